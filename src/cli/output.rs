@@ -1,0 +1,130 @@
+//! Results on stdout: lines of text, or records as CSV or JSON Lines.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use anstream::AutoStream;
+use clap::ValueEnum;
+use serde::{Serialize, Serializer};
+
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    Jsonl,
+}
+
+/// One value of a record.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Field<'a> {
+    Missing,
+    Bool(bool),
+    Number(i128),
+    Text(&'a str),
+    /// A JSON array; in CSV, the items with spaces between them.
+    List(&'a [String]),
+}
+
+impl Field<'_> {
+    fn cell(&self) -> Cow<'_, str> {
+        match self {
+            Self::Missing => "".into(),
+            Self::Bool(value) => value.to_string().into(),
+            Self::Number(value) => value.to_string().into(),
+            Self::Text(text) => inert((*text).into()),
+            Self::List(items) => inert(items.join(" ").into()),
+        }
+    }
+}
+
+/// Keeps a spreadsheet from taking text for a formula.
+fn inert(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}").into() } else { text }
+}
+
+fn stdout_error(cause: io::Error) -> Error {
+    let message = match cause.kind() {
+        io::ErrorKind::BrokenPipe => {
+            "stopped early, because the output pipe was closed; redirect to a file to get everything".into()
+        }
+        _ => format!("cannot write the output: {cause}"),
+    };
+    Error::new(ErrorKind::Io, message)
+}
+
+/// Buffered text. Styles are stripped unless stdout is a terminal that wants colour.
+pub struct Lines(BufWriter<AutoStream<StdoutLock<'static>>>);
+
+impl Lines {
+    pub fn new() -> Self {
+        Self(BufWriter::new(AutoStream::auto(io::stdout().lock())))
+    }
+
+    pub fn write(&mut self, text: impl Display) -> Result<()> {
+        write!(self.0, "{text}").map_err(stdout_error)
+    }
+
+    pub fn line(&mut self, line: impl Display) -> Result<()> {
+        writeln!(self.0, "{line}").map_err(stdout_error)
+    }
+
+    /// Must end every use: dropping would hide a failed write.
+    pub fn flush(&mut self) -> Result<()> {
+        self.0.flush().map_err(stdout_error)
+    }
+}
+
+/// Records with fixed field names.
+pub enum Records {
+    Csv(Box<csv::Writer<StdoutLock<'static>>>),
+    Jsonl { out: BufWriter<StdoutLock<'static>>, names: Vec<String> },
+}
+
+impl Records {
+    /// Starts the records, with a header for CSV. Gives `None` for text, which each command lays out.
+    pub fn start(format: Format, names: &[impl AsRef<str>]) -> Result<Option<Self>> {
+        let out = || io::stdout().lock();
+        Ok(match format {
+            Format::Text => None,
+            Format::Csv => {
+                let mut records = Self::Csv(Box::new(csv::Writer::from_writer(out())));
+                records.write(&names.iter().map(|name| Field::Text(name.as_ref())).collect::<Vec<_>>())?;
+                Some(records)
+            }
+            Format::Jsonl => {
+                let names = names.iter().map(|name| name.as_ref().to_owned()).collect();
+                Some(Self::Jsonl { out: BufWriter::new(out()), names })
+            }
+        })
+    }
+
+    pub fn write(&mut self, fields: &[Field]) -> Result<()> {
+        match self {
+            Self::Csv(out) => (fields.iter().try_for_each(|field| out.write_field(field.cell().as_bytes())))
+                .and_then(|()| out.write_record(None::<&[u8]>))
+                .map_err(|error| match error.into_kind() {
+                    csv::ErrorKind::Io(cause) => cause,
+                    other => unreachable!("records have one field a name: {other:?}"),
+                }),
+            Self::Jsonl { out, names } => serde_json::Serializer::new(&mut *out)
+                .collect_map(names.iter().zip(fields))
+                .map_err(io::Error::from)
+                .and_then(|()| out.write_all(b"\n")),
+        }
+        .map_err(stdout_error)
+    }
+
+    /// Must end every use: dropping would hide a failed write.
+    pub fn flush(&mut self) -> Result<()> {
+        match self {
+            Self::Csv(out) => out.flush(),
+            Self::Jsonl { out, .. } => out.flush(),
+        }
+        .map_err(stdout_error)
+    }
+}

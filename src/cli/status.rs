@@ -1,0 +1,39 @@
+//! Exit statuses, and messages on stderr.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use crate::error::{Error, ErrorKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    Failure = 1,
+    BadInput = 2,
+    OutOfReach = 3,
+    Refuted = 4,
+    Interrupted = 130,
+}
+
+impl Status {
+    /// The status of a batch in which both occurred: the lowest that is not `Done`.
+    pub fn and(self, other: Self) -> Self {
+        if self == Self::Done || other == Self::Done { self.max(other) } else { self.min(other) }
+    }
+}
+
+/// Writes a line on stderr. With stderr closed there is nobody left to tell.
+pub fn note(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Prints an error and gives the status that it stands for.
+pub fn report(error: &Error) -> Status {
+    note(format_args!("spicy-nim: {error}"));
+    match error.kind() {
+        ErrorKind::Input => Status::BadInput,
+        ErrorKind::OutOfReach => Status::OutOfReach,
+        ErrorKind::Damaged | ErrorKind::Io => Status::Failure,
+        ErrorKind::Interrupted => Status::Interrupted,
+    }
+}

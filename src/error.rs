@@ -1,0 +1,79 @@
+//! The one error type of the crate.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What a caller can do about an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The request is malformed, contradictory or past a stated limit.
+    Input,
+    /// The question is valid, but no theorem, table or solver at hand answers it.
+    OutOfReach,
+    /// A file of a table is missing or is not what was stored.
+    Damaged,
+    /// The machine refused: a full disk, no permission, a table that another run is writing.
+    Io,
+    /// An [`Interrupt`](crate::Interrupt) stopped the work.
+    Interrupted,
+}
+
+/// A failure, with a message that names its cause and, where one is at fault, the file.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    path: Option<PathBuf>,
+    message: String,
+}
+
+impl Error {
+    /// The class of this failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The file or directory at fault, if there is one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, path: None, message: message.into() }
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn out_of_reach(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::OutOfReach, message)
+    }
+
+    pub(crate) fn io(path: &Path, cause: io::Error) -> Self {
+        Self::new(ErrorKind::Io, cause.to_string()).at(path)
+    }
+
+    pub(crate) fn at(self, path: &Path) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
+    }
+
+    /// Adds what to do about it.
+    pub(crate) fn advise(self, advice: impl fmt::Display) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = &self.path {
+            write!(f, "{}: ", path.display())?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

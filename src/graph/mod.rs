@@ -1,0 +1,1 @@
+//! Kernels and Grundy values of acyclic graphs.

@@ -1,0 +1,117 @@
+//! Which positions a table is about.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::Position;
+
+/// The limits on the rows of one side, bland or spicy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Bounds {
+    pub rows: Option<u32>,
+    pub longest: Option<u32>,
+}
+
+impl Bounds {
+    fn admit(self, rows: &[u64]) -> bool {
+        self.rows.is_none_or(|most| rows.len() <= most as usize)
+            && self.longest.is_none_or(|longest| rows.iter().all(|&row| row <= u64::from(longest)))
+    }
+
+    fn cover(self, other: Self) -> bool {
+        let wider =
+            |own: Option<u32>, other: Option<u32>| own.unwrap_or(u32::MAX) >= other.unwrap_or(u32::MAX);
+        wider(self.rows, other.rows) && wider(self.longest, other.longest)
+    }
+}
+
+/// A set of positions that no move leaves, with the rule that ends the game.
+///
+/// The default is every position, in normal play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Space {
+    pub(crate) bland: Bounds,
+    pub(crate) spicy: Bounds,
+    pub(crate) misere: bool,
+}
+
+impl Space {
+    /// Keeps the positions with at most this many bland rows.
+    #[must_use]
+    pub fn bland_rows(mut self, most: u32) -> Self {
+        self.bland.rows = Some(most);
+        self
+    }
+
+    /// Keeps the positions with at most this many spicy rows.
+    #[must_use]
+    pub fn spicy_rows(mut self, most: u32) -> Self {
+        self.spicy.rows = Some(most);
+        self
+    }
+
+    /// Keeps the positions with no longer bland row.
+    #[must_use]
+    pub fn longest_bland(mut self, sticks: u32) -> Self {
+        self.bland.longest = Some(sticks);
+        self
+    }
+
+    /// Keeps the positions with no longer spicy row.
+    #[must_use]
+    pub fn longest_spicy(mut self, sticks: u32) -> Self {
+        self.spicy.longest = Some(sticks);
+        self
+    }
+
+    /// Makes the player who cannot move the winner.
+    #[must_use]
+    pub fn misere(mut self) -> Self {
+        self.misere = true;
+        self
+    }
+
+    pub(crate) fn contains(&self, position: &Position) -> bool {
+        self.bland.admit(position.bland()) && self.spicy.admit(position.spicy())
+    }
+
+    /// Whether every position of `other` is here, under the same rules.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        self.misere == other.misere && self.bland.cover(other.bland) && self.spicy.cover(other.spicy)
+    }
+
+    /// Whether single sticks are folded into one number. That needs cancellation, and room for any
+    /// number of them on both sides.
+    pub(crate) fn folds(&self) -> bool {
+        !self.misere
+            && [self.bland, self.spicy].iter().all(|side| side.rows.is_none() && side.longest != Some(0))
+    }
+
+    /// The flags that select this space, each after a space.
+    pub(crate) fn flags(&self) -> String {
+        let bounds = [
+            ("bland-rows", self.bland.rows),
+            ("spicy-rows", self.spicy.rows),
+            ("longest-bland", self.bland.longest),
+            ("longest-spicy", self.spicy.longest),
+        ];
+        let bounds = bounds.into_iter().filter_map(|(flag, bound)| Some(format!(" --{flag} {}", bound?)));
+        bounds.chain(self.misere.then(|| " --misere".to_owned())).collect()
+    }
+}
+
+impl fmt::Display for Space {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.misere { "misère spicy nim" } else { "spicy nim" })?;
+        for (name, side) in [("bland", self.bland), ("spicy", self.spicy)] {
+            if let Some(most) = side.rows {
+                write!(f, ", at most {most} {name} row{}", if most == 1 { "" } else { "s" })?;
+            }
+            if let Some(longest) = side.longest {
+                write!(f, ", no {name} row longer than {longest}")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! Solvers on demand, and the oracle over theorems, table and solvers.

@@ -1,0 +1,1 @@
+//! Listing positions, checking claims about them, and drawing the results.
