@@ -1,6 +1,7 @@
 //! The command line: parse, call the library, print. It is no part of the library's API.
 
 mod args;
+mod coach;
 mod kernel;
 mod output;
 mod positions;
@@ -32,6 +33,8 @@ enum Command {
     #[command(flatten)]
     Positions(positions::Command),
     #[command(flatten)]
+    Coach(coach::Command),
+    #[command(flatten)]
     Study(study::Command),
     #[command(flatten)]
     Kernel(kernel::Command),
@@ -43,6 +46,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match command {
         Command::Tables(command) => command.run(&global),
         Command::Positions(command) => command.run(&global),
+        Command::Coach(command) => command.run(&global),
         Command::Study(command) => command.run(&global),
         Command::Kernel(command) => command.run(&global),
     };
