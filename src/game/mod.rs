@@ -1,5 +1,15 @@
 //! Positions, their notation, the rules and the theorems.
 
+mod file;
+mod moves;
+mod notation;
 mod position;
+mod rules;
+pub(crate) mod theorems;
 
+pub(crate) use file::{Entry, PositionFile};
+pub use moves::Move;
+pub(crate) use moves::{Illegal, Row};
+pub(crate) use position::Component;
 pub use position::{Heat, Outcome, Position};
+pub use rules::Rules;

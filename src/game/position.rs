@@ -26,14 +26,106 @@ impl Outcome {
     pub(crate) fn null_if(null: bool) -> Self {
         if null { Self::Null } else { Self::NonNull }
     }
+
+    /// The letter of CSV and JSON output.
+    pub(crate) fn letter(self) -> &'static str {
+        if self == Self::Null { "P" } else { "N" }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Null { "null" } else { "non-null" })
+    }
+}
+
+/// The number of sticks in some rows. It cannot overflow.
+pub(crate) fn sticks(rows: &[u64]) -> u128 {
+    rows.iter().map(|&row| u128::from(row)).sum()
+}
+
+/// One term of a sum: rows that share a heat.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Component {
+    bland: Vec<u64>,
+    /// Never empty. A spice that runs out keeps its place, so that the others keep their numbers.
+    spices: Vec<Vec<u64>>,
+    hot: Option<usize>,
+}
+
+impl Component {
+    pub fn new(mut bland: Vec<u64>, mut spices: Vec<Vec<u64>>, hot: Option<usize>) -> Self {
+        bland.retain(|&row| row > 0);
+        bland.sort_unstable();
+        if spices.is_empty() {
+            spices.push(Vec::new());
+        }
+        for rows in &mut spices {
+            rows.retain(|&row| row > 0);
+            rows.sort_unstable_by(|a, b| b.cmp(a));
+        }
+        debug_assert!(hot.is_none_or(|spice| spice < spices.len()));
+        Self { bland, spices, hot }
+    }
+
+    /// Shortest first.
+    pub fn bland(&self) -> &[u64] {
+        &self.bland
+    }
+
+    /// The rows of each spice, longest first. There is at least one spice, perhaps with no rows.
+    pub fn spices(&self) -> &[Vec<u64>] {
+        &self.spices
+    }
+
+    /// The spice that may not be played now, counted from 0.
+    pub fn hot(&self) -> Option<usize> {
+        self.hot
+    }
+
+    /// The bland rows, then those of each spice.
+    pub fn groups(&self) -> impl Iterator<Item = (Option<usize>, &[u64])> {
+        let spices = self.spices.iter().enumerate().map(|(spice, rows)| (Some(spice), &rows[..]));
+        std::iter::once((None, &self.bland[..])).chain(spices)
+    }
+
+    pub fn is_bland(&self) -> bool {
+        self.spices.iter().all(Vec::is_empty)
+    }
+
+    /// The same game without the spices that have run out.
+    pub fn without_empty_spices(&self) -> Self {
+        let left = || self.spices.iter().enumerate().filter(|(_, rows)| !rows.is_empty());
+        let hot = left().position(|(spice, _)| Some(spice) == self.hot);
+        Self::new(self.bland.clone(), left().map(|(_, rows)| rows.clone()).collect(), hot)
+    }
+}
+
+impl fmt::Display for Component {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spices = self.spices.iter().map(|rows| rows.iter().format(",")).format("|");
+        write!(f, "({};{spices})", self.bland.iter().format(","))?;
+        match self.hot {
+            None => Ok(()),
+            Some(_) if self.spices.len() == 1 => f.write_str("H"),
+            Some(spice) => write!(f, "H{}", spice + 1),
+        }
+    }
 }
 
 /// Bland rows, spicy rows, and the heat.
+///
+/// Parsing also gives positions with several spices, `(1,2;4,3|5)H2`, and sums, `(1,2;3) + (4;1)H`.
+///
+/// ```
+/// let position: spicy_nim::Position = "9 2 / 4 6 h".parse()?;
+/// assert_eq!(position.to_string(), "(2,9;6,4)H");
+/// # Ok::<(), spicy_nim::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    bland: Vec<u64>,
-    spicy: Vec<u64>,
-    heat: Heat,
+    /// Never empty.
+    components: Vec<Component>,
 }
 
 impl Position {
@@ -43,30 +135,72 @@ impl Position {
         spicy: impl IntoIterator<Item = u64>,
         heat: Heat,
     ) -> Self {
-        let bland = bland.into_iter().filter(|&row| row > 0).sorted().collect();
-        let spicy = spicy.into_iter().filter(|&row| row > 0).sorted().rev().collect();
-        Self { bland, spicy, heat }
+        let hot = (heat == Heat::Hot).then_some(0);
+        Self::of(Component::new(bland.into_iter().collect(), vec![spicy.into_iter().collect()], hot))
     }
 
-    /// The bland rows, shortest first.
+    pub(crate) fn of(component: Component) -> Self {
+        Self { components: vec![component] }
+    }
+
+    pub(crate) fn sum(components: Vec<Component>) -> Self {
+        if components.is_empty() { Self::new([], [], Heat::Cold) } else { Self { components } }
+    }
+
+    /// The bland rows, shortest first. In a sum, those of the first component.
     pub fn bland(&self) -> &[u64] {
-        &self.bland
+        &self.components[0].bland
     }
 
-    /// The spicy rows, longest first.
+    /// The spicy rows, longest first. With several spices or components, those of the first.
     pub fn spicy(&self) -> &[u64] {
-        &self.spicy
+        &self.components[0].spices[0]
     }
 
-    /// Whether the last move was spicy.
+    /// Whether the last move was spicy. In a sum, the last move in the first component.
     pub fn heat(&self) -> Heat {
-        self.heat
+        if self.components[0].hot.is_some() { Heat::Hot } else { Heat::Cold }
+    }
+
+    /// Whether there is one spice and no sum, so that [`bland`](Self::bland), [`spicy`](Self::spicy) and
+    /// [`heat`](Self::heat) describe the whole position. Tables hold no others.
+    pub fn is_simple(&self) -> bool {
+        matches!(&self.components[..], [only] if only.spices.len() == 1)
+    }
+
+    /// The position in which no row may be played twice running: each bland row becomes a spice of its own.
+    #[must_use]
+    pub fn no_repeat(&self) -> Self {
+        let convert = |component: &Component| {
+            if component.bland.is_empty() {
+                return component.clone();
+            }
+            let own = component.bland.iter().map(|&row| vec![row]);
+            if component.is_bland() {
+                return Component::new(Vec::new(), own.collect(), None);
+            }
+            Component::new(Vec::new(), component.spices.iter().cloned().chain(own).collect(), component.hot)
+        };
+        Self::sum(self.components.iter().map(convert).collect())
+    }
+
+    pub(crate) fn components(&self) -> &[Component] {
+        &self.components
+    }
+
+    /// The number of sticks.
+    pub(crate) fn total(&self) -> u128 {
+        self.components.iter().flat_map(Component::groups).map(|(_, rows)| sticks(rows)).sum()
+    }
+
+    /// Whether no spicy stick is left.
+    pub(crate) fn is_bland(&self) -> bool {
+        self.components.iter().all(Component::is_bland)
     }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heat = if self.heat == Heat::Hot { "H" } else { "" };
-        write!(f, "({};{}){heat}", self.bland.iter().format(","), self.spicy.iter().format(","))
+        write!(f, "{}", self.components.iter().format(" + "))
     }
 }

@@ -1,0 +1,178 @@
+//! Files of positions: one a line, or a CSV with a `position` column.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use crate::error::{Error, Result};
+use crate::game::notation::LONGEST_TEXT;
+
+const LONGEST_LINE: usize = 10 * LONGEST_TEXT;
+
+/// The text of one position, or why its line holds none.
+pub(crate) struct Entry {
+    pub line: u64,
+    pub text: Result<String>,
+}
+
+/// What a header said about the lines after it.
+struct Columns {
+    reader: csv_core::Reader,
+    position: usize,
+    count: usize,
+}
+
+/// The entries of a file, in order. They are left as text so that callers can parse them on all cores.
+pub(crate) struct PositionFile<R> {
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    bytes: Vec<u8>,
+    line: u64,
+    columns: Option<Columns>,
+}
+
+impl<R: Read> PositionFile<R> {
+    pub fn new(input: R) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
+        Self { input: BufReader::with_capacity(1 << 16, decoded), bytes: Vec::new(), line: 0, columns: None }
+    }
+
+    /// Appends a line, without its end, to `bytes`. Gives false at the end of the file.
+    fn read_line(&mut self) -> io::Result<bool> {
+        let start = self.bytes.len();
+        loop {
+            let buffer = self.input.fill_buf()?;
+            if buffer.is_empty() {
+                self.line += 1;
+                return Ok(self.bytes.len() > start);
+            }
+            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
+            let (length, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
+            self.bytes.extend_from_slice(&buffer[..length]);
+            self.input.consume(length + usize::from(ending.is_some()));
+            if self.bytes.len() > LONGEST_LINE {
+                let message = format!("line {} is longer than {LONGEST_LINE} bytes", self.line + 1);
+                return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+            }
+            if ending == Some(b'\r') && self.input.fill_buf()?.starts_with(b"\n") {
+                self.input.consume(1);
+            }
+            if ending.is_some() {
+                self.line += 1;
+                return Ok(true);
+            }
+        }
+    }
+
+    /// The position cell of the record that starts in `bytes`. A quoted cell may go on over several lines.
+    fn cell(&mut self, columns: &mut Columns) -> io::Result<Result<String>> {
+        let mut cells = loop {
+            if let Some(cells) = split(&mut columns.reader, &self.bytes) {
+                break cells;
+            }
+            self.bytes.push(b'\n');
+            // Only another quote can close the cell.
+            loop {
+                let start = self.bytes.len();
+                if !self.read_line()? {
+                    return Ok(Err(Error::input("a quote is opened here and never closed")));
+                }
+                if self.bytes[start..].contains(&b'"') {
+                    break;
+                }
+            }
+        };
+        Ok(if cells.iter().skip(columns.count).any(|cell| !cell.trim().is_empty()) {
+            Err(Error::input("more cells than the header has; put the position between double quotes"))
+        } else if cells.get(columns.position).is_none_or(|cell| cell.trim().is_empty()) {
+            Err(Error::input("the `position` cell is empty"))
+        } else {
+            Ok(cells.swap_remove(columns.position))
+        })
+    }
+
+    fn next_entry(&mut self) -> io::Result<Option<Entry>> {
+        loop {
+            self.bytes.clear();
+            if !self.read_line()? {
+                return Ok(None);
+            }
+            let line = self.line;
+            let text = String::from_utf8_lossy(&self.bytes);
+            let content = text.trim_start_matches(is_padding);
+            // A lone `;` is the empty position, unless it splits two empty cells.
+            let blank = content.is_empty() && (self.columns.is_some() || text.trim() != ";");
+            if blank || content.starts_with('#') || content.starts_with("sep=") {
+                continue;
+            }
+            if let Some(columns) = header(&self.bytes) {
+                // With one column, the commas of an unquoted position split nothing.
+                self.columns = (columns.count > 1).then_some(columns);
+                continue;
+            }
+            let Some(mut columns) = self.columns.take() else {
+                return Ok(Some(Entry { line, text: Ok(unwrapped(&text).to_owned()) }));
+            };
+            let text = self.cell(&mut columns)?;
+            self.columns = Some(columns);
+            return Ok(Some(Entry { line, text }));
+        }
+    }
+}
+
+impl<R: Read> Iterator for PositionFile<R> {
+    type Item = io::Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_entry().transpose()
+    }
+}
+
+/// What a spreadsheet puts around a cell, and in empty ones.
+fn is_padding(character: char) -> bool {
+    character.is_whitespace() || ",;\"".contains(character)
+}
+
+/// A line without its comment, its quotes and the empty cells around it.
+fn unwrapped(line: &str) -> &str {
+    let line = line.split_once('#').map_or(line, |(before, _)| before).trim();
+    let inner = line.trim_end_matches(is_padding);
+    if inner.is_empty() {
+        return line;
+    }
+    // A leading `;` belongs to the position, unless a quote or a parenthesis opens it later.
+    let bare = inner.trim_start_matches(is_padding);
+    let padding = &inner[..inner.len() - bare.len()];
+    match padding.rfind('"') {
+        Some(quote) => &inner[quote + 1..],
+        None if bare.starts_with('(') => bare,
+        None => inner.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(inner),
+    }
+}
+
+/// Reads a line as a header, if one of its cells is `position`.
+fn header(line: &[u8]) -> Option<Columns> {
+    if !line.windows(8).any(|word| word.eq_ignore_ascii_case(b"position")) {
+        return None;
+    }
+    b",;\t|".iter().find_map(|&delimiter| {
+        let mut reader = ReaderBuilder::new().delimiter(delimiter).build();
+        let cells = split(&mut reader, line)?;
+        let named = |cell: &String| matches!(&*cell.trim().to_lowercase(), "position" | "positions");
+        Some(Columns { position: cells.iter().position(named)?, count: cells.len(), reader })
+    })
+}
+
+/// The cells of a record, or `None` if it ends inside quotes.
+fn split(reader: &mut csv_core::Reader, record: &[u8]) -> Option<Vec<String>> {
+    reader.reset();
+    let record = [record, b"\n"].concat();
+    let (mut rest, mut cell, mut cells) = (&record[..], vec![0; record.len()], Vec::new());
+    while !rest.is_empty() {
+        let (result, read, written) = reader.read_field(rest, &mut cell);
+        let ReadFieldResult::Field { .. } = result else { return None };
+        cells.push(String::from_utf8_lossy(&cell[..written]).into_owned());
+        rest = &rest[read..];
+    }
+    Some(cells)
+}

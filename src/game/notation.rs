@@ -1,0 +1,159 @@
+//! Reading a position as people type it.
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::game::{Component, Position};
+
+/// The longest text of one position, in bytes.
+pub(super) const LONGEST_TEXT: usize = 100_000;
+/// How many characters an error shows on each side of the fault.
+const CONTEXT: usize = 40;
+
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.len() > LONGEST_TEXT {
+            return Err(Error::input(format!("a position may be at most {LONGEST_TEXT} characters long")));
+        }
+        let mut parser = Parser { text, at: 0 };
+        let mut components = vec![parser.component()?];
+        while parser.eat(&['+']) {
+            components.push(parser.component()?);
+        }
+        match parser.peek() {
+            None => Ok(Self::sum(components)),
+            Some(_) => Err(parser.unexpected()),
+        }
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Parser<'a> {
+    /// Skips spaces and gives the next character.
+    fn peek(&mut self) -> Option<char> {
+        let rest = self.text[self.at..].trim_start();
+        self.at = self.text.len() - rest.len();
+        rest.chars().next()
+    }
+
+    fn eat(&mut self, any_of: &[char]) -> bool {
+        let found = self.peek().is_some_and(|next| any_of.contains(&next));
+        self.at += usize::from(found);
+        found
+    }
+
+    fn digits(&mut self) -> &'a str {
+        let rest = &self.text[self.at..];
+        let length = rest.bytes().take_while(u8::is_ascii_digit).count();
+        self.at += length;
+        &rest[..length]
+    }
+
+    fn component(&mut self) -> Result<Component> {
+        let first = self.peek();
+        let start = self.at;
+        if !first.is_some_and(|first| first.is_ascii_digit() || "(;/".contains(first)) {
+            return Err(match first {
+                None => self.fault(start, "expected a position, such as (2,9;6,4)"),
+                Some(_) => self.unexpected(),
+            });
+        }
+        let open = self.eat(&['(']);
+        let (mut marked, mut spices) = (Vec::new(), Vec::with_capacity(1));
+        let bland = self.rows(&[','], Some(&mut marked))?;
+        let mut more = self.eat(&[';', '/']);
+        while more {
+            spices.push(self.rows(&[',', ';'], None)?);
+            more = self.eat(&['|']);
+        }
+        if !marked.is_empty() && spices.iter().all(Vec::is_empty) {
+            spices.clear();
+        }
+        spices.extend(marked.into_iter().map(|row| vec![row]));
+        if open && !self.eat(&[')']) {
+            return Err(match self.peek() {
+                None | Some('+' | 'H' | 'h') => self.fault(self.at, "expected `)`"),
+                Some(_) => self.unexpected(),
+            });
+        }
+        let hot = self.heat(spices.len().max(1))?;
+        Ok(Component::new(bland, spices, hot))
+    }
+
+    /// Reads rows split by spaces or separators. Where marks are allowed, rows with a `*` go to `marked`.
+    fn rows(&mut self, separators: &[char], mut marked: Option<&mut Vec<u64>>) -> Result<Vec<u64>> {
+        let mut rows = Vec::new();
+        let mut promised = false;
+        while self.peek().is_some_and(|next| next.is_ascii_digit()) {
+            let row = self.number()?;
+            match &mut marked {
+                Some(marked) if self.eat(&['*']) => marked.push(row),
+                _ => rows.push(row),
+            }
+            promised = self.eat(separators);
+        }
+        match self.peek() {
+            Some('-') => Err(self.unexpected()),
+            _ if promised => Err(self.fault(self.at, "expected the length of a row")),
+            _ => Ok(rows),
+        }
+    }
+
+    fn number(&mut self) -> Result<u64> {
+        let start = self.at;
+        let digits = self.digits();
+        // 1,000 would otherwise be read as the rows 1 and 0.
+        if digits.len() == 3 && digits.starts_with('0') && start > 1 {
+            return Err(self.fault(start, "write a long row without separators, as 1000"));
+        }
+        digits.parse().map_err(|_| self.fault(start, &format!("a row has at most {} sticks", u64::MAX)))
+    }
+
+    fn heat(&mut self, spices: usize) -> Result<Option<usize>> {
+        if !self.eat(&['H', 'h']) {
+            return Ok(None);
+        }
+        self.peek();
+        let start = self.at;
+        match self.digits() {
+            "" if spices == 1 => Ok(Some(0)),
+            "" => Err(self.fault(start, &format!("say which spice is hot, from H1 to H{spices}"))),
+            digits => match digits.parse::<usize>() {
+                Ok(spice) if (1..=spices).contains(&spice) => Ok(Some(spice - 1)),
+                _ if spices == 1 => Err(self.fault(start, "there is one spice, so write H alone")),
+                _ => Err(self.fault(start, &format!("the spices are numbered from 1 to {spices}"))),
+            },
+        }
+    }
+
+    fn unexpected(&mut self) -> Error {
+        let found = self.peek().unwrap_or(' ');
+        let hint = match found {
+            '-' => "a row cannot be negative, or a range",
+            '.' => "a row is a whole number of sticks",
+            '|' => "it splits the spices, which follow a `;`, as in (1,2;4,3|5)",
+            '*' => "it follows a bland row that may not be played twice running, as in 3*,4,5",
+            '(' => "join the components of a sum with `+`",
+            _ => "a position looks like (2,9;6,4) or (2,9;6,4)H",
+        };
+        let shown =
+            if found.is_ascii_graphic() { found.to_string() } else { found.escape_debug().to_string() };
+        self.fault(self.at, &format!("unexpected `{shown}`: {hint}"))
+    }
+
+    /// The message, then the text with a caret under the byte `at`.
+    fn fault(&self, at: usize, message: &str) -> Error {
+        let printable = |character: char| if character.is_control() { ' ' } else { character };
+        let column = self.text[..at].chars().count();
+        let skipped = column.saturating_sub(CONTEXT);
+        let excerpt: String = self.text.chars().skip(skipped).take(2 * CONTEXT).map(printable).collect();
+        let indent = " ".repeat(column - skipped);
+        Error::input(format!("bad position at character {}: {message}\n  {excerpt}\n  {indent}^", column + 1))
+    }
+}

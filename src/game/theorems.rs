@@ -1,0 +1,201 @@
+//! Proved facts that decide an outcome, each guarded by the rules under which it holds.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use itertools::{EitherOrBoth, Itertools};
+
+use crate::game::position::sticks;
+use crate::game::{Heat, Outcome, Position, Rules};
+
+/// A theorem as it applies to one position. It prints as the reason for the outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Theorem {
+    NoMove {
+        misere: bool,
+    },
+    Nim {
+        xor: u64,
+    },
+    MisereNim {
+        xor: u64,
+        only_singles: bool,
+    },
+    EatTheSpice {
+        heat: Heat,
+    },
+    /// Hot, with as many spicy sticks as bland ones.
+    HotBalance,
+    LongRow {
+        length: u64,
+    },
+    OneBlandRow,
+    Parity {
+        all_even: bool,
+        heat: Heat,
+    },
+}
+
+impl fmt::Display for Theorem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NoMove { misere: false } => write!(f, "the player to move has no move, and loses"),
+            Self::NoMove { misere: true } => {
+                write!(f, "the player to move has no move, and in misère play wins")
+            }
+            Self::Nim { xor } => write!(f, "nim is null when the XOR of the rows is 0, and here it is {xor}"),
+            Self::MisereNim { only_singles: true, xor } => write!(
+                f,
+                "misère nim with only single sticks is null when their number is odd, and here it is {}",
+                if xor == 1 { "odd" } else { "even" }
+            ),
+            Self::MisereNim { xor, .. } => write!(
+                f,
+                "misère nim with a row of 2 or more is null when the XOR of the rows is 0, and here it is {xor}"
+            ),
+            Self::EatTheSpice { heat } => write!(
+                f,
+                "spicy sticks outnumber bland ones, so {} takes one spicy stick each turn until the other runs \
+                 out of bland ones (eat the spice)",
+                if heat == Heat::Hot { "the player who just moved" } else { "the player to move" }
+            ),
+            Self::HotBalance => write!(
+                f,
+                "the move must be bland, and then spicy sticks outnumber bland ones: the opponent takes one \
+                 spicy stick each turn (eat the spice)"
+            ),
+            Self::LongRow { length } => write!(
+                f,
+                "the bland row of {length} is longer than all the other rows together, so it can be cut to the \
+                 one length that makes the position null (completion)"
+            ),
+            Self::OneBlandRow => {
+                write!(f, "one bland row is null when it has as many sticks as the spicy rows")
+            }
+            Self::Parity { all_even, heat } => {
+                let (spice, excess) = if all_even {
+                    ("every spicy row is even", "two more bland sticks than spicy ones")
+                } else {
+                    ("a spicy row is odd", "as many bland sticks as spicy ones")
+                };
+                write!(
+                    f,
+                    "with two bland rows, one a single stick, where {spice}, a cold position is null "
+                )?;
+                write!(f, "when it has {excess} (parity rule)")?;
+                if heat == Heat::Hot {
+                    write!(f, "; a hot one is null when no bland move reaches a null position")?;
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+/// A position with the same outcome, as small as the theorems make it.
+pub(crate) fn reduce<'a>(position: &'a Position, rules: &Rules) -> Cow<'a, Position> {
+    let position = match position.components() {
+        [only] if !position.is_simple() => Cow::Owned(Position::of(only.without_empty_spices())),
+        _ => Cow::Borrowed(position),
+    };
+    if !(rules.is_standard() && position.is_simple()) || cancelled_rows(&position).next().is_none() {
+        return position;
+    }
+    let (mut bland, mut spicy) = (Vec::new(), Vec::new());
+    for pair in paired_rows(&position) {
+        match pair {
+            EitherOrBoth::Left(row) => bland.push(row),
+            EitherOrBoth::Right(row) => spicy.push(row),
+            EitherOrBoth::Both(..) => {}
+        }
+    }
+    Cow::Owned(Position::new(bland, spicy, position.heat()))
+}
+
+fn paired_rows(position: &Position) -> impl Iterator<Item = EitherOrBoth<u64>> {
+    position.bland().iter().copied().merge_join_by(position.spicy().iter().rev().copied(), u64::cmp)
+}
+
+/// The lengths that are both bland and spicy, once for each pair.
+pub(crate) fn cancelled_rows(position: &Position) -> impl Iterator<Item = u64> {
+    paired_rows(position).filter_map(|pair| Some(pair.both()?.0))
+}
+
+/// The outcome of a position, if a theorem gives it. Reduce it first, so that more apply.
+pub(crate) fn decide(position: &Position, rules: &Rules) -> Option<(Outcome, Theorem)> {
+    let misere = rules.is_misere();
+    if rules.moves(position).next().is_none() {
+        return Some((Outcome::null_if(!misere), Theorem::NoMove { misere }));
+    }
+    if rules.takes().is_some() {
+        return None;
+    }
+    if position.is_bland() {
+        let xor = position.rows().fold(0, |xor, row| xor ^ row.length);
+        let only_singles = position.rows().all(|row| row.length == 1);
+        let theorem = if misere { Theorem::MisereNim { xor, only_singles } } else { Theorem::Nim { xor } };
+        return Some((Outcome::null_if(xor == u64::from(misere && only_singles)), theorem));
+    }
+    let standard = !misere && position.is_simple();
+    standard.then(|| decide_spicy(position)).flatten().or_else(|| {
+        let length = position.components().iter().filter_map(|term| term.bland().last().copied()).max()?;
+        let too_long = u128::from(length) > longest_null_row(position.total() - u128::from(length), rules);
+        too_long.then_some((Outcome::NonNull, Theorem::LongRow { length }))
+    })
+}
+
+/// The longest that a bland row of a null position can be beside `others` sticks, when any amount may be taken.
+///
+/// The proof of the completion theorem needs neither a single spice nor a single component. Alone, the row is
+/// null at 0, or at 1 in misère play. Beside more, take it one longer than it can be after any move elsewhere:
+/// those moves all lose, so this length or a shorter one is null, and every longer one can be cut to it.
+pub(crate) fn longest_null_row(others: u128, rules: &Rules) -> u128 {
+    others + u128::from(rules.is_misere())
+}
+
+/// The lengths at which one more bland row can make `others` null, when any amount may be taken.
+pub(crate) fn null_window(others: &Position, rules: &Rules) -> RangeInclusive<u128> {
+    let bland = others.components().iter().filter_map(|term| term.bland().last());
+    let longest = bland.max().map_or(0, |&row| u128::from(row));
+    let total = others.total();
+    longest.saturating_sub(longest_null_row(total - longest, rules))..=longest_null_row(total, rules)
+}
+
+/// Standard rules, one spice, and some spicy stick.
+fn decide_spicy(position: &Position) -> Option<(Outcome, Theorem)> {
+    let (bland, spicy, heat) = (position.bland(), position.spicy(), position.heat());
+    let hot = heat == Heat::Hot;
+    let spice = sticks(spicy);
+    if spice > sticks(bland) {
+        return Some((Outcome::null_if(hot), Theorem::EatTheSpice { heat }));
+    }
+    if hot && spice == sticks(bland) {
+        return Some((Outcome::Null, Theorem::HotBalance));
+    }
+    let (&longest, others) = bland.split_last()?;
+    let longest = u128::from(longest);
+    match *others {
+        // Shorter loses the spice race, and the completion is no longer than the spice.
+        [] => Some((Outcome::null_if(longest == spice), Theorem::OneBlandRow)),
+        [1] => {
+            let null_at = completion(others, spicy)?;
+            // Hot, the moves are to a shorter long row, or to the long row alone.
+            let null = if hot { longest <= null_at && longest != spice } else { longest == null_at };
+            let all_even = spicy.iter().all(|row| row % 2 == 0);
+            Some((Outcome::null_if(null), Theorem::Parity { all_even, heat }))
+        }
+        _ => None,
+    }
+}
+
+/// The bland row that makes these rows null when cold, if a closed form gives it. Standard rules only.
+pub(crate) fn completion(bland: &[u64], spicy: &[u64]) -> Option<u128> {
+    match bland {
+        _ if spicy.is_empty() => Some(bland.iter().fold(0, |xor, row| xor ^ row).into()),
+        [] => Some(sticks(spicy)),
+        [1] if spicy.iter().all(|row| row % 2 == 0) => Some(sticks(spicy) + 1),
+        [1] => Some(sticks(spicy) - 1),
+        _ => None,
+    }
+}
