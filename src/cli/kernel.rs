@@ -1,16 +1,155 @@
 //! The `kernel` command.
 
-use clap::Subcommand;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
 
 use crate::cli::args::Global;
-use crate::cli::status::Status;
-use crate::error::Result;
+use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::positions::RulesArgs;
+use crate::cli::status::{Status, note};
+use crate::error::{Error, Result};
+use crate::game::{Outcome, Position};
+use crate::graph::{Graph, Header, Kernel};
+
+/// Longer names stick out of their column, and do not widen every line.
+const WIDEST_COLUMN: usize = 40;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Find the null vertices and Grundy values of an acyclic graph
+    #[command(after_help = "Examples:
+  spicy-nim kernel edges.csv --dot marked.dot
+  spicy-nim kernel --position '1,2;2' --dot - | dot -Tpng -o game.png")]
+    Kernel(KernelArgs),
+}
+
+#[derive(Args)]
+pub struct KernelArgs {
+    /// One FROM TO edge a line, or DOT; `-` reads stdin
+    #[arg(
+        required_unless_present_any = ["position", "game"],
+        conflicts_with_all = ["position", "game", "take", "no_repeat"]
+    )]
+    file: Option<PathBuf>,
+    /// In place of a file, the graph of this small position's own game
+    #[arg(long, value_name = "POSITION", conflicts_with_all = ["header", "no_header"])]
+    position: Option<String>,
+    /// Write the graph as DOT with its kernel marked; `-` prints it in place of the results
+    #[arg(long, value_name = "F")]
+    dot: Option<PathBuf>,
+    /// The edge list's first row names its columns [default: detected]
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+    /// The edge list's first row is an edge
+    #[arg(long)]
+    no_header: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
 
 impl Command {
-    pub fn run(self, _global: &Global) -> Result<Status> {
-        match self {}
+    pub fn run(self, global: &Global) -> Result<Status> {
+        let Self::Kernel(args) = self;
+        let rules = args.rules.rules()?;
+        let graph = match &args.file {
+            Some(path) => args.read(path)?,
+            None => Graph::of_game(&args.rules.position_or_start(args.position.as_deref())?, &rules)
+                .map_err(|error| error.advise("`lookup` and `explain` reach much further"))?,
+        };
+        let kernel = if rules.is_misere() { graph.misere_kernel() } else { graph.kernel() }?;
+        match &args.dot {
+            Some(path) if is_standard(path) => print_dot(&kernel)?,
+            Some(path) => {
+                save_dot(&kernel, path).map_err(|cause| Error::io(path, cause))?;
+                print(&kernel, global.format)?;
+            }
+            None => print(&kernel, global.format)?,
+        }
+        Ok(Status::Done)
     }
+}
+
+impl KernelArgs {
+    fn read(&self, path: &Path) -> Result<Graph> {
+        let real = |path: &Path| fs::canonicalize(path).ok();
+        if self.dot.as_deref().and_then(real).is_some_and(|dot| Some(dot) == real(path)) {
+            return Err(
+                Error::input("--dot would overwrite the graph that is read; name another file").at(path)
+            );
+        }
+        if !path.exists() && path.to_str().is_some_and(|text| text.parse::<Position>().is_ok()) {
+            return Err(Error::input("no such file; for the graph of a position, use --position").at(path));
+        }
+        let header = match (self.header, self.no_header) {
+            (true, _) => Header::Present,
+            (_, true) => Header::Absent,
+            _ => Header::Detect,
+        };
+        let loaded = if is_standard(path) {
+            Graph::load(io::stdin(), header)
+        } else {
+            Graph::load_file(path, header)
+        }?;
+        if let (Header::Detect, Some(line)) = (header, loaded.header_line) {
+            note(format_args!("Line {line} is taken as a header; --no-header makes it an edge."));
+        }
+        Ok(loaded.graph)
+    }
+}
+
+fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn save_dot(kernel: &Kernel, path: &Path) -> io::Result<()> {
+    let mut out = BufWriter::new(File::create(path)?);
+    kernel.write_dot(&mut out)?;
+    out.flush()
+}
+
+fn print_dot(kernel: &Kernel) -> Result<()> {
+    let mut dot = Vec::new();
+    kernel.write_dot(&mut dot).expect("writing to memory does not fail");
+    let mut out = Lines::new();
+    out.write(String::from_utf8_lossy(&dot))?;
+    out.flush()
+}
+
+fn print(kernel: &Kernel, format: Format) -> Result<()> {
+    let Some(mut records) = Records::start(format, &["vertex", "outcome", "grundy"])? else {
+        return print_text(kernel);
+    };
+    for vertex in kernel.vertices() {
+        records.write(&[
+            Field::Text(vertex.name),
+            Field::Text(vertex.outcome.letter()),
+            vertex.grundy.map_or(Field::Missing, |value| Field::Number(value.into())),
+        ])?;
+    }
+    records.flush()
+}
+
+fn print_text(kernel: &Kernel) -> Result<()> {
+    let widths = kernel.vertices().map(|vertex| vertex.name.chars().count());
+    let width = widths.max().unwrap_or(0).min(WIDEST_COLUMN);
+    let mut out = Lines::new();
+    let (mut all, mut null) = (0, 0);
+    for vertex in kernel.vertices() {
+        let name = vertex.name.replace(char::is_control, " ");
+        let outcome = vertex.outcome;
+        match vertex.grundy {
+            Some(value) => out.line(format_args!("{name:width$}  {outcome:8}  Grundy value {value}"))?,
+            None => out.line(format_args!("{name:width$}  {outcome}"))?,
+        }
+        all += 1;
+        null += usize::from(vertex.outcome == Outcome::Null);
+    }
+    out.line(format_args!(
+        "The kernel has {null} of {all} {}.",
+        if all == 1 { "vertex" } else { "vertices" }
+    ))?;
+    out.flush()
 }

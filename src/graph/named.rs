@@ -1,0 +1,77 @@
+//! A directed graph whose vertices have names.
+
+use indexmap::IndexSet;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::error::{Error, Result};
+
+const MAX_VERTICES: usize = 20_000_000;
+const MAX_EDGES: usize = 50_000_000;
+
+/// A game in which the players take turns to move one token along an edge.
+///
+/// ```
+/// use spicy_nim::{Graph, Outcome};
+///
+/// let mut graph = Graph::new();
+/// graph.add_edge("start", "middle")?;
+/// graph.add_edge("middle", "end")?;
+/// let kernel = graph.kernel()?;
+/// let null = kernel.vertices().filter(|vertex| vertex.outcome == Outcome::Null);
+/// assert_eq!(null.map(|vertex| vertex.name).collect::<Vec<_>>(), ["start", "end"]);
+/// # Ok::<(), spicy_nim::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    /// The name of each vertex of `moves`, at its index.
+    names: IndexSet<Box<str>>,
+    pub(super) moves: DiGraph<(), ()>,
+}
+
+impl Graph {
+    /// A graph with no vertex.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a vertex, unless there is one of that name. Fails past 20 million vertices.
+    pub fn add_vertex(&mut self, name: &str) -> Result<()> {
+        self.vertex(name).map(drop)
+    }
+
+    /// Adds a move, and its ends if they are new. Fails past 50 million edges.
+    pub fn add_edge(&mut self, from: &str, to: &str) -> Result<()> {
+        let (from, to) = (self.vertex(from)?, self.vertex(to)?);
+        self.join(&[from], &[to])
+    }
+
+    pub(super) fn vertex(&mut self, name: &str) -> Result<NodeIndex> {
+        if let Some(index) = self.names.get_index_of(name) {
+            return Ok(NodeIndex::new(index));
+        }
+        if self.names.len() == MAX_VERTICES {
+            return Err(Error::input(format!("a graph may have at most {MAX_VERTICES} vertices")));
+        }
+        self.names.insert(name.into());
+        Ok(self.moves.add_node(()))
+    }
+
+    /// Adds an edge from each of `tails` to each of `heads`.
+    pub(super) fn join(&mut self, tails: &[NodeIndex], heads: &[NodeIndex]) -> Result<()> {
+        if tails.len().saturating_mul(heads.len()) > MAX_EDGES - self.moves.edge_count() {
+            return Err(Error::input(format!("a graph may have at most {MAX_EDGES} edges")));
+        }
+        for (&tail, &head) in itertools::iproduct!(tails, heads) {
+            self.moves.add_edge(tail, head, ());
+        }
+        Ok(())
+    }
+
+    pub(super) fn name(&self, vertex: NodeIndex) -> &str {
+        &self.names[vertex.index()]
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+}

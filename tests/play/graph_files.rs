@@ -1,0 +1,99 @@
+//! Edge lists and DOT, as people write them.
+
+use itertools::Itertools;
+
+use crate::{assert_has, records, run};
+
+/// Each vertex with its Grundy value, in the order of their names.
+#[track_caller]
+fn values(flags: &str, file: impl Into<Vec<u8>>) -> String {
+    let all = records(&run(&format!("kernel - --format jsonl{flags}"), file).done());
+    let pairs =
+        all.iter().map(|record| format!("{}={}", record["vertex"].as_str().unwrap(), record["grundy"]));
+    pairs.sorted().join(" ")
+}
+
+#[test]
+fn every_spelling_of_an_edge_list_gives_one_graph() {
+    for file in [
+        "a b\na c\nb c\n",
+        "  a   b \n\n# a comment\na\tc\nb c # another",
+        "a\tb\r\na\tc\r\nb\tc\r\n",
+        "a,b\ra,c\rb,c\r",
+        "\u{feff}from,to\na, b\n\"a\", \"c\"\n,\nb,c,\n",
+        "sep=;\nSource;Target;Weight\na;b;1\na;c;2,5\nb;c;\n",
+        "My game,\n\nto,from\nb,a\nc,a\nc,b\n",
+        "id,from,to\n1,a,b\n2,a,c\n3,b,c\n",
+        "a -> b;\na->c\nb -> c\n",
+        "a b {}\na c {'weight': 2}\nb c {}\n",
+    ] {
+        assert_eq!(values("", file), "a=2 b=1 c=0", "{file:?}");
+    }
+    let utf16 = "\u{feff}a\tb\r\na\tc\r\nb\tc".encode_utf16().flat_map(u16::to_le_bytes).collect_vec();
+    assert_eq!(values("", utf16), "a=2 b=1 c=0");
+}
+
+#[test]
+fn names_may_hold_spaces_separators_and_quotes() {
+    assert_eq!(values("", "New York,Le Mans\nLe Mans,Évry\nalone\n"), "Le Mans=1 New York=0 alone=0 Évry=0");
+    assert_eq!(values("", "\"a b\" \"c, \"\"d\"\"\"\n"), "a b=1 c, \"d\"=0");
+    assert_eq!(values("", "(1,2;3) (1;3)\n(1;3) (;3)\n"), "(1,2;3)=0 (1;3)=1 (;3)=0");
+    assert_eq!(values("", "graph tree\n"), "graph=1 tree=0");
+}
+
+#[test]
+fn a_guessed_header_is_announced_and_flags_overrule_the_guess() {
+    let file = "avant,après\n2,1\n";
+    assert_eq!(values("", file), "1=0 2=1");
+    assert_has(&run("kernel -", file).err, "Line 1 is taken as a header");
+    assert_eq!(values(" --no-header", file), "1=0 2=1 après=0 avant=1");
+    assert_eq!(values(" --header", "x,y\na,b\n"), "a=1 b=0");
+    assert_has(&run("kernel -", "parent child\nchild grandchild\n").failed(2), "--no-header");
+}
+
+#[test]
+fn a_doubtful_edge_list_is_refused_with_its_line() {
+    for (file, message) in [
+        ("a b\nb c d\n", "line 2: expected FROM and TO, but found 3"),
+        ("a,b\nb,c\nc d\n", "line 3: the separator is not that of the other lines"),
+        ("a,b\n\n\"b,c\n", "line 3: a quote is unclosed"),
+        ("a,b\n,c\n", "line 2: FROM is empty"),
+        ("from,to\na,b,c\n", "line 2: the header has 2 columns"),
+        ("# nothing\n", "the graph is empty"),
+    ] {
+        assert_has(&run("kernel -", file).failed(2), message);
+    }
+    assert_has(&run("kernel -", b"caf\xe9 b\n".as_slice()).failed(2), "UTF-8");
+}
+
+#[test]
+fn every_spelling_of_a_dot_graph_gives_one_graph() {
+    for file in [
+        "digraph { a -> b -> c; a -> c }",
+        "// a comment\nstrict DiGraph \"g\" {\n  a -> {b, c}\n  b -> c\n}\n",
+        "/* x -> y */ digraph { {a b} -> c; a:n -> \"b\":port:s # z -> a\n }",
+        "digraph { rankdir=LR; node [color=\"#ff0000\", URL=\"//x\"]; a -> subgraph s { b -> c } }",
+        "digraph { subgraph s { a } subgraph s { b } -> c; <a> -> \"\" + \"b\" [label=<<b>\"é</b>>] }",
+        "digraph { a -> b [label=\"long \\\nline\\\\\"]; a -> \"\\\nc\"; b -> c; b, c [shape=box] }",
+    ] {
+        assert_eq!(values("", file), "a=2 b=1 c=0", "{file:?}");
+    }
+}
+
+#[test]
+fn faulty_dot_is_refused_with_its_line() {
+    let deep = format!("digraph {{ {} a {} }}", "{".repeat(50_000), "}".repeat(50_000));
+    for (file, message) in [
+        ("graph { a -- b }", "line 1: moves have a direction"),
+        ("digraph {\n a -- b }", "line 2: moves have a direction"),
+        ("digraph {\n a -> b\n c -> ;\n}", "line 3: this is not valid DOT"),
+        ("digraph { a -> b", "`}` is missing"),
+        ("digraph { a -> \"b }", "not valid DOT"),
+        ("digraph { a -> b } /* c", "not valid DOT"),
+        ("digraph { a -> b, c }", "in braces"),
+        ("digraph { a, b -> c }", "in braces"),
+        (&deep, "at most 100 deep"),
+    ] {
+        assert_has(&run("kernel -", file).failed(2), message);
+    }
+}

@@ -1,0 +1,53 @@
+//! The commands `kernel`, `explain` and `play`, and the library's graphs.
+
+mod graph_files;
+mod kernel;
+
+use assert_cmd::Command;
+
+/// What a run of the program left behind.
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    /// The output of a run that must have succeeded.
+    #[track_caller]
+    fn done(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self.out
+    }
+
+    /// The message of a run that must have failed with this status.
+    #[track_caller]
+    fn failed(self, status: i32) -> String {
+        assert_eq!(self.status, status, "{}{}", self.out, self.err);
+        self.err
+    }
+}
+
+/// Runs the program with no table at hand.
+fn run_args(args: &[&str], input: impl Into<Vec<u8>>) -> Run {
+    let dir = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_spicy-nim"));
+    command.current_dir(dir.path()).env_remove("SPICY_NIM_TABLE").env("NO_COLOR", "1");
+    let output = command.args(args).write_stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// The same, with the arguments split at spaces.
+fn run(line: &str, input: impl Into<Vec<u8>>) -> Run {
+    run_args(&line.split(' ').collect::<Vec<_>>(), input)
+}
+
+fn records(jsonl: &str) -> Vec<serde_json::Value> {
+    jsonl.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
