@@ -52,6 +52,12 @@ enum Separator {
     Blanks,
 }
 
+impl Separator {
+    fn is_in(self, line: &str) -> bool {
+        matches!(self, Self::Mark(mark) if line.contains(mark))
+    }
+}
+
 type Cells<'a> = Vec<Cow<'a, str>>;
 
 /// A line that is neither blank nor a comment, with its number.
@@ -68,7 +74,10 @@ struct Columns {
 }
 
 pub(super) fn is_comment(line: &str) -> bool {
-    ["#", "//", "% ", "%%"].iter().any(|mark| line.trim_start().starts_with(mark))
+    let opens = |marks: &[&str]| marks.iter().any(|mark| line.trim_start().starts_with(mark));
+    // A spreadsheet's faulty cell must show in the results, and not hide its edge.
+    opens(&["#", "//", "% ", "%%", "```"])
+        && !opens(&["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"])
 }
 
 pub(super) fn parse(text: &str, header: Header) -> Result<Loaded> {
@@ -95,16 +104,34 @@ pub(super) fn parse(text: &str, header: Header) -> Result<Loaded> {
         add_line(&mut graph, line, separator, columns)
             .map_err(|error| Error::input(format!("line {number}: {error}")))?;
     }
-    if let (Header::Detect, Some(&(number, line))) =
-        (header, sample.iter().find(|l| Some(l.0) == header_line))
-        && let Some(name) = split(line, separator).into_iter().flatten().find(|name| graph.has(name))
-    {
-        return Err(Error::input(format!(
-            "line {number} looks like a header, but {name:?} is also a vertex; choose with --header or \
-             --no-header"
-        )));
+    if header == Header::Detect {
+        check_header_guess(&graph, &sample, separator, header_line)?;
     }
     Ok(Loaded { graph, header_line })
+}
+
+/// Refuses a header whose names are vertices too, and an edge that looks like a header and touches no other.
+fn check_header_guess(
+    graph: &Graph,
+    sample: &[Line],
+    separator: Separator,
+    header: Option<usize>,
+) -> Result<()> {
+    for &(number, line) in sample.iter().filter(|line| Some(line.0) >= header) {
+        let cells = split(line, separator).unwrap_or_default();
+        let doubt = if Some(number) == header {
+            let Some(name) = cells.iter().find(|name| graph.degree(name).is_some()) else { continue };
+            format!("{name:?} is also a vertex; choose with --header or --no-header")
+        } else if named_columns(&[(number, line)], separator).is_some()
+            && cells.iter().all(|name| graph.degree(name) == Some(1))
+        {
+            "other rows stand above it; start a title with #, or keep every edge with --no-header".to_owned()
+        } else {
+            continue;
+        };
+        return Err(Error::input(format!("line {number} looks like a header, but {doubt}")));
+    }
+    Ok(())
 }
 
 fn add_line(graph: &mut Graph, line: &str, separator: Separator, columns: Option<Columns>) -> Result<()> {
@@ -139,7 +166,7 @@ fn add_line(graph: &mut Graph, line: &str, separator: Separator, columns: Option
 
 fn is_split_otherwise(line: &str, separator: Separator) -> bool {
     let splits = |other| split(line, other).is_some_and(|cells| cells.len() > 1);
-    SEPARATORS.into_iter().any(|other| other != separator && splits(other))
+    !separator.is_in(line) && SEPARATORS.into_iter().any(splits)
 }
 
 /// The separator that reveals a header, or else cuts the most lines in two.
@@ -148,7 +175,9 @@ fn choose_separator(sample: &[Line]) -> Separator {
         let filled = |cells: Cells| cells.iter().filter(|cell| !cell.is_empty()).count();
         let widths = || sample.iter().filter_map(|(_, line)| split(line, separator)).map(filled);
         let pairs = widths().filter(|&width| width == 2).count();
-        (named_columns(sample, separator).is_some(), pairs, widths().filter(|&width| width > 2).count())
+        let wider = widths().filter(|&width| width > 2).count();
+        let marked = sample.iter().filter(|(_, line)| separator.is_in(line)).count();
+        (named_columns(sample, separator).is_some(), pairs, wider, marked)
     };
     // Of equal scores, the last wins.
     SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(Separator::Blanks)

@@ -71,7 +71,8 @@ impl Graph {
         &self.names[vertex.index()]
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
-        self.names.contains(name)
+    /// The number of edges at the vertex of this name, if there is one.
+    pub(super) fn degree(&self, name: &str) -> Option<usize> {
+        Some(self.moves.neighbors_undirected(NodeIndex::new(self.names.get_index_of(name)?)).count())
     }
 }

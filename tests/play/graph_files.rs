@@ -38,6 +38,7 @@ fn names_may_hold_spaces_separators_and_quotes() {
     assert_eq!(values("", "New York,Le Mans\nLe Mans,Évry\nalone\n"), "Le Mans=1 New York=0 alone=0 Évry=0");
     assert_eq!(values("", "\"a b\" \"c, \"\"d\"\"\"\n"), "a b=1 c, \"d\"=0");
     assert_eq!(values("", "(1,2;3) (1;3)\n(1;3) (;3)\n"), "(1,2;3)=0 (1;3)=1 (;3)=0");
+    assert_eq!(values("", "a,b\nb,c\nLe Mans,\n#N/A,c\n"), "#N/A=1 Le Mans=0 a=0 b=1 c=0");
     assert_eq!(values("", "graph tree\n"), "graph=1 tree=0");
 }
 
@@ -59,6 +60,7 @@ fn a_doubtful_edge_list_is_refused_with_its_line() {
         ("a,b\n\n\"b,c\n", "line 3: a quote is unclosed"),
         ("a,b\n,c\n", "line 2: FROM is empty"),
         ("from,to\na,b,c\n", "line 2: the header has 2 columns"),
+        ("My game\nfrom to\na b\n", "line 2 looks like a header"),
         ("# nothing\n", "the graph is empty"),
     ] {
         assert_has(&run("kernel -", file).failed(2), message);
