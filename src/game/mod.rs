@@ -1,5 +1,6 @@
 //! Positions, their notation, the rules and the theorems.
 
+pub(crate) mod closed_forms;
 mod file;
 mod moves;
 mod notation;

@@ -1,11 +1,13 @@
 //! Proved facts that decide an outcome, each guarded by the rules under which it holds.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use itertools::{EitherOrBoth, Itertools};
 
+use crate::game::closed_forms::Formula;
 use crate::game::position::sticks;
 use crate::game::{Heat, Outcome, Position, Rules};
 
@@ -30,9 +32,11 @@ pub(crate) enum Theorem {
     LongRow {
         length: u64,
     },
-    OneBlandRow,
-    Parity {
-        all_even: bool,
+    /// The longest bland row is `row`, and the formula says that it is null at `null_at`.
+    Formula {
+        formula: Formula,
+        row: u64,
+        null_at: u128,
         heat: Heat,
     },
 }
@@ -70,24 +74,17 @@ impl fmt::Display for Theorem {
                 "the bland row of {length} is longer than all the other rows together, so it can be cut to the \
                  one length that makes the position null (completion)"
             ),
-            Self::OneBlandRow => {
-                write!(f, "one bland row is null when it has as many sticks as the spicy rows")
-            }
-            Self::Parity { all_even, heat } => {
-                let (spice, excess) = if all_even {
-                    ("every spicy row is even", "two more bland sticks than spicy ones")
-                } else {
-                    ("a spicy row is odd", "as many bland sticks as spicy ones")
-                };
-                write!(
-                    f,
-                    "with two bland rows, one a single stick, where {spice}, a cold position is null "
-                )?;
-                write!(f, "when it has {excess} (parity rule)")?;
-                if heat == Heat::Hot {
-                    write!(f, "; a hot one is null when no bland move reaches a null position")?;
+            Self::Formula { formula, row, null_at, heat } => {
+                write!(f, "{}; here the bland row of {row} ", formula.in_words())?;
+                match heat {
+                    _ if null_at == row.into() => write!(f, "has just that length"),
+                    Heat::Cold => write!(f, "would have to be {null_at}"),
+                    Heat::Hot => write!(
+                        f,
+                        "would have to be {null_at} when cold, and a hot position is null when no bland move \
+                         reaches a null one"
+                    ),
                 }
-                Ok(())
             }
         }
     }
@@ -138,7 +135,7 @@ pub(crate) fn decide(position: &Position, rules: &Rules) -> Option<(Outcome, The
         return Some((Outcome::null_if(xor == u64::from(misere && only_singles)), theorem));
     }
     let standard = !misere && position.is_simple();
-    standard.then(|| decide_spicy(position)).flatten().or_else(|| {
+    standard.then(|| eat_the_spice(position)).flatten().or_else(|| {
         let length = position.components().iter().filter_map(|term| term.bland().last().copied()).max()?;
         let too_long = u128::from(length) > longest_null_row(position.total() - u128::from(length), rules);
         too_long.then_some((Outcome::NonNull, Theorem::LongRow { length }))
@@ -162,40 +159,12 @@ pub(crate) fn null_window(others: &Position, rules: &Rules) -> RangeInclusive<u1
     longest.saturating_sub(longest_null_row(total - longest, rules))..=longest_null_row(total, rules)
 }
 
-/// Standard rules, one spice, and some spicy stick.
-fn decide_spicy(position: &Position) -> Option<(Outcome, Theorem)> {
-    let (bland, spicy, heat) = (position.bland(), position.spicy(), position.heat());
-    let hot = heat == Heat::Hot;
-    let spice = sticks(spicy);
-    if spice > sticks(bland) {
-        return Some((Outcome::null_if(hot), Theorem::EatTheSpice { heat }));
-    }
-    if hot && spice == sticks(bland) {
-        return Some((Outcome::Null, Theorem::HotBalance));
-    }
-    let (&longest, others) = bland.split_last()?;
-    let longest = u128::from(longest);
-    match *others {
-        // Shorter loses the spice race, and the completion is no longer than the spice.
-        [] => Some((Outcome::null_if(longest == spice), Theorem::OneBlandRow)),
-        [1] => {
-            let null_at = completion(others, spicy)?;
-            // Hot, the moves are to a shorter long row, or to the long row alone.
-            let null = if hot { longest <= null_at && longest != spice } else { longest == null_at };
-            let all_even = spicy.iter().all(|row| row % 2 == 0);
-            Some((Outcome::null_if(null), Theorem::Parity { all_even, heat }))
-        }
-        _ => None,
-    }
-}
-
-/// The bland row that makes these rows null when cold, if a closed form gives it. Standard rules only.
-pub(crate) fn completion(bland: &[u64], spicy: &[u64]) -> Option<u128> {
-    match bland {
-        _ if spicy.is_empty() => Some(bland.iter().fold(0, |xor, row| xor ^ row).into()),
-        [] => Some(sticks(spicy)),
-        [1] if spicy.iter().all(|row| row % 2 == 0) => Some(sticks(spicy) + 1),
-        [1] => Some(sticks(spicy) - 1),
+/// Standard rules and one spice.
+fn eat_the_spice(position: &Position) -> Option<(Outcome, Theorem)> {
+    let heat = position.heat();
+    match (sticks(position.spicy()).cmp(&sticks(position.bland())), heat) {
+        (Ordering::Greater, _) => Some((Outcome::null_if(heat == Heat::Hot), Theorem::EatTheSpice { heat })),
+        (Ordering::Equal, Heat::Hot) => Some((Outcome::Null, Theorem::HotBalance)),
         _ => None,
     }
 }

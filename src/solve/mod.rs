@@ -1,1 +1,15 @@
 //! Solvers on demand, and the oracle over theorems, table and solvers.
+
+mod best_play;
+mod completion;
+mod grundy;
+mod oracle;
+mod shapes;
+mod shelf;
+mod states;
+mod subtraction;
+mod sweep;
+mod tables;
+
+pub use best_play::Reply;
+pub use oracle::{Answer, Oracle, Source};

@@ -1,0 +1,179 @@
+//! The `lookup` command.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use rayon::prelude::*;
+
+use crate::cli::args::Global;
+use crate::cli::output::{Field, Lines, Records};
+use crate::cli::positions::{RulesArgs, open_oracle};
+use crate::cli::status::{Status, report};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Entry, Position, PositionFile};
+use crate::solve::{Answer, Oracle};
+
+/// A file is answered in batches of this many positions or bytes. A table decodes a frame once a batch.
+const BATCH_POSITIONS: usize = 1 << 20;
+const BATCH_BYTES: usize = 64 << 20;
+/// Text pads positions to a common width, up to this.
+const WIDEST_COLUMN: usize = 40;
+
+/// Say whether positions are null (the player to move loses) or non-null
+#[derive(Args)]
+#[command(after_help = "Examples:
+  spicy-nim lookup '(2,9;6,4)' '(2,8;6,4)H' 1,3,5,7
+  spicy-nim lookup --file positions.txt --format csv
+  spicy-nim lookup --grundy '(1,2;4,3|5)H2' '(1,2;3) + (4;1)H'")]
+pub struct Lookup {
+    /// Bland rows; spicy rows, then H if hot. Quote it, or type / for the semicolon: 2,9/6,4
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    /// A file with a position a line, or a CSV with a `position` column; - is stdin
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
+    /// Use the table and the theorems, but no solver
+    #[arg(long)]
+    table_only: bool,
+    /// Also give Grundy values
+    #[arg(long)]
+    grundy: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl Lookup {
+    pub fn run(self, global: &Global) -> Result<Status> {
+        let mut oracle = open_oracle(global, self.rules.rules()?)?;
+        if self.table_only {
+            oracle = oracle.table_only();
+        }
+        if self.grundy {
+            oracle.check_grundy()?;
+        }
+        let mut given: Vec<_> = self.positions.iter().map(|text| self.rules.position(text)).collect();
+        if given.is_empty() && self.file.is_none() {
+            given.push(Ok(self.rules.position_or_start(None)?));
+        }
+        let file = self.file.as_deref().map(open).transpose()?;
+        let names = ["position", "outcome", "source", "grundy"];
+        let records = Records::start(global.format, &names[..3 + usize::from(self.grundy)])?;
+        let mut printer = Printer { oracle, grundy: self.grundy, records, status: Status::Done };
+        printer.batch(given)?;
+        if let Some((input, name)) = file {
+            self.answer_file(input, name, &mut printer)?;
+        }
+        Ok(printer.status)
+    }
+
+    fn answer_file(&self, input: impl Read, name: &Path, printer: &mut Printer) -> Result<()> {
+        let parse = |Entry { line, text }| {
+            let located = |error| Error::input(format!("line {line}: {error}")).at(name);
+            text.and_then(|text: String| self.rules.position(&text)).map_err(located)
+        };
+        let (mut batch, mut bytes, mut failure) = (Vec::new(), 0, None);
+        for entry in PositionFile::new(input) {
+            let Ok(entry) = entry.map_err(|cause| failure = Some(unreadable(name, cause))) else { break };
+            bytes += entry.text.as_ref().map_or(0, String::len);
+            batch.push(entry);
+            if batch.len() == BATCH_POSITIONS || bytes >= BATCH_BYTES {
+                printer.batch(batch.par_drain(..).map(parse).collect())?;
+                bytes = 0;
+            }
+        }
+        printer.batch(batch.into_par_iter().map(parse).collect())?;
+        failure.map_or(Ok(()), Err)
+    }
+}
+
+/// The input, and its name in messages.
+fn open(path: &Path) -> Result<(Box<dyn Read>, &Path)> {
+    if path == Path::new("-") {
+        return Ok((Box::new(io::stdin().lock()), Path::new("stdin")));
+    }
+    Ok((Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?), path))
+}
+
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::InvalidData => {
+            Error::input(format!("cannot read positions: {cause}")).at(path)
+        }
+        _ => Error::io(path, cause),
+    }
+}
+
+struct Printer {
+    oracle: Oracle,
+    grundy: bool,
+    records: Option<Records>,
+    status: Status,
+}
+
+impl Printer {
+    fn batch(&mut self, parsed: Vec<Result<Position>>) -> Result<()> {
+        let mut reported = |error| self.status = self.status.and(report(&error));
+        let positions: Vec<_> =
+            parsed.into_iter().filter_map(|parsed| parsed.map_err(&mut reported).ok()).collect();
+        let answers = self.oracle.answers(&positions);
+        let texts: Vec<_> = match positions.len() {
+            0..1024 => positions.iter().map(Position::to_string).collect(),
+            _ => positions.par_iter().map(Position::to_string).collect(),
+        };
+        let width = texts.iter().map(String::len).max().unwrap_or(0).min(WIDEST_COLUMN);
+        let mut lines = Lines::new();
+        for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
+            let grundy = self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy(position)));
+            match &mut self.records {
+                Some(records) => write_record(records, text, answer.as_ref().ok(), grundy.as_ref())?,
+                None => write_line(&mut lines, text, width, answer.as_ref().ok(), grundy.as_ref())?,
+            }
+            let failures = [("", answer.err()), ("the Grundy value of ", grundy.and_then(Result::err))];
+            if let Some((what, error)) = failures.into_iter().find_map(|(what, error)| Some((what, error?))) {
+                if error.kind() == ErrorKind::Interrupted {
+                    return Err(error);
+                }
+                lines.flush()?;
+                let error = Error::new(error.kind(), format!("{what}{text} is unknown: {error}"));
+                self.status = self.status.and(report(&error));
+            }
+        }
+        lines.flush()?;
+        self.records.as_mut().map_or(Ok(()), Records::flush)
+    }
+}
+
+fn write_record(
+    records: &mut Records,
+    position: &str,
+    answer: Option<&Answer>,
+    grundy: Option<&Result<u64>>,
+) -> Result<()> {
+    let fields = [
+        Field::Text(position),
+        Field::Text(answer.map_or("unknown", |answer| answer.outcome.letter())),
+        answer.map_or(Field::Missing, |answer| Field::Text(answer.source.name())),
+        if let Some(&Ok(value)) = grundy { Field::Number(value.into()) } else { Field::Missing },
+    ];
+    records.write(&fields[..3 + usize::from(grundy.is_some())])
+}
+
+fn write_line(
+    lines: &mut Lines,
+    position: &str,
+    width: usize,
+    answer: Option<&Answer>,
+    grundy: Option<&Result<u64>>,
+) -> Result<()> {
+    let Some(Answer { outcome, source }) = answer else {
+        return lines.line(format_args!("{position:width$}  unknown"));
+    };
+    let grundy = match grundy {
+        None => String::new(),
+        Some(Ok(value)) => format!("  Grundy value {value}"),
+        Some(Err(_)) => "  Grundy value unknown".into(),
+    };
+    lines.line(format_args!("{position:width$}  {outcome:8}  by {source}{grundy}"))
+}

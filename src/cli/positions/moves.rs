@@ -1,0 +1,91 @@
+//! The `moves` command.
+
+use clap::Args;
+
+use crate::cli::args::Global;
+use crate::cli::output::{Field, Lines, Records};
+use crate::cli::positions::{RulesArgs, open_oracle};
+use crate::cli::status::{Status, report};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Outcome, Position};
+use crate::solve::{Oracle, Reply};
+
+/// List the winning moves of a position, or all its moves
+#[derive(Args)]
+#[command(after_help = "Examples:
+  spicy-nim moves '(2,8;6,4)'
+  spicy-nim moves 20 --take 1-3 --misere
+  spicy-nim moves --game marienbad --all")]
+pub struct Moves {
+    /// Bland rows; spicy rows, then H if hot [default: the start of --game]
+    position: Option<String>,
+    /// List the losing moves too
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl Moves {
+    pub fn run(self, global: &Global) -> Result<Status> {
+        let position = self.rules.position_or_start(self.position.as_deref())?;
+        let oracle = open_oracle(global, self.rules.rules()?)?;
+        let outcome = oracle.outcome(&position);
+        let (replies, unlisted) = self.replies(&oracle, &position)?;
+        match Records::start(global.format, &["position", "outcome", "move"])? {
+            Some(records) => write_records(records, &position, &replies)?,
+            None => {
+                let stuck = oracle.rules().moves(&position).next().is_none();
+                write_lines(&position, outcome.ok(), stuck, &replies)?;
+            }
+        }
+        let unknown = replies.iter().find_map(|reply| {
+            let error = reply.outcome.as_ref().err()?;
+            Some(Error::new(error.kind(), format!("{} is unknown: {error}", reply.position)))
+        });
+        Ok(unlisted.or(unknown).map_or(Status::Done, |error| report(&error)))
+    }
+
+    /// The moves to list, and why some are missing if they are.
+    fn replies(&self, oracle: &Oracle, position: &Position) -> Result<(Vec<Reply>, Option<Error>)> {
+        let about = |error: Error| Error::new(error.kind(), format!("{position}: {error}"));
+        match if self.all { oracle.moves(position) } else { oracle.winning_moves(position) } {
+            Ok(replies) => Ok((replies, None)),
+            Err(error) if error.kind() == ErrorKind::OutOfReach && !self.all => {
+                let one = oracle.winning_move(position).map_err(about)?;
+                Ok((Vec::from_iter(one), Some(about(error).advise("only one winning move is listed"))))
+            }
+            Err(error) => Err(about(error)),
+        }
+    }
+}
+
+fn write_records(mut records: Records, position: &Position, replies: &[Reply]) -> Result<()> {
+    for reply in replies {
+        records.write(&[
+            Field::Text(&reply.position.to_string()),
+            Field::Text(reply.outcome.as_ref().map_or("unknown", |outcome| outcome.letter())),
+            Field::Text(&reply.played.in_words(position)),
+        ])?;
+    }
+    records.flush()
+}
+
+fn write_lines(position: &Position, outcome: Option<Outcome>, stuck: bool, replies: &[Reply]) -> Result<()> {
+    let mut lines = Lines::new();
+    let verdict = match (outcome, stuck) {
+        (None, _) => "unknown",
+        (Some(Outcome::Null), true) => "null: the player to move has no move, and loses",
+        (Some(Outcome::NonNull), true) => "non-null: the player to move has no move, and in misère play wins",
+        (Some(Outcome::Null), false) => "null: every move loses",
+        (Some(Outcome::NonNull), false) => "non-null: a move to a null position wins",
+    };
+    lines.line(format_args!("{position} is {verdict}"))?;
+    let results: Vec<_> = replies.iter().map(|reply| reply.position.to_string()).collect();
+    let width = results.iter().map(String::len).max().unwrap_or(0).min(u16::MAX.into());
+    for (reply, result) in replies.iter().zip(&results) {
+        let outcome = reply.outcome.as_ref().map_or("unknown".into(), Outcome::to_string);
+        lines.line(format_args!("  {result:width$}  {outcome:8}  {}", reply.played.in_words(position)))?;
+    }
+    lines.flush()
+}

@@ -1,0 +1,155 @@
+//! Families of spicy nim whose null positions have a formula. The proofs are in `docs/findings.md`.
+
+use itertools::Itertools;
+
+use crate::game::position::sticks;
+use crate::game::theorems::Theorem;
+use crate::game::{Heat, Outcome, Position, Rules};
+
+/// Sums of rows stay below 2^128, so carries do too.
+const DIGITS: usize = 128;
+
+/// The formula that gives a completion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Formula {
+    OneBlandRow,
+    Parity,
+    RuleOfTwo,
+    OneSpicyRow,
+    Carry,
+    ShortSpicyRows,
+}
+
+impl Formula {
+    /// Where it applies, and its name.
+    pub(super) fn in_words(self) -> &'static str {
+        match self {
+            Self::OneBlandRow => "one bland row is null when it has as many sticks as the spicy rows",
+            Self::Parity => {
+                "beside a single bland stick, the null row is one longer than the spicy rows together if these are \
+                 all even, and else one shorter (parity rule)"
+            }
+            Self::RuleOfTwo => {
+                "beside a bland row of 2, the null row is within two sticks of the spicy rows together, and their \
+                 lengths say where (rule of two)"
+            }
+            Self::OneSpicyRow => {
+                "with one spicy row, a cold position is null when the XOR of all rows is 0, as in nim"
+            }
+            Self::Carry => {
+                "with no spicy row longer than 2, the null row follows from the binary digits of the rows (carry rule)"
+            }
+            Self::ShortSpicyRows => {
+                "with two bland rows and no spicy row longer than 3, bland and spicy sticks must balance, but for \
+                 two exceptions (short spicy rows)"
+            }
+        }
+    }
+}
+
+/// The outcome of a position, if it is in one of the families. Reduce it first, so that more are.
+pub(crate) fn decide(position: &Position, rules: &Rules) -> Option<(Outcome, Theorem)> {
+    if !(rules.is_standard() && position.is_simple()) {
+        return None;
+    }
+    let (bland, spicy, heat) = (position.bland(), position.spicy(), position.heat());
+    let (&row, others) = bland.split_last()?;
+    let (null_at, formula) = completion(others, spicy)?;
+    let null = match heat {
+        Heat::Cold => u128::from(row) == null_at,
+        Heat::Hot => u128::from(row) <= null_at && !wins_in_another_row(others, row, spicy)?,
+    };
+    Some((Outcome::null_if(null), Theorem::Formula { formula, row, null_at, heat }))
+}
+
+/// Whether a move in one of the bland rows `others` gives a null position. Their completion must be known.
+fn wins_in_another_row(others: &[u64], longest: u64, spicy: &[u64]) -> Option<bool> {
+    if follows_carry_rule(spicy) {
+        let mut digits = digit_balance(others, spicy);
+        count_digits(&mut digits, longest, -1);
+        return Some(others.iter().dedup().any(|&row| {
+            let mut without = digits;
+            count_digits(&mut without, row, 1);
+            carry_rule(&without) < row.into()
+        }));
+    }
+    let &[short] = others else { return others.is_empty().then_some(false) };
+    // The formulas for two bland rows leave only these lengths to try.
+    let balance = sticks(spicy) as i128 - i128::from(longest);
+    let lengths =
+        [0, 1, balance, balance + 2, balance + 3].into_iter().filter_map(|left| u64::try_from(left).ok());
+    lengths.filter(|&left| left < short).try_fold(false, |wins, left| {
+        let rows = [left];
+        let (null_at, _) = completion(&rows[..usize::from(left > 0)], spicy)?;
+        Some(wins || null_at == longest.into())
+    })
+}
+
+/// The bland row that makes these rows null when cold, if a formula gives it. Standard rules only.
+pub(crate) fn completion(bland: &[u64], spicy: &[u64]) -> Option<(u128, Formula)> {
+    let spice = sticks(spicy);
+    let beside_spice = |excess: i128| spice.strict_add_signed(excess);
+    Some(match *bland {
+        [] => (spice, Formula::OneBlandRow),
+        [1] => (beside_spice(parity(spicy)), Formula::Parity),
+        _ if follows_carry_rule(spicy) => {
+            let formula = if spicy.len() <= 1 { Formula::OneSpicyRow } else { Formula::Carry };
+            (carry_rule(&digit_balance(bland, spicy)), formula)
+        }
+        [2] => (beside_spice(rule_of_two(spicy)), Formula::RuleOfTwo),
+        [short] if spicy[0] == 3 && u128::from(short) <= spice => {
+            let threes_and_a_one = spicy.ends_with(&[3, 1]);
+            let excess = if threes_and_a_one && short % 3 == 2 { 3 } else { 0 };
+            (beside_spice(excess - i128::from(short)), Formula::ShortSpicyRows)
+        }
+        _ => return None,
+    })
+}
+
+fn parity(spicy: &[u64]) -> i128 {
+    if spicy.iter().all(|row| row % 2 == 0) { 1 } else { -1 }
+}
+
+/// How much longer than the spicy rows together the null row is, beside a bland 2. Needs two spicy rows or more.
+fn rule_of_two(spicy: &[u64]) -> i128 {
+    let among = |lengths: &[u64]| spicy.iter().filter(|row| lengths.contains(row)).count();
+    if among(&[2]) > 0 || among(&[1, 5]) >= 2 || among(&[3, 6]) == spicy.len() {
+        -2
+    } else if among(&[3]) > 0
+        || (among(&[6, 7]) > 0 && spicy[0] <= 8)
+        || (spicy[0] == 10 && among(&[6]) == spicy.len() - 1)
+    {
+        -parity(spicy)
+    } else {
+        2
+    }
+}
+
+fn follows_carry_rule(spicy: &[u64]) -> bool {
+    spicy.len() <= 1 || spicy[0] <= 2
+}
+
+/// For each binary digit, the spicy rows that have it set less the bland rows that do.
+fn digit_balance(bland: &[u64], spicy: &[u64]) -> [i64; DIGITS] {
+    let mut digits = [0; DIGITS];
+    spicy.iter().for_each(|&row| count_digits(&mut digits, row, 1));
+    bland.iter().for_each(|&row| count_digits(&mut digits, row, -1));
+    digits
+}
+
+fn count_digits(digits: &mut [i64; DIGITS], mut row: u64, weight: i64) {
+    while row != 0 {
+        digits[row.trailing_zeros() as usize] += weight;
+        row &= row - 1;
+    }
+}
+
+/// The bland row that makes every digit's balance even. Only a surplus of spicy rows carries.
+fn carry_rule(digits: &[i64; DIGITS]) -> u128 {
+    let (mut row, mut carry) = (0, 0);
+    for (digit, balance) in digits.iter().enumerate() {
+        row |= (((carry + balance) & 1) as u128) << digit;
+        carry = (carry + balance).max(0) / 2;
+    }
+    row
+}

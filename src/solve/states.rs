@@ -1,0 +1,213 @@
+//! The general solver: any rules, any number of spices, and sums played as one game.
+//!
+//! A state is a number with a digit for each component's heat and one for each group's shape. Every move lowers
+//! it, so one pass fills an array, and its size is known before any work is done.
+
+use crate::error::{Error, Result};
+use crate::game::{Component, Outcome, Position, Rules};
+use crate::interrupt::Interrupt;
+use crate::solve::shapes::Shapes;
+use crate::solve::shelf::{Cost, Extent, MEMORY, Solution};
+
+const MOST_STATES: u64 = 50_000_000;
+/// A Grundy value of v needs v²/2 moves below it, so this also keeps the values within 16 bits.
+const MOST_MOVES: u64 = 2_000_000_000;
+
+/// The bland rows of a component, or the rows of one of its spices.
+struct Group {
+    shapes: Shapes,
+    component: usize,
+    /// The heat digit that a move here leaves: 0 for bland rows, and for a spice with no rows.
+    heat: usize,
+}
+
+/// The digits of a state, lowest first: the components' heats, then the groups' shapes.
+struct Numbering {
+    groups: Vec<Group>,
+    components: usize,
+    radixes: Vec<u64>,
+}
+
+impl Numbering {
+    fn new(extent: &Extent) -> Result<Self> {
+        let (mut groups, mut radixes, mut bounds) = (Vec::new(), Vec::new(), extent.groups.iter());
+        let mut states = 1u64;
+        for (component, &spices) in extent.layout.iter().enumerate() {
+            let mut heats = 1;
+            for (index, bound) in bounds.by_ref().take(spices + 1).enumerate() {
+                let heat = if index == 0 || bound.is_empty() { 0 } else { heats };
+                heats += usize::from(heat > 0);
+                let shapes = Shapes::new(bound).ok_or_else(too_large)?;
+                states = states.saturating_mul(shapes.count());
+                if states.saturating_mul(heats as u64) > MOST_STATES {
+                    return Err(too_large());
+                }
+                groups.push(Group { shapes, component, heat });
+            }
+            states *= heats as u64;
+            radixes.push(heats as u64);
+        }
+        radixes.extend(groups.iter().map(|group| group.shapes.count()));
+        Ok(Self { groups, components: extent.layout.len(), radixes })
+    }
+
+    fn strides(&self) -> Vec<usize> {
+        let next =
+            |stride: &mut usize, &radix: &u64| Some(std::mem::replace(stride, *stride * radix as usize));
+        self.radixes.iter().scan(1, next).collect()
+    }
+}
+
+fn too_large() -> Error {
+    Error::out_of_reach(format!(
+        "too large for the general solver, which stops at {} million states or {} billion moves",
+        MOST_STATES / 1_000_000,
+        MOST_MOVES / 1_000_000_000
+    ))
+}
+
+/// The moves between the shapes of one group.
+struct Moves {
+    /// Where each shape's part of `rows` starts, and the last one ends.
+    starts: Vec<u32>,
+    /// For each distinct row of a shape: its place in `lines`, and its length.
+    rows: Vec<(u32, u32)>,
+    /// The shapes of each line by rising length, so that taking t sticks is t places back.
+    lines: Vec<u32>,
+}
+
+impl Moves {
+    fn new(shapes: &Shapes, interrupt: &Interrupt) -> Result<Self> {
+        let mut offsets = vec![0u32; shapes.lines().count() as usize];
+        let mut size = 0;
+        shapes.walk(|_, places| {
+            for place in places.iter().filter(|place| place.last) {
+                offsets[place.line] = size;
+                size += place.length as u32 + 1;
+            }
+            interrupt.check()
+        })?;
+        let mut moves = Self { starts: vec![0], rows: Vec::new(), lines: vec![0; size as usize] };
+        shapes.walk(|_, places| {
+            for place in places {
+                let at = offsets[place.line] + place.length as u32;
+                moves.lines[at as usize] = moves.starts.len() as u32 - 1;
+                moves.rows.extend((place.length > 0).then_some((at, place.length as u32)));
+            }
+            moves.starts.push(moves.rows.len() as u32);
+            interrupt.check()
+        })?;
+        Ok(moves)
+    }
+
+    fn for_each_result(&self, shape: usize, takes: Option<&[u64]>, mut visit: impl FnMut(usize)) {
+        for &(at, length) in &self.rows[self.starts[shape] as usize..self.starts[shape + 1] as usize] {
+            let shorter = &self.lines[(at - length) as usize..at as usize];
+            match takes {
+                None => shorter.iter().for_each(|&result| visit(result as usize)),
+                Some(takes) => (takes.iter())
+                    .map_while(|&taken| shorter.len().checked_sub(taken as usize))
+                    .for_each(|left| visit(shorter[left] as usize)),
+            }
+        }
+    }
+}
+
+pub(super) struct States {
+    numbering: Numbering,
+    strides: Vec<usize>,
+    /// Grundy values; in misère play, only whether one is 0 means anything.
+    values: Vec<u16>,
+}
+
+fn longest_first(spice: Option<usize>, rows: &[u64]) -> Vec<u64> {
+    if spice.is_some() { rows.to_vec() } else { rows.iter().rev().copied().collect() }
+}
+
+impl States {
+    pub fn extent_of(position: &Position) -> Extent {
+        let components = position.components().iter();
+        let groups = components.clone().flat_map(Component::groups);
+        Extent {
+            layout: components.map(|component| component.spices().len()).collect(),
+            groups: groups.map(|(spice, rows)| longest_first(spice, rows)).collect(),
+        }
+    }
+
+    pub fn value(&self, position: &Position) -> u64 {
+        let Numbering { groups, components, .. } = &self.numbering;
+        let rows = position.components().iter().flat_map(Component::groups);
+        let mut state = 0;
+        for ((group, stride), (spice, rows)) in groups.iter().zip(&self.strides[*components..]).zip(rows) {
+            state += stride * group.shapes.rank(&longest_first(spice, rows));
+            if spice == position.components()[group.component].hot() {
+                state += group.heat * self.strides[group.component];
+            }
+        }
+        self.values[state].into()
+    }
+
+    pub fn outcome(&self, position: &Position) -> Outcome {
+        Outcome::null_if(self.value(position) == 0)
+    }
+}
+
+impl Solution for States {
+    fn cost(extent: &Extent, rules: &Rules) -> Result<Cost> {
+        let Numbering { groups, radixes, .. } = Numbering::new(extent)?;
+        let states: u64 = radixes.iter().product();
+        // On average a row is half its length.
+        let moves_in = |&row: &u64| match rules.takes() {
+            None => row.div_ceil(2),
+            Some(takes) => takes.partition_point(|&taken| taken <= row) as u64,
+        };
+        let moves =
+            states * (extent.groups.iter().flatten().map(moves_in).sum::<u64>() + radixes.len() as u64);
+        let indexes = groups.iter().map(|group| group.shapes.count() * (8 + 12 * group.shapes.most_places()));
+        let bytes = states * 2 + indexes.sum::<u64>();
+        if moves > MOST_MOVES || bytes > MEMORY {
+            return Err(too_large());
+        }
+        Ok(Cost { steps: 2000 + 2 * moves, bytes })
+    }
+
+    fn solve(extent: &Extent, rules: &Rules, interrupt: &Interrupt) -> Result<Self> {
+        let numbering = Numbering::new(extent)?;
+        let Numbering { groups, components, radixes } = &numbering;
+        let strides = numbering.strides();
+        let moves =
+            groups.iter().map(|group| Moves::new(&group.shapes, interrupt)).collect::<Result<Vec<_>>>()?;
+        let mut values = vec![0u16; radixes.iter().product::<u64>() as usize];
+        let mut digits = vec![0; radixes.len()];
+        // The last state that had an option of each value, which saves clearing a set for every state.
+        let mut reached_from = vec![u32::MAX; 1];
+        for state in 0..values.len() {
+            interrupt.check()?;
+            let mut stuck = true;
+            for (digit, (group, moves)) in (*components..).zip(groups.iter().zip(&moves)) {
+                let (heat, heat_stride) = (digits[group.component], strides[group.component]);
+                if heat > 0 && heat == group.heat {
+                    continue;
+                }
+                let (shape, stride) = (digits[digit], strides[digit]);
+                let rest = state - shape * stride - heat * heat_stride + group.heat * heat_stride;
+                moves.for_each_result(shape, rules.takes(), |result| {
+                    stuck = false;
+                    reached_from[usize::from(values[rest + result * stride])] = state as u32;
+                });
+            }
+            let least = reached_from.iter().take_while(|&&from| from == state as u32).count();
+            let value = if rules.is_misere() { least.max(stuck.into()).min(1) } else { least };
+            reached_from.resize(reached_from.len().max(value + 1), u32::MAX);
+            values[state] = u16::try_from(value).map_err(|_| too_large())?;
+            for (digit, &radix) in digits.iter_mut().zip(radixes) {
+                *digit += 1;
+                if *digit < radix as usize {
+                    break;
+                }
+                *digit = 0;
+            }
+        }
+        Ok(Self { numbering, strides, values })
+    }
+}

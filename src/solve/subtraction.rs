@@ -1,0 +1,146 @@
+//! Bland rows with limited takes: the Grundy values of one row, and their period.
+//!
+//! A value depends only on the `largest take` values before it. Once a window of that many has occurred twice,
+//! everything after it repeats, so the period is proved and rows of any length are answered.
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result};
+use crate::game::{Outcome, Position, Rules};
+use crate::interrupt::Interrupt;
+
+const MOST_VALUES: usize = 1 << 24;
+const MOST_MOVES: usize = 2_000_000_000;
+/// This much is spent on finding the period even for a short row, since it is the best explanation.
+const CHEAP_MOVES: usize = 1 << 18;
+/// More than this many numbers make no readable reason.
+const MOST_LISTED: usize = 12;
+
+#[derive(Clone, Copy)]
+struct Period {
+    start: u64,
+    length: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Subtraction {
+    values: Vec<u32>,
+    period: Option<Period>,
+}
+
+impl Subtraction {
+    /// Computes values until those of all rows up to `longest` are known.
+    pub fn reach(&mut self, longest: u64, takes: &[u64], interrupt: &Interrupt) -> Result<()> {
+        let largest = takes[takes.len() - 1];
+        if self.period.is_none() && largest == takes.len() as u64 {
+            // Taking 1 to k, a row reaches every other remainder by k + 1, and not its own.
+            self.values = (0..=largest as u32).collect();
+            self.period = Some(Period { start: 0, length: largest + 1 });
+        }
+        let most = MOST_VALUES.min(MOST_MOVES / takes.len());
+        while self.period.is_none() {
+            let known = self.values.len();
+            if known as u64 > longest && known * takes.len() >= CHEAP_MOVES {
+                break;
+            }
+            if known == most {
+                return Err(Error::out_of_reach(format!(
+                    "the Grundy values of these takes show no period in rows shorter than {most}, where the \
+                     solver stops"
+                )));
+            }
+            self.extend((2 * known).max(64).min(most), takes, interrupt)?;
+            self.period = find_period(&self.values, largest as usize);
+        }
+        Ok(())
+    }
+
+    fn extend(&mut self, length: usize, takes: &[u64], interrupt: &Interrupt) -> Result<()> {
+        let mut reached_from = vec![usize::MAX; takes.len() + 1];
+        for row in self.values.len()..length {
+            interrupt.check()?;
+            for left in takes.iter().map_while(|&taken| row.checked_sub(taken as usize)) {
+                reached_from[self.values[left] as usize] = row;
+            }
+            self.values.push(reached_from.iter().take_while(|&&from| from == row).count() as u32);
+        }
+        Ok(())
+    }
+
+    pub fn is_periodic(&self) -> bool {
+        self.period.is_some()
+    }
+
+    fn value(&self, row: u64) -> u64 {
+        let row = match self.period {
+            Some(Period { start, length }) if row >= start => start + (row - start) % length,
+            _ => row,
+        };
+        self.values[row as usize].into()
+    }
+
+    pub fn grundy(&self, position: &Position) -> u64 {
+        position.rows().fold(0, |xor, row| xor ^ self.value(row.length))
+    }
+
+    /// Misère play is misère nim on the values (Ferguson's theorem). Nim's proof needs only that a row of value
+    /// 0 with a move has a move to value 1, and that holds because a row has value 1 exactly when the smallest
+    /// take leaves value 0.
+    pub fn outcome(&self, position: &Position, rules: &Rules) -> Outcome {
+        let reversed = rules.is_misere() && position.rows().all(|row| self.value(row.length) <= 1);
+        Outcome::null_if(self.grundy(position) == u64::from(reversed))
+    }
+
+    /// The reason for the outcome, if the period is known.
+    pub fn reason(&self, position: &Position, rules: &Rules) -> Option<String> {
+        let Period { start, length } = self.period?;
+        let from = if start == 0 { String::new() } else { format!("from {start} sticks on, ") };
+        let opening = format!("taking {}, {from}", rules.takes_in_words());
+        let null = (start..start + length).filter(|&row| self.value(row) == u64::from(rules.is_misere()));
+        let remainders = null.map(|row| row % length).sorted().take(MOST_LISTED + 1).collect_vec();
+        if let Ok(row) = position.rows().exactly_one()
+            && row.length >= start
+            && remainders.len() <= MOST_LISTED
+        {
+            let form = |rest| if rest == 0 { format!("{length}n") } else { format!("{length}n+{rest}") };
+            let (forms, own) = (remainders.into_iter().map(form).join(" or "), form(row.length % length));
+            return Some(format!(
+                "{opening}a row is null when it has {forms} sticks, and {} is {own}",
+                row.length
+            ));
+        }
+        let mut values = position.rows().take(MOST_LISTED).map(|row| self.value(row.length)).join(", ");
+        if position.rows().count() > MOST_LISTED {
+            values += ", ...";
+        }
+        let null = if rules.is_misere() { "0, or 1 if no value is above 1" } else { "0" };
+        Some(format!(
+            "{opening}the Grundy values of rows repeat every {length} sticks; here they are {values}, with XOR \
+             {}, and null means XOR {null}",
+            self.grundy(position)
+        ))
+    }
+}
+
+/// The least shift under which the last `window` values or more recur. It is the Z-algorithm, run backwards.
+fn find_period(values: &[u32], window: usize) -> Option<Period> {
+    let back = |distance: usize| values[values.len() - 1 - distance];
+    let mut matches = vec![0u32];
+    let mut furthest = 0..0;
+    for shift in 1..values.len() {
+        let inside = shift < furthest.end;
+        let mut length =
+            if inside { (matches[shift - furthest.start] as usize).min(furthest.end - shift) } else { 0 };
+        while shift + length < values.len() && back(length) == back(shift + length) {
+            length += 1;
+        }
+        if length >= window {
+            return Some(Period { start: (values.len() - shift - length) as u64, length: shift as u64 });
+        }
+        if shift + length > furthest.end {
+            furthest = shift..shift + length;
+        }
+        matches.push(length as u32);
+    }
+    None
+}
