@@ -1,9 +1,12 @@
 //! The commands `kernel`, `explain` and `play`, and the library's graphs.
 
+mod explain;
 mod graph_files;
 mod kernel;
+mod play;
 
 use assert_cmd::Command;
+use itertools::Itertools;
 
 /// What a run of the program left behind.
 struct Run {
@@ -50,4 +53,20 @@ fn records(jsonl: &str) -> Vec<serde_json::Value> {
 #[track_caller]
 fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// A small position of any kind, and the flags of some rules, each after a space.
+fn random_game(random: &mut fastrand::Rng) -> (String, String) {
+    let [a, b, c] = [(); 3].map(|()| (0..random.usize(1..=2)).map(|_| random.u8(1..=4)).join(","));
+    let position = match random.u8(..6) {
+        0 => format!("{a},{b}"),
+        1 => format!("{a},{b};{c}"),
+        2 => format!("{a},{b};{c}H"),
+        3 => format!("{a};{b}|{c}"),
+        4 => format!("({a};{b})+({c};2)H"),
+        _ => format!("{a},{b} --no-repeat"),
+    };
+    let flags =
+        [["", " --misere"][random.usize(..2)], ["", "", " --take 1,2", " --take 2,3"][random.usize(..4)]];
+    (position, flags.concat())
 }

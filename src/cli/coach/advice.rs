@@ -1,0 +1,40 @@
+//! What `explain` and `play` both tell: the rules, and the move to make.
+
+use crate::error::Result;
+use crate::game::{Move, Position, Rules};
+use crate::solve::Oracle;
+
+pub fn winning_move(oracle: &Oracle, position: &Position) -> Result<Option<Move>> {
+    Ok(oracle.winning_move(position)?.map(|reply| reply.played))
+}
+
+/// A winning move; failing that, the smallest take from the longest row, which leaves the opponent the most
+/// chances to go wrong. `None` when the game is over.
+pub fn best_move(oracle: &Oracle, position: &Position) -> Result<Option<Move>> {
+    let rules = oracle.rules();
+    let least = position.playable_rows().filter_map(|row| Some(row.take(rules.amounts(row.length).next()?)));
+    let (spicy, bland): (Vec<Move>, Vec<Move>) = least.partition(|played| played.spice().is_some());
+    // Where eating the spice is the reason given, the line should show it.
+    let spice: u128 = position.spicy().iter().map(|&row| u128::from(row)).sum();
+    if rules.is_standard() && position.is_simple() && 2 * spice > position.total() && !spicy.is_empty() {
+        return Ok(Some(spicy[0]));
+    }
+    Ok(winning_move(oracle, position)?.or(spicy.into_iter().chain(bland).max_by_key(Move::row)))
+}
+
+/// The rules that bear on this position, a sentence a line.
+pub fn rules_in_words(rules: &Rules, position: &Position) -> String {
+    let components = position.components();
+    let mut text = format!("Rules: {rules}.");
+    if components.iter().any(|component| component.spices().len() > 1) {
+        let alone = components.iter().flat_map(|component| component.spices()).all(|rows| rows.len() <= 1);
+        text += "\nNo spice may be played twice running";
+        text += if alone { ", and here each spice is one row." } else { "." };
+    } else if !position.is_bland() {
+        text += "\nA move in a spicy row makes the position hot (H): the next must be in a bland row.";
+    }
+    if components.len() > 1 {
+        text += "\nA move is made in one component, and each keeps its own heat.";
+    }
+    text
+}

@@ -1,0 +1,273 @@
+//! The `explain` command: one position with its reasons and best play, or the review of a game.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use itertools::Itertools;
+
+use crate::cli::args::Global;
+use crate::cli::coach::advice::{best_move, rules_in_words, winning_move};
+use crate::cli::coach::board::BOLD;
+use crate::cli::coach::transcript::{FIELDS, Transcript, WIDEST_COLUMN, player};
+use crate::cli::output::{Lines, Records};
+use crate::cli::positions::{RulesArgs, open_oracle};
+use crate::cli::status::{Status, report};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Move, Outcome, Position, PositionFile, Rules};
+use crate::solve::{Answer, Oracle, Source};
+
+/// The most moves of a line of play, or of a game under review.
+const LONGEST_GAME: u32 = 10_000;
+/// With more moves than this, a null position is not refuted move by move.
+const MOST_REPLIES: usize = 30;
+
+#[derive(Args)]
+pub struct Explain {
+    /// One position, or the successive positions of a game
+    #[arg(value_name = "POSITION")]
+    positions: Vec<String>,
+    /// Read the game from a file, one position a line; `-` reads stdin
+    #[arg(long, value_name = "F", conflicts_with = "positions")]
+    file: Option<PathBuf>,
+    /// Stop the line of best play after this many moves
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(LONGEST_GAME)))]
+    moves: u32,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl Explain {
+    pub fn run(self, global: &Global) -> Result<Status> {
+        let positions = self.read_positions()?;
+        // An illegal move is reported before any slow solving.
+        let moves = moves_between(&positions, &self.rules.rules()?)?;
+        let mut coach = Coach { oracle: open_oracle(global, self.rules.rules()?)?, beyond: None };
+        let start = &positions[0];
+        let answer = coach.ask(|oracle| oracle.answer(start))?;
+        let mut game = Transcript::new(start.clone(), answer.map(|answer| answer.outcome));
+        let reason = answer.map(|answer| reason(&coach.oracle, start, answer));
+        if moves.is_empty() {
+            coach.play_on(&mut game, self.moves as usize)?;
+        }
+        for &played in &moves {
+            coach.review(&mut game, played)?;
+        }
+        if let Some(mut records) = Records::start(global.format, &FIELDS)? {
+            game.write_records(&mut records, reason.as_deref())?;
+        } else {
+            let mut out = Lines::new();
+            out.line(rules_in_words(coach.oracle.rules(), start))?;
+            if moves.is_empty() {
+                coach.write_position(&mut out, &game, reason.as_deref())?;
+            } else {
+                write_review(&mut out, &game, coach.oracle.rules())?;
+            }
+            out.flush()?;
+        }
+        Ok(coach.beyond.as_ref().map_or(Status::Done, report))
+    }
+
+    /// At least one position.
+    fn read_positions(&self) -> Result<Vec<Position>> {
+        let positions = match &self.file {
+            Some(path) if path == Path::new("-") => self.read_file(io::stdin())?,
+            Some(path) => (File::open(path).map_err(|cause| Error::input(cause.to_string())))
+                .and_then(|file| self.read_file(file))
+                .map_err(|error| error.at(path))?,
+            None if self.positions.is_empty() => vec![self.rules.position_or_start(None)?],
+            None => {
+                // A game is often written as a list: 20, 19, 17.
+                let texts = self.positions.iter().map(|text| text.trim_end_matches(','));
+                texts.map(|text| self.rules.position(text)).try_collect()?
+            }
+        };
+        match positions.len().checked_sub(1) {
+            None => Err(Error::input("the file holds no position")),
+            Some(moves) if moves > LONGEST_GAME as usize => {
+                Err(Error::input(format!("a game may have at most {LONGEST_GAME} moves")))
+            }
+            Some(_) => Ok(positions),
+        }
+    }
+
+    fn read_file(&self, file: impl Read) -> Result<Vec<Position>> {
+        let entries = PositionFile::new(file).take(LONGEST_GAME as usize + 2);
+        let positions = entries.map(|entry| {
+            let entry = entry.map_err(|cause| Error::input(cause.to_string()))?;
+            (entry.text.and_then(|text| self.rules.position(&text)))
+                .map_err(|error| Error::input(format!("line {}: {error}", entry.line)))
+        });
+        positions.collect()
+    }
+}
+
+/// The moves of a game. A missing `H` is supplied, but one that no move accounts for is an error.
+fn moves_between(positions: &[Position], rules: &Rules) -> Result<Vec<Move>> {
+    let mut now = positions[0].clone();
+    let mut moves = Vec::new();
+    for (number, typed) in positions.iter().enumerate().skip(1) {
+        let illegal = |fault: &dyn std::fmt::Display| {
+            let error = Error::input(format!("move {number}, from {now} to {typed}, is not legal: {fault}"));
+            match number == 1 && typed.total() > now.total() {
+                true => error.advise("several arguments are the successive positions of one game"),
+                false => error,
+            }
+        };
+        let played = rules.move_between(&now, typed).map_err(|fault| illegal(&fault))?;
+        let next = now.after(played);
+        let mut components = typed.components().iter().zip(next.components());
+        if components.any(|(typed, next)| typed.hot().is_some() && next.hot().is_none()) {
+            return Err(illegal(&"only a spicy move makes a position hot"));
+        }
+        moves.push(played);
+        now = next;
+    }
+    Ok(moves)
+}
+
+/// The theorem, or else where the answer came from.
+fn reason(oracle: &Oracle, position: &Position, answer: Answer) -> String {
+    let found = match answer.outcome {
+        Outcome::Null => "every move leads to a non-null position",
+        Outcome::NonNull => "some move leads to a null position",
+    };
+    match (oracle.reason(position), answer.source) {
+        (Some(theorem), Source::Theorem) => theorem,
+        (Some(theorem), _) if position.components().len() > 1 => theorem,
+        (Some(theorem), source) => format!("{theorem}; the {source} finds that {found}"),
+        (None, Source::Theorem) => found.into(),
+        (None, source) => format!("no theorem applies, but the {source} finds that {found}"),
+    }
+}
+
+/// Asks the oracle, and carries on without the answers that are out of reach.
+struct Coach {
+    oracle: Oracle,
+    /// Why the first such answer was.
+    beyond: Option<Error>,
+}
+
+impl Coach {
+    fn ask<T>(&mut self, question: impl FnOnce(&Oracle) -> Result<T>) -> Result<Option<T>> {
+        match question(&self.oracle) {
+            Err(error) if error.kind() == ErrorKind::OutOfReach => {
+                self.beyond.get_or_insert(error);
+                Ok(None)
+            }
+            answer => answer.map(Some),
+        }
+    }
+
+    fn ask_unless_stuck<T>(&mut self, question: impl FnOnce(&Oracle) -> Result<T>) -> Result<Option<T>> {
+        if self.beyond.is_some() { Ok(None) } else { self.ask(question) }
+    }
+
+    /// Adds best play, in which null and non-null positions alternate.
+    fn play_on(&mut self, game: &mut Transcript, most: usize) -> Result<()> {
+        while game.moves() < most {
+            let now = game.last();
+            let Some(Some(played)) =
+                self.ask_unless_stuck(|oracle| best_move(oracle, now.board.position()))?
+            else {
+                break;
+            };
+            game.push(played, now.outcome.map(|outcome| Outcome::null_if(outcome != Outcome::Null)), None);
+        }
+        Ok(())
+    }
+
+    fn review(&mut self, game: &mut Transcript, played: Move) -> Result<()> {
+        let (before, was) = (game.last().board.position(), game.last().outcome);
+        let outcome = match was {
+            Some(Outcome::Null) => Some(Outcome::NonNull),
+            _ => self.ask(|oracle| oracle.outcome(&before.after(played)))?,
+        };
+        let thrown_away = was == Some(Outcome::NonNull) && outcome == was;
+        let better =
+            if thrown_away { self.ask(|oracle| winning_move(oracle, before))?.flatten() } else { None };
+        game.push(played, outcome, better);
+        Ok(())
+    }
+
+    fn write_position(&mut self, out: &mut Lines, game: &Transcript, reason: Option<&str>) -> Result<()> {
+        let start = &game.steps()[0];
+        let position = start.board.position();
+        let verdict = match start.outcome {
+            Some(Outcome::Null) => "null: the player to move loses",
+            Some(Outcome::NonNull) => "non-null: the player to move wins",
+            None => "unknown",
+        };
+        out.write(format_args!("\n{BOLD}{position} is {verdict}.{BOLD:#}\n{}", start.board.draw(false)))?;
+        if let Some(reason) = reason {
+            out.line(format_args!("\nWhy: {reason}."))?;
+        }
+        if start.outcome == Some(Outcome::Null) {
+            self.write_replies(out, position)?;
+        }
+        if game.moves() > 0 {
+            out.line("\nBest play, with A to move:")?;
+            game.write_text(out)?;
+            match ending(game, self.oracle.rules()) {
+                Some(ending) => out.line(ending)?,
+                None if self.beyond.is_some() => out.line("The rest of the line is out of reach.")?,
+                None => out.line("Play goes on; --moves N shows more of it.")?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The winning reply to each move from a null position.
+    fn write_replies(&mut self, out: &mut Lines, position: &Position) -> Result<()> {
+        let moves = self.oracle.rules().moves(position).take(MOST_REPLIES + 1).collect_vec();
+        if !(1..=MOST_REPLIES).contains(&moves.len()) {
+            return Ok(());
+        }
+        out.line("\nEvery move loses:")?;
+        let results = moves.into_iter().map(|played| position.after(played)).collect_vec();
+        let width =
+            results.iter().map(|result| result.to_string().len()).max().unwrap_or(0).min(WIDEST_COLUMN);
+        for result in results {
+            let reply = match self.ask_unless_stuck(|oracle| winning_move(oracle, &result))? {
+                Some(Some(reply)) => format!("is answered by {}", result.after(reply)),
+                Some(None) => "leaves the opponent no move".into(),
+                None => break,
+            };
+            out.line(format_args!("  {:width$}  {reply}", result.to_string()))?;
+        }
+        Ok(())
+    }
+}
+
+/// Who has won, if the game is over.
+fn ending(game: &Transcript, rules: &Rules) -> Option<String> {
+    let stuck = player(game.moves() + 1);
+    let over = rules.moves(game.last().board.position()).next().is_none();
+    over.then(|| match rules.is_misere() {
+        true => format!("{stuck} has no move, and so wins."),
+        false => format!("{stuck} has no move, so {} wins.", player(game.moves())),
+    })
+}
+
+fn write_review(out: &mut Lines, game: &Transcript, rules: &Rules) -> Result<()> {
+    out.line("\nThe game, with A to move:")?;
+    game.write_text(out)?;
+    let Some(outcome) = game.last().outcome else { return Ok(()) };
+    let winner = player(game.moves() + usize::from(outcome == Outcome::NonNull));
+    out.line(ending(game, rules).unwrap_or(format!("From here, {winner} wins with best play.")))?;
+    // The last mistake is the one that the opponent never gave back.
+    match (1..=game.moves()).rev().find(|&number| game.is_mistake(number) != Some(false)) {
+        Some(number) if game.is_mistake(number).is_none() => {
+            out.line(format_args!("Every move after move {number} is sound; that one is out of reach."))
+        }
+        Some(number) => {
+            out.line(format_args!("{BOLD}{} lost the game at move {number}.{BOLD:#}", player(number)))
+        }
+        None => {
+            let loser = player(game.moves() + usize::from(outcome == Outcome::Null));
+            out.line(format_args!("Nobody made a mistake: {loser} never had a winning move."))
+        }
+    }
+}
