@@ -6,6 +6,7 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::error::{Error, Result};
+use crate::game::Position;
 use crate::game::notation::LONGEST_TEXT;
 
 const LONGEST_LINE: usize = 10 * LONGEST_TEXT;
@@ -99,10 +100,9 @@ impl<R: Read> PositionFile<R> {
             }
             let line = self.line;
             let text = String::from_utf8_lossy(&self.bytes);
-            let content = text.trim_start_matches(is_padding);
             // A lone `;` is the empty position, unless it splits two empty cells.
-            let blank = content.is_empty() && (self.columns.is_some() || text.trim() != ";");
-            if blank || content.starts_with('#') || content.starts_with("sep=") {
+            let blank = text.chars().all(is_padding) && (self.columns.is_some() || text.trim() != ";");
+            if blank || text.starts_with("sep=") || is_comment(&text, self.columns.as_mut()) {
                 continue;
             }
             if let Some(columns) = header(&self.bytes) {
@@ -131,6 +131,16 @@ impl<R: Read> Iterator for PositionFile<R> {
 /// What a spreadsheet puts around a cell, and in empty ones.
 fn is_padding(character: char) -> bool {
     character.is_whitespace() || ",;\"".contains(character)
+}
+
+/// Whether a line starts with a `#` that is neither the heading of a column nor the first cell of a record.
+fn is_comment(line: &str, columns: Option<&mut Columns>) -> bool {
+    let Some(rest) = line.trim_start_matches(is_padding).strip_prefix('#') else { return false };
+    let Some(Columns { reader, position, count }) = columns else {
+        return !(rest.starts_with([',', ';', '\t', '"']) && header(line.as_bytes()).is_some());
+    };
+    let cells = split(reader, line.as_bytes()).filter(|cells| cells.len() == *count);
+    cells.is_none_or(|cells| cells[*position].parse::<Position>().is_err())
 }
 
 /// A line without its comment, its quotes and the empty cells around it.
@@ -169,6 +179,8 @@ fn split(reader: &mut csv_core::Reader, record: &[u8]) -> Option<Vec<String>> {
     let record = [record, b"\n"].concat();
     let (mut rest, mut cell, mut cells) = (&record[..], vec![0; record.len()], Vec::new());
     while !rest.is_empty() {
+        // People type a space between a comma and a quote.
+        rest = &rest[rest.iter().take_while(|&&byte| byte == b' ').count()..];
         let (result, read, written) = reader.read_field(rest, &mut cell);
         let ReadFieldResult::Field { .. } = result else { return None };
         cells.push(String::from_utf8_lossy(&cell[..written]).into_owned());

@@ -2,6 +2,8 @@
 
 mod best_play;
 mod completion;
+#[cfg(test)]
+mod formula_tests;
 mod grundy;
 mod oracle;
 mod shapes;
