@@ -5,6 +5,8 @@ mod coach;
 mod kernel;
 mod output;
 mod positions;
+mod progress;
+mod signals;
 mod status;
 mod study;
 mod tables;
@@ -14,7 +16,6 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use args::Global;
-use status::Status;
 
 /// Null positions of spicy nim: tabulate them, look them up, play them, and test patterns.
 #[derive(Parser)]

@@ -14,7 +14,7 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    fn admit(self, rows: &[u64]) -> bool {
+    pub fn admit(self, rows: &[u64]) -> bool {
         self.rows.is_none_or(|most| rows.len() <= most as usize)
             && self.longest.is_none_or(|longest| rows.iter().all(|&row| row <= u64::from(longest)))
     }

@@ -1,0 +1,27 @@
+//! The `compact` command.
+
+use std::path::PathBuf;
+
+use super::info;
+use crate::cli::args::Global;
+use crate::cli::progress::Progress;
+use crate::cli::signals::interrupt_on_signal;
+use crate::cli::status::Status;
+use crate::error::Result;
+use crate::table::Table;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new or empty directory for the copy
+    #[arg(long, value_name = "DIR")]
+    to: PathBuf,
+}
+
+pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let table = Table::open(global.table_dir())?;
+    let copy = {
+        let progress = Progress::new(table.index().stored_pairs(table.max_total()), "bit");
+        table.compact(&args.to, &interrupt_on_signal(), &|bits| progress.add(bits, "compacting"))?
+    };
+    info::print(&copy, global.format).map(|()| Status::Done)
+}

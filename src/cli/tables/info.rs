@@ -1,0 +1,70 @@
+//! The `info` command.
+
+use indicatif::HumanBytes;
+
+use crate::cli::args::Global;
+use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::status::Status;
+use crate::error::Result;
+use crate::table::Table;
+
+pub fn run(global: &Global) -> Result<Status> {
+    let table = Table::open(global.table_dir())?;
+    table.check_sizes()?;
+    print(&table, global.format).map(|()| Status::Done)
+}
+
+/// Hot and cold positions are counted apart.
+pub fn positions(table: &Table) -> Result<u128> {
+    Ok(table
+        .census()?
+        .iter()
+        .fold(0u128, |sum, total| sum.saturating_add(total.positions).saturating_add(total.positions)))
+}
+
+pub fn print(table: &Table, format: Format) -> Result<()> {
+    let space = table.space();
+    let names = [
+        "max_total",
+        "bytes",
+        "digest",
+        "compact",
+        "misere",
+        "bland_rows",
+        "spicy_rows",
+        "longest_bland",
+        "longest_spicy",
+    ];
+    if let Some(mut records) = Records::start(format, &names)? {
+        let bound = |bound: Option<u32>| bound.map_or(Field::Missing, |bound| Field::Number(bound.into()));
+        records.write(&[
+            Field::Number(table.max_total().into()),
+            Field::Number(table.bytes().into()),
+            Field::Text(table.digest()),
+            Field::Bool(table.is_compact()),
+            Field::Bool(space.misere),
+            bound(space.bland.rows),
+            bound(space.spicy.rows),
+            bound(space.bland.longest),
+            bound(space.spicy.longest),
+        ])?;
+        return records.flush();
+    }
+    let (positions, mut out) = (positions(table)?, Lines::new());
+    let bits = 8.0 * table.bytes() as f64 / positions as f64;
+    out.line(format_args!(
+        "table:      {}{}",
+        table.dir().display(),
+        if table.is_compact() { " (compact copy)" } else { "" }
+    ))?;
+    out.line(format_args!("game:       {space}"))?;
+    out.line(format_args!("max total:  {}", table.max_total()))?;
+    out.line(format_args!("positions:  {positions}, hot and cold counted apart"))?;
+    out.line(format_args!(
+        "size:       {} in {} parts, {bits:.4} bit a position",
+        HumanBytes(table.bytes()),
+        table.part_count()
+    ))?;
+    out.line(format_args!("digest:     {}", table.digest()))?;
+    out.flush()
+}

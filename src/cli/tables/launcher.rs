@@ -1,0 +1,51 @@
+//! Whether `generate` runs alone or as one rank under `mpirun`.
+
+use crate::cli::status::Status;
+use crate::error::Result;
+use crate::generate::{Solo, Team, machine_budget};
+
+/// Where Open MPI and MPICH, and Slurm's PMI, tell a process how many ranks there are.
+const SIZE_VARIABLES: [&str; 2] = ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE"];
+
+pub struct Launcher<'a> {
+    team: &'a dyn Team,
+    ranks_on_this_machine: u64,
+}
+
+impl Launcher<'_> {
+    pub fn run(job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
+        let ranks = SIZE_VARIABLES.iter().find_map(|name| std::env::var(name).ok()?.parse::<u32>().ok());
+        // Under PMIx the size is not in the environment.
+        let is_launched =
+            ranks.map_or(cfg!(feature = "mpi") && std::env::var_os("PMIX_RANK").is_some(), |ranks| ranks > 1);
+        if is_launched { as_rank(job) } else { job(&Launcher { team: &Solo, ranks_on_this_machine: 1 }) }
+    }
+
+    pub fn team(&self) -> &dyn Team {
+        self.team
+    }
+
+    pub fn default_memory(&self) -> u64 {
+        machine_budget() / self.ranks_on_this_machine
+    }
+}
+
+#[cfg(feature = "mpi")]
+fn as_rank(job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
+    let cluster = crate::generate::Cluster::join()?;
+    job(&Launcher { team: &cluster, ranks_on_this_machine: cluster.ranks_on_this_machine() }).or_else(
+        |error| {
+            // The other ranks are waiting for this one, and would for ever.
+            let status = crate::cli::status::report(
+                &error.advise(format_args!("rank {} ends the job", cluster.rank())),
+            );
+            cluster.abort(status as i32)
+        },
+    )
+}
+
+#[cfg(not(feature = "mpi"))]
+fn as_rank(_job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
+    let problem = "several MPI ranks were started, but this spicy-nim was built without MPI";
+    Err(crate::Error::input(problem).advise("build it with `--features mpi`, or run it without mpirun"))
+}

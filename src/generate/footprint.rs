@@ -1,0 +1,157 @@
+//! The most memory that a stage needs, worked out from the sizes of its blocks.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::bland::line_totals;
+use super::bundle::Bundle;
+use super::options::Resources;
+use super::spicy::last_spicy;
+use super::team::Owners;
+use crate::bits::words_for;
+use crate::rank::{BlockId, Cores, Index, Runs, STRIP};
+use crate::table::Shape;
+
+/// The program, its buffers, and the parts that it has open.
+const PROCESS_BYTES: usize = 10 << 20;
+const THREAD_BYTES: usize = 1 << 20;
+const BYTES_PER_BLOCK: usize = 56;
+/// A block's two planes, three that it reads, and its compressed form.
+const PLANES_IN_FLIGHT: usize = 6;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Footprint {
+    /// Chains and planes, with room for the gaps between them.
+    pub arena: usize,
+    pub heap: usize,
+}
+
+impl Footprint {
+    pub fn bytes(self) -> usize {
+        self.arena + self.heap
+    }
+}
+
+/// Sums over the totals below each total.
+struct Sums {
+    lines: Vec<usize>,
+    run_bytes: Vec<usize>,
+}
+
+impl Sums {
+    fn new(cores: &Cores, last: u32) -> Self {
+        let sums = |size: &dyn Fn(u32) -> usize| {
+            let mut sums = vec![0];
+            (0..=last).for_each(|total| sums.push(sums[total as usize] + size(total)));
+            sums
+        };
+        // A total with more cores than that is settled throughout, so it is never summed.
+        let is_used = |total| u32::try_from(cores.count(total)).is_ok();
+        Self {
+            lines: sums(&|total| if is_used(total) { cores.lines(total) } else { 0 }),
+            run_bytes: sums(&|total| if is_used(total) { Runs::bytes(cores, total) } else { 0 }),
+        }
+    }
+
+    fn lines(&self, totals: std::ops::Range<u32>) -> usize {
+        self.lines[totals.end as usize].saturating_sub(self.lines[totals.start as usize])
+    }
+}
+
+/// The stages that end at one layer.
+pub(super) struct Model<'a> {
+    index: &'a Index,
+    last: u32,
+    /// By rank, then weight.
+    bundles: Vec<Vec<Vec<Bundle>>>,
+    bland: Sums,
+    spicy: Sums,
+    fixed_bytes: usize,
+    threads: usize,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(index: &'a Index, last: u32, owners: &Owners, resources: Resources, blocks: usize) -> Self {
+        Self {
+            index,
+            last,
+            bundles: (0..owners.loads.len()).map(|rank| Bundle::all(index, last, owners, rank)).collect(),
+            bland: Sums::new(&index.bland, last),
+            spicy: Sums::new(&index.spicy, last),
+            fixed_bytes: PROCESS_BYTES + resources.threads * THREAD_BYTES + blocks * BYTES_PER_BLOCK,
+            threads: resources.threads,
+        }
+    }
+
+    /// The needs of the neediest rank, with `lanes` bundles in flight.
+    pub fn footprint(&self, first: u32, lanes: usize) -> Footprint {
+        let mut most = Footprint::default();
+        for bundles in &self.bundles {
+            let (mut widest, mut spicy) = (0, 0);
+            for bland in 0..=self.last {
+                let words = self.live_words(bundles, bland, first, lanes);
+                for block in bundles[(self.last - bland) as usize]
+                    .iter()
+                    .flat_map(|bundle| bundle.stored(self.index, bland))
+                {
+                    (widest, spicy) =
+                        (widest.max(self.index.spicy.count(block.spicy)), spicy.max(block.spicy));
+                }
+                let scratch =
+                    self.threads * 2 * widest * words_for(STRIP.min(self.index.bland.count(bland))) * 8;
+                let runs =
+                    self.bland.run_bytes[bland as usize + 1] + self.spicy.run_bytes[spicy as usize + 1];
+                most.arena = most.arena.max(words * 8 / 10 * 11);
+                most.heap = most.heap.max(self.fixed_bytes + scratch + runs);
+            }
+        }
+        most
+    }
+
+    /// The words of chains and planes that are alive at once while the sweep is at a bland total.
+    fn live_words(&self, bundles: &[Vec<Bundle>], bland: u32, first: u32, lanes: usize) -> usize {
+        let (index, is_tiled) = (self.index, first < self.last);
+        let mut spicy_chains = FxHashMap::default();
+        let (mut kept, mut most_in_flight) = (0, 0);
+        for layer in first.max(bland)..=self.last {
+            let weight = layer - bland;
+            let mut in_flight = Vec::new();
+            for bundle in &bundles[weight as usize] {
+                let (mut planes, mut chains) = (0, 0);
+                for block in bundle.stored(index, bland) {
+                    planes += Shape::of(index, block).words();
+                    if spicy_chains.insert(block.singles, ()).is_none() {
+                        chains += self.spicy_chain_words(block);
+                    }
+                }
+                if planes > 0 {
+                    let totals = line_totals(&index.bland, bland, self.last - weight);
+                    chains += self.bland.lines(totals.start..totals.end.min(bland + 1)) * bundle.stride();
+                }
+                in_flight.push(PLANES_IN_FLIGHT * planes + if is_tiled { 0 } else { chains });
+                kept += if is_tiled { chains + self.kept_planes(layer) * planes } else { 0 };
+            }
+            in_flight.sort_unstable_by_key(|&words| Reverse(words));
+            most_in_flight = most_in_flight.max(in_flight.iter().take(lanes).sum());
+        }
+        kept + most_in_flight
+    }
+
+    /// How many planes like those of a block in `layer` await their readers: cold ones wait for two bland
+    /// totals and hot ones for a step or three. In a team, a rank's neighbours send as many again.
+    fn kept_planes(&self, layer: u32) -> usize {
+        let planes = match self.last - layer {
+            _ if !self.index.space.folds() => 0,
+            0 => 0,
+            1 | 2 => 3,
+            _ => 2,
+        };
+        planes * self.bundles.len().min(2)
+    }
+
+    fn spicy_chain_words(&self, block: BlockId) -> usize {
+        let totals = line_totals(&self.index.spicy, block.spicy, last_spicy(self.index, block, self.last));
+        Shape { spicy: self.spicy.lines(totals).max(1), ..Shape::of(self.index, block) }.words()
+    }
+}

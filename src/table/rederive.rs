@@ -1,0 +1,228 @@
+//! Checking every bit against the rules, move by move. This uses none of the kernel's lines, runs or
+//! transposes: each move is made on the unranked rows, and its result is ranked.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use bitvec::prelude::*;
+use indicatif::HumanBytes;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::part::Entry;
+use super::plane::{Plane, Shape};
+use super::reader::Table;
+use crate::bits::words_for;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Heat;
+use crate::rank::{BlockId, Cores};
+
+pub(super) fn against_rules(block: BlockId, part: &Path) -> Error {
+    let problem = format!(
+        "{block} passes its checksums, but disagrees with the rules or with the blocks that it moves to"
+    );
+    Error::new(ErrorKind::Damaged, problem).advise("do not trust this table: generate a new one").at(part)
+}
+
+/// The side whose moves are checked. Bland moves decide the hot plane, and spicy ones the cold.
+#[derive(Clone, Copy, PartialEq)]
+enum Mover {
+    Bland,
+    Spicy,
+}
+
+/// A block with a row of bits for each of the mover's cores.
+struct Rows {
+    cold: Vec<u64>,
+    hot: Vec<u64>,
+}
+
+/// The stored blocks that share the other side's total. No move of the mover leaves them.
+struct Family {
+    mover: Mover,
+    blocks: Vec<BlockId>,
+}
+
+impl Family {
+    /// The mover's total, and its single sticks less the other side's.
+    fn key(&self, block: BlockId) -> (u32, i32) {
+        if self.mover == Mover::Bland { (block.bland, block.singles) } else { (block.spicy, -block.singles) }
+    }
+
+    /// The mover's cores, and the other side's.
+    fn sides(&self, shape: Shape) -> (usize, usize) {
+        if self.mover == Mover::Bland { (shape.bland, shape.spicy) } else { (shape.spicy, shape.bland) }
+    }
+
+    fn rows(&self, plane: &Plane) -> Vec<u64> {
+        if self.mover == Mover::Spicy {
+            return (0..plane.shape.spicy).flat_map(|spicy| plane.row(spicy)).collect();
+        }
+        let stride = words_for(plane.shape.spicy);
+        let mut rows = vec![0; plane.shape.bland * stride];
+        for spicy in 0..plane.shape.spicy {
+            for bland in plane.row(spicy).collect_vec().view_bits::<Lsb0>().iter_ones() {
+                rows[bland * stride + spicy / 64] |= 1 << (spicy % 64);
+            }
+        }
+        rows
+    }
+}
+
+/// For each move in a core: the total and the rank of the core that is left, and the single sticks made.
+fn moves(cores: &Cores, total: u32, rank: usize) -> Vec<(u32, usize, i32)> {
+    let (rows, mut after, mut moves) = (cores.unrank(total, rank), Vec::new(), Vec::new());
+    for (at, &row) in rows.iter().enumerate().dedup_by(|a, b| a.1 == b.1) {
+        for left in 0..row {
+            after.clone_from(&rows);
+            after[at] = left;
+            after.retain(|&row| row as usize >= cores.shortest);
+            after.sort_unstable_by_key(|&row| Reverse(row));
+            let total = after.iter().sum();
+            moves.push((
+                total,
+                cores.rank(total, after.iter().copied()),
+                i32::from(left == 1 && cores.shortest == 2),
+            ));
+        }
+    }
+    moves
+}
+
+impl Table {
+    /// Checks a full table up to a layer, in at most `memory` bytes. `done` is told the pairs of each
+    /// block twice, once for each side's moves.
+    pub(crate) fn rederive(&self, max_total: u32, memory: u64, done: &(dyn Fn(u64) + Sync)) -> Result<()> {
+        let mut families = Vec::new();
+        for mover in [Mover::Spicy, Mover::Bland] {
+            let blocks = (0..=max_total).flat_map(|layer| self.index.stored(layer));
+            let groups = blocks
+                .into_group_map_by(|block| if mover == Mover::Bland { block.spicy } else { block.bland });
+            families.extend(groups.into_iter().sorted().map(|(_, blocks)| Family { mover, blocks }));
+        }
+        let bytes = |family: &Family| {
+            let sides = family.blocks.iter().map(|&block| family.sides(Shape::of(&self.index, block)));
+            sides.map(|(own, other)| 16 * (own * words_for(other)) as u64).sum::<u64>()
+        };
+        let needed = families.iter().map(bytes).max().unwrap_or(0);
+        if needed > memory {
+            let problem = format!(
+                "rederiving total {max_total} needs {} of memory, and {} is safe here",
+                HumanBytes(needed),
+                HumanBytes(memory)
+            );
+            return Err(Error::out_of_reach(problem).advise("give a lower --max-total"));
+        }
+        families.iter().try_for_each(|family| self.rederive_family(family, done))
+    }
+
+    fn load(&self, family: &Family, block: BlockId) -> Result<Rows> {
+        let (cold, hot) = (self.plane(block, Heat::Cold)?, self.plane(block, Heat::Hot)?);
+        let ((part, stored), found) =
+            (self.shelf.find(block)?, Entry::describing(block, &cold.words, &hot.words));
+        if (stored.cold_null, stored.hot_null, stored.hash) != (found.cold_null, found.hot_null, found.hash) {
+            return Err(against_rules(block, &part.path));
+        }
+        Ok(Rows { cold: family.rows(&cold), hot: family.rows(&hot) })
+    }
+
+    fn rederive_family(&self, family: &Family, done: &(dyn Fn(u64) + Sync)) -> Result<()> {
+        let loaded =
+            family.blocks.par_iter().map(|&block| Ok((family.key(block), self.load(family, block)?)));
+        let loaded: FxHashMap<_, _> = loaded.collect::<Result<_>>()?;
+        let cores = if family.mover == Mover::Bland { &self.index.bland } else { &self.index.spicy };
+        for (total, blocks) in
+            family.blocks.iter().copied().into_group_map_by(|&block| family.key(block).0).into_iter().sorted()
+        {
+            let wrong = (0..cores.count(total)).into_par_iter().find_map_first(|rank| {
+                let moves = moves(cores, total, rank);
+                blocks.iter().find(|&&block| !self.obeys_rules(family, &loaded, block, rank, &moves))
+            });
+            if let Some(&block) = wrong {
+                return Err(against_rules(block, &self.shelf.find(block)?.0.path));
+            }
+            done(blocks.iter().map(|&block| self.index.pairs(block)).sum());
+        }
+        Ok(())
+    }
+
+    /// Whether one core's row is null exactly where no move of the mover reaches a null position.
+    fn obeys_rules(
+        &self,
+        family: &Family,
+        loaded: &FxHashMap<(u32, i32), Rows>,
+        block: BlockId,
+        rank: usize,
+        moves: &[(u32, usize, i32)],
+    ) -> bool {
+        let ((total, singles), (_, width)) = (family.key(block), family.sides(Shape::of(&self.index, block)));
+        let (own, stride) = (&loaded[&(total, singles)], words_for(width));
+        let row = |rank: usize| rank * stride..(rank + 1) * stride;
+        let mut null = vec![u64::MAX; stride];
+        null[stride - 1] >>= 64 * stride - width;
+        // In misère play, having no move wins. Otherwise a cold null position must be null when hot.
+        let has_no_bland_move = self.space().misere && block.bland == 0;
+        if has_no_bland_move && (family.mover == Mover::Bland || block.spicy == 0) {
+            null.fill(0);
+        } else if !has_no_bland_move && family.mover == Mover::Spicy {
+            null.iter_mut().zip(&own.hot[row(rank)]).for_each(|(null, hot)| *null &= hot);
+        }
+        let single_taken = (singles > 0).then_some((total, rank, -1));
+        for &(total, rank, made) in moves.iter().chain(&single_taken) {
+            let reached = match (loaded.get(&(total, singles + made)), family.mover) {
+                (Some(rows), Mover::Bland) => &rows.cold,
+                (Some(rows), Mover::Spicy) => &rows.hot,
+                (None, Mover::Bland) => continue, // Settled, so not null when cold.
+                (None, Mover::Spicy) => unreachable!("less spice does not settle a block"),
+            };
+            null.iter_mut().zip(&reached[row(rank)]).for_each(|(null, reached)| *null &= !reached);
+        }
+        null == (if family.mover == Mover::Bland { &own.hot } else { &own.cold })[row(rank)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{EncodedBlock, Form, Part, PartWriter, Shelf};
+    use super::*;
+    use crate::{GenerateOptions, Interrupt, Space, generate};
+
+    /// A copy with one bit flipped before it was checksummed, as a faulty machine would write it.
+    fn forged(table: &Table, dir: &Path, random: &mut fastrand::Rng) -> Table {
+        let blocks = (0..=table.max_total()).flat_map(|layer| table.index.stored(layer)).collect_vec();
+        let victim = blocks[random.usize(..blocks.len())];
+        let mut writer = PartWriter::new(dir, table.space(), Form::Full, (0..).step_by(1));
+        for block in blocks {
+            let mut planes = [Heat::Cold, Heat::Hot].map(|heat| table.plane(block, heat).unwrap());
+            if block == victim {
+                let Plane { shape, words } = &mut planes[random.usize(..2)];
+                let bit = shape.bit(random.usize(..shape.bland), random.usize(..shape.spicy));
+                words[bit / 64] ^= 1 << (bit % 64);
+            }
+            writer.add(&EncodedBlock::new(block, &planes[0].words, &planes[1].words)).unwrap();
+        }
+        let parts = writer.flush().unwrap().into_iter().map(|part| Part::listed(dir, part)).collect();
+        Shelf::new(dir, Form::Full, parts).commit(&table.index, Some(table.max_total())).unwrap();
+        Table::open(dir).unwrap()
+    }
+
+    #[test]
+    fn a_wrong_bit_under_good_checksums_is_found() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for space in [Space::default(), Space::default().misere(), Space::default().bland_rows(3)] {
+            let [honest, copy] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+            let table = generate(&honest, &GenerateOptions::new(14).space(space)).unwrap();
+            table.rederive(14, u64::MAX, &drop).unwrap();
+            let compact = table.compact(copy.path(), &Interrupt::new(), &drop).unwrap();
+            compact.check_copy_of(&table).unwrap();
+            for _ in 0..12 {
+                let dir = tempfile::tempdir().unwrap();
+                let forged = forged(&table, dir.path(), &mut random);
+                assert!(forged.faults(&drop).unwrap().is_empty());
+                assert_eq!(forged.rederive(14, u64::MAX, &drop).unwrap_err().kind(), ErrorKind::Damaged);
+                assert_eq!(compact.check_copy_of(&forged).unwrap_err().kind(), ErrorKind::Damaged);
+            }
+        }
+    }
+}
