@@ -32,6 +32,8 @@ pub fn rules_in_words(rules: &Rules, position: &Position) -> String {
         text += if alone { ", and here each spice is one row." } else { "." };
     } else if !position.is_bland() {
         text += "\nA move in a spicy row makes the position hot (H): the next must be in a bland row.";
+    } else if rules.is_misere() && rules.amounts(1).next().is_some() {
+        text += "\nSo whoever takes the last stick loses.";
     }
     if components.len() > 1 {
         text += "\nA move is made in one component, and each keeps its own heat.";

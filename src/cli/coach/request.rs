@@ -5,13 +5,13 @@ use itertools::Itertools;
 use crate::cli::coach::board::{Board, row_name};
 use crate::game::{Position, Rules};
 
-pub const HELP: &str =
-    "  b 3     take 3 from row b (`b all` empties it; `3` will do if only one row can be played)
-  (1,4;2) or type the position that you want to leave
-  hint    show a winning move, if there is one
-  undo    take back your last move
-  pass    let the computer start
-  quit    end the game";
+pub const HELP: &str = "  b 3      take 3 from row b; `3` will do if only one row can be played
+  b all    empty row b
+  (1,4;2)  move to this position
+  hint     show a winning move, if there is one
+  undo     take back your last move
+  pass     let the computer start
+  quit     end the game";
 
 pub enum Request {
     /// A legal move.
