@@ -96,6 +96,7 @@ impl KernelArgs {
         if let (Header::Detect, Some(line)) = (header, loaded.header_line) {
             note(format_args!("Line {line} is taken as a header; --no-header makes it an edge."));
         }
+        note_doubts(&loaded.graph);
         Ok(loaded.graph)
     }
 }
@@ -104,10 +105,33 @@ fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+fn note_doubts(graph: &Graph) {
+    if let Some([one, other]) = graph.lookalikes() {
+        note(format_args!("{one:?} and {other:?} are spelled differently, so they are two vertices."));
+    }
+    let mut lone = graph.lone_vertices();
+    match (lone.next(), lone.count()) {
+        (None, _) => {}
+        (Some(name), 0) => note(format_args!("{name:?} is a vertex with no edge; start a title with #.")),
+        (Some(name), more) => note(format_args!("{name:?} and {more} more are vertices with no edge.")),
+    }
+}
+
+/// A file is replaced whole or not at all. A pipe or a device can only be written to.
 fn save_dot(kernel: &Kernel, path: &Path) -> io::Result<()> {
-    let mut out = BufWriter::new(File::create(path)?);
-    kernel.write_dot(&mut out)?;
-    out.flush()
+    let write = |file: &File| {
+        let mut out = BufWriter::new(file);
+        kernel.write_dot(&mut out).and_then(|()| out.flush())
+    };
+    if path.exists() && !path.is_file() {
+        return write(&File::create(path)?);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let draft =
+        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |at| File::create_new(at))?;
+    write(draft.as_file())?;
+    draft.persist(&path)?;
+    Ok(())
 }
 
 fn print_dot(kernel: &Kernel) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod dot_reader;
 mod dot_writer;
+mod doubts;
 mod edge_list;
 mod file;
 mod game_graph;

@@ -46,8 +46,8 @@ impl Graph {
     }
 
     pub(super) fn vertex(&mut self, name: &str) -> Result<NodeIndex> {
-        if let Some(index) = self.names.get_index_of(name) {
-            return Ok(NodeIndex::new(index));
+        if let Some(vertex) = self.find(name) {
+            return Ok(vertex);
         }
         if self.names.len() == MAX_VERTICES {
             return Err(Error::input(format!("a graph may have at most {MAX_VERTICES} vertices")));
@@ -67,12 +67,16 @@ impl Graph {
         Ok(())
     }
 
+    pub(super) fn find(&self, name: &str) -> Option<NodeIndex> {
+        self.names.get_index_of(name).map(NodeIndex::new)
+    }
+
     pub(super) fn name(&self, vertex: NodeIndex) -> &str {
         &self.names[vertex.index()]
     }
 
     /// The number of edges at the vertex of this name, if there is one.
     pub(super) fn degree(&self, name: &str) -> Option<usize> {
-        Some(self.moves.neighbors_undirected(NodeIndex::new(self.names.get_index_of(name)?)).count())
+        Some(self.moves.neighbors_undirected(self.find(name)?).count())
     }
 }

@@ -99,3 +99,17 @@ fn faulty_dot_is_refused_with_its_line() {
         assert_has(&run("kernel -", file).failed(2), message);
     }
 }
+
+#[test]
+fn likely_slips_are_pointed_out() {
+    for (file, message) in [
+        ("3,2.0\n2,1.0\n", r#""2" and "2.0" are spelled differently"#),
+        ("Start a\nSTART b\n", r#""Start" and "START""#),
+        ("\u{e9} a\ne\u{301} b\n", "two vertices"),
+        ("My game,\n3,2\n2,1\n", r#""My game" is a vertex with no edge"#),
+        ("a b\nc\nd\n", r#""c" and 1 more"#),
+    ] {
+        assert_has(&run("kernel -", file).err, message);
+    }
+    assert_eq!(run("kernel -", "1.1 1.10\n1.0 2.0\nA B\n").err, "");
+}

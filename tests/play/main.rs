@@ -50,9 +50,11 @@ fn records(jsonl: &str) -> Vec<serde_json::Value> {
     jsonl.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// Where lines break does not matter.
 #[track_caller]
 fn assert_has(text: &str, part: &str) {
-    assert!(text.contains(part), "no {part:?} in:\n{text}");
+    let words = |text: &str| text.split_whitespace().join(" ");
+    assert!(words(text).contains(&words(part)), "no {part:?} in:\n{text}");
 }
 
 /// A small position of any kind, and the flags of some rules, each after a space.

@@ -1,8 +1,16 @@
 //! What `explain` and `play` both tell: the rules, and the move to make.
 
+use textwrap::{Options, WordSplitter};
+
 use crate::error::Result;
 use crate::game::{Move, Position, Rules};
 use crate::solve::Oracle;
+
+/// Breaks long lines between words, where a terminal would cut them anywhere.
+pub fn prose(text: &str) -> String {
+    let options = Options::new(80).word_splitter(WordSplitter::NoHyphenation).break_words(false);
+    textwrap::fill(text, options)
+}
 
 pub fn winning_move(oracle: &Oracle, position: &Position) -> Result<Option<Move>> {
     Ok(oracle.winning_move(position)?.map(|reply| reply.played))
@@ -31,12 +39,12 @@ pub fn rules_in_words(rules: &Rules, position: &Position) -> String {
         text += "\nNo spice may be played twice running";
         text += if alone { ", and here each spice is one row." } else { "." };
     } else if !position.is_bland() {
-        text += "\nA move in a spicy row makes the position hot (H): the next must be in a bland row.";
+        text += "\nAfter a spicy move the position is hot (H): the next must be in a bland row.";
     } else if rules.is_misere() && rules.amounts(1).next().is_some() {
         text += "\nSo whoever takes the last stick loses.";
     }
     if components.len() > 1 {
         text += "\nA move is made in one component, and each keeps its own heat.";
     }
-    text
+    prose(&text)
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use crate::cli::args::Global;
-use crate::cli::coach::advice::{best_move, rules_in_words, winning_move};
+use crate::cli::coach::advice::{best_move, prose, rules_in_words, winning_move};
 use crate::cli::coach::board::BOLD;
 use crate::cli::coach::transcript::{FIELDS, Transcript, WIDEST_COLUMN, player};
 use crate::cli::output::{Lines, Records};
@@ -202,7 +202,7 @@ impl Coach {
         };
         out.write(format_args!("\n{BOLD}{position} is {verdict}.{BOLD:#}\n{}", start.board.draw(false)))?;
         if let Some(reason) = reason {
-            out.line(format_args!("\nWhy: {reason}."))?;
+            out.line(prose(&format!("\nWhy: {reason}.")))?;
         }
         if start.outcome == Some(Outcome::Null) {
             self.write_replies(out, position)?;

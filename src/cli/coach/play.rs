@@ -81,8 +81,7 @@ struct Game {
 impl Game {
     fn run(&mut self) -> Result<()> {
         self.out.line(rules_in_words(self.oracle.rules(), self.board.position()))?;
-        self.out
-            .line("Type a row's letter and how many to take, or: hint, undo, pass (I start), help, quit.")?;
+        self.out.line("Type a row and an amount, like `a 1`, or hint, undo, pass (I start), help, quit.")?;
         if self.to_move == Side::Computer {
             self.show()?;
         }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::cli::coach::advice::prose;
 use crate::cli::coach::board::{Board, row_name};
 use crate::game::{Position, Rules};
 
@@ -52,7 +53,7 @@ fn read_position(line: &str, board: &Board, rules: &Rules) -> Result<Request, St
             true => rules.move_between(board.position(), &typed.no_repeat()),
             false => Err(fault),
         })
-        .map_err(|fault| format!("You cannot move to {typed}: {fault}."))?;
+        .map_err(|fault| prose(&format!("You cannot move to {typed}, because {fault}.")))?;
     Ok(Request::Take { place: board.place_of(played), taken: played.taken() })
 }
 
@@ -85,6 +86,6 @@ fn read_take(line: &str, board: &Board, rules: &Rules) -> Result<Request, String
     };
     match rules.check(board.position(), row.take(taken)) {
         Ok(()) => Ok(Request::Take { place, taken }),
-        Err(fault) => Err(format!("You cannot take {taken} from row {name}: {fault}.")),
+        Err(fault) => Err(prose(&format!("You cannot take {taken} from row {name}, because {fault}."))),
     }
 }

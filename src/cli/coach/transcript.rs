@@ -91,11 +91,15 @@ impl Transcript {
             let words = step.played.map_or("start".into(), |played| played.in_words(before.position()));
             out.line(format_args!("{position:width$}  {outcome:8}  {words}"))?;
             if self.is_mistake(number) == Some(true) {
+                let indent = " ".repeat(digits + 7);
                 let advice = step.better.map_or(String::new(), |better| {
                     let before = before.position();
-                    format!(" To keep it, {}, leaving {}.", better.in_words(before), before.after(better))
+                    format!(
+                        "\n{indent}To keep it, {}, leaving {}.",
+                        better.in_words(before),
+                        before.after(better)
+                    )
                 });
-                let indent = " ".repeat(digits + 7);
                 out.line(format_args!("{indent}{ALARM}Mistake:{ALARM:#} this throws away the win.{advice}"))?;
             }
         }
