@@ -1,0 +1,206 @@
+//! A typed expression as a graph in which equal subexpressions are one node.
+
+use std::ops::BitOr;
+
+use rustc_hash::FxHashSet;
+
+use super::column::Operator;
+use super::parse;
+use crate::error::{Error, Result};
+use crate::study::Side;
+
+/// How deep functions such as `r -> r / 2` may nest. Each level multiplies the work by the number of rows.
+pub(super) const MAX_FUNCTION_DEPTH: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Number,
+    Boolean,
+    Rows,
+}
+
+impl Type {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Number => "a number",
+            Self::Boolean => "true or false",
+            Self::Rows => "rows",
+        }
+    }
+}
+
+/// The set of inputs that a node's value depends on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reads(u16);
+
+impl Reads {
+    pub const TOTALS: Self = Self(0b11);
+    pub(super) const OUTCOME: Self = Self(1 << 4);
+
+    pub(super) fn total(side: Side) -> Self {
+        Self(1 << side as u16)
+    }
+
+    /// The rows of a side, and so its total too.
+    pub fn side(side: Side) -> Self {
+        Self(0b101 << side as u16)
+    }
+
+    pub(super) fn parameter(depth: usize) -> Self {
+        Self(1 << (5 + depth))
+    }
+
+    pub(super) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub(super) fn within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+}
+
+impl BitOr for Reads {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+pub(super) type NodeId = usize;
+
+/// A function of one row. Its parameter is named by how many functions surround it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Function {
+    pub depth: usize,
+    pub body: NodeId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    Constant(i64),
+    Null,
+    Total(Side),
+    Rows(Side),
+    Parameter(usize),
+    Binary(Operator, NodeId, NodeId),
+    /// Also `a && b` and `a || b`, with a constant for one branch.
+    If(NodeId, NodeId, NodeId),
+    List(Vec<NodeId>),
+    Index(NodeId, NodeId),
+    SameRows(NodeId, NodeId),
+    /// Combines the rows, or their images, starting from zero.
+    Fold(Operator, NodeId, Option<Function>),
+    All(NodeId, Function),
+    Filter(NodeId, Function),
+}
+
+impl Operation {
+    pub fn operands(&self) -> Vec<NodeId> {
+        match *self {
+            Self::Constant(_) | Self::Null | Self::Total(_) | Self::Rows(_) | Self::Parameter(_) => vec![],
+            Self::Binary(_, a, b) | Self::Index(a, b) | Self::SameRows(a, b) => vec![a, b],
+            Self::If(test, then, otherwise) => vec![test, then, otherwise],
+            Self::List(ref items) => items.clone(),
+            Self::Fold(_, rows, None) => vec![rows],
+            Self::Fold(_, rows, Some(function))
+            | Self::All(rows, function)
+            | Self::Filter(rows, function) => {
+                vec![rows, function.body]
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub operation: Operation,
+    pub kind: Type,
+    pub reads: Reads,
+    /// The longest path to a leaf, which bounds the evaluator's recursion.
+    pub height: usize,
+}
+
+/// A well-typed expression about one position.
+#[derive(Clone, Debug)]
+pub(crate) struct Expression {
+    text: String,
+    pub(super) nodes: Vec<Node>,
+    pub(super) root: NodeId,
+    /// The operands of the outermost `&&`s.
+    pub(super) terms: Vec<NodeId>,
+    /// For each side, the largest subexpressions that read its rows and nothing else.
+    pub(super) one_sided: [Vec<NodeId>; 2],
+    /// For each depth, the nodes that change with that parameter.
+    pub(super) dependents: [Vec<NodeId>; MAX_FUNCTION_DEPTH],
+}
+
+impl Expression {
+    /// Parses an expression that must be true or false.
+    pub fn condition(text: &str) -> Result<Self> {
+        Self::parse(text, &[Type::Boolean])
+    }
+
+    /// Parses an expression that must be a number, or true or false.
+    pub fn scalar(text: &str) -> Result<Self> {
+        Self::parse(text, &[Type::Number, Type::Boolean])
+    }
+
+    fn parse(text: &str, wanted: &[Type]) -> Result<Self> {
+        let (nodes, root) = parse::parse(text)?;
+        let kind = nodes[root].kind;
+        if !wanted.contains(&kind) {
+            let (found, wanted) = (kind.name(), wanted[0].name());
+            return Err(Error::input(format!("`{text}` gives {found}, but {wanted} is needed here")));
+        }
+        let terms = frontier(root, |id| match nodes[id].operation {
+            Operation::If(a, b, otherwise) if nodes[otherwise].operation == Operation::Constant(0) => {
+                (kind == Type::Boolean).then(|| vec![a, b])
+            }
+            _ => None,
+        });
+        let one_sided = Side::BOTH.map(|side| {
+            let reads_side = |id: NodeId| nodes[id].reads == Reads::side(side);
+            let mut found = frontier(root, |id| (!reads_side(id)).then(|| nodes[id].operation.operands()));
+            // A filter evaluates its terms one by one, so each needs a value of its own.
+            found.extend(terms.iter().filter(|&&term| reads_side(term)));
+            found.sort_unstable();
+            found.dedup();
+            found
+        });
+        let dependents = std::array::from_fn(|depth| {
+            (0..nodes.len()).filter(|&id| Reads::parameter(depth).within(nodes[id].reads)).collect()
+        });
+        Ok(Self { text: text.to_owned(), nodes, root, terms, one_sided, dependents })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn kind(&self) -> Type {
+        self.nodes[self.root].kind
+    }
+
+    pub fn reads_rows(&self, side: Side) -> bool {
+        !self.one_sided[side as usize].is_empty()
+    }
+
+    pub fn reads_outcome(&self) -> bool {
+        Reads::OUTCOME.within(self.nodes[self.root].reads)
+    }
+}
+
+/// Descends from the root, and gives the nodes at which `operands` refuses to go on, each once.
+fn frontier(root: NodeId, operands: impl Fn(NodeId) -> Option<Vec<NodeId>>) -> Vec<NodeId> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![root]);
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) {
+            match operands(id) {
+                Some(operands) => pending.extend(operands.into_iter().rev()),
+                None => found.push(id),
+            }
+        }
+    }
+    found
+}

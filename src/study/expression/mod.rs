@@ -1,0 +1,12 @@
+//! The expression language: parsed and typed into a graph, then evaluated on many positions at once.
+
+mod column;
+mod evaluate;
+mod graph;
+mod parse;
+mod typing;
+
+pub(crate) use column::{Column, Fault, Operator};
+pub(crate) use evaluate::{Evaluator, Value};
+pub(crate) use graph::{Expression, Reads, Type};
+pub(crate) use parse::point_at;

@@ -1,0 +1,216 @@
+//! Builds the graph for the parser, and refuses operands of the wrong type.
+
+use rustc_hash::FxHashMap;
+
+use super::column::Operator;
+use super::graph::{Function, Node, NodeId, Operation, Reads, Type};
+
+/// The most operations that may be applied one to the result of another.
+const MAX_HEIGHT: usize = 500;
+
+/// A place in the text, as the number of bytes from there to the end.
+pub(super) type Place = usize;
+
+#[derive(Debug)]
+pub(super) struct Mistake {
+    pub place: Place,
+    pub message: String,
+}
+
+impl Mistake {
+    pub fn new(place: Place, message: impl Into<String>) -> Self {
+        Self { place, message: message.into() }
+    }
+}
+
+type Typed<T = Term> = Result<T, Mistake>;
+
+/// A node, and where its text starts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Term {
+    pub id: NodeId,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Argument {
+    Value(Term),
+    Function { depth: usize, body: Term },
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Builder {
+    pub nodes: Vec<Node>,
+    ids: FxHashMap<(Operation, Type), NodeId>,
+}
+
+impl Builder {
+    pub fn add(&mut self, place: Place, kind: Type, operation: Operation) -> Typed {
+        if let Some(&id) = self.ids.get(&(operation.clone(), kind)) {
+            return Ok(Term { id, place });
+        }
+        let operands = operation.operands();
+        let height = operands.iter().map(|&id| self.nodes[id].height + 1).max().unwrap_or(0);
+        if height > MAX_HEIGHT {
+            return Err(Mistake::new(place, format!("more than {MAX_HEIGHT} operations are chained")));
+        }
+        let reads = match operation {
+            Operation::Null => Reads::OUTCOME,
+            Operation::Total(side) => Reads::total(side),
+            Operation::Rows(side) => Reads::side(side),
+            Operation::Parameter(depth) => Reads::parameter(depth),
+            Operation::Fold(_, rows, Some(function))
+            | Operation::All(rows, function)
+            | Operation::Filter(rows, function) => {
+                self.nodes[rows].reads
+                    | self.nodes[function.body].reads.without(Reads::parameter(function.depth))
+            }
+            _ => operands.iter().fold(Reads::default(), |reads, &id| reads | self.nodes[id].reads),
+        };
+        let id = self.nodes.len();
+        self.ids.insert((operation.clone(), kind), id);
+        self.nodes.push(Node { operation, kind, reads, height });
+        Ok(Term { id, place })
+    }
+
+    pub fn number(&mut self, place: Place, value: i64) -> Typed {
+        self.add(place, Type::Number, Operation::Constant(value))
+    }
+
+    pub fn boolean(&mut self, place: Place, value: bool) -> Typed {
+        self.add(place, Type::Boolean, Operation::Constant(value.into()))
+    }
+
+    fn kind(&self, term: Term) -> Type {
+        self.nodes[term.id].kind
+    }
+
+    fn expect(&self, term: Term, wanted: Type, user: &str) -> Typed<NodeId> {
+        let found = self.kind(term);
+        if found == wanted {
+            return Ok(term.id);
+        }
+        Err(Mistake::new(
+            term.place,
+            format!("{user} needs {}, but this gives {}", wanted.name(), found.name()),
+        ))
+    }
+
+    pub fn not(&mut self, place: Place, term: Term) -> Typed {
+        let (id, no) = (self.expect(term, Type::Boolean, "`not`")?, self.boolean(place, false)?.id);
+        self.add(place, Type::Boolean, Operation::Binary(Operator::Equal, id, no))
+    }
+
+    pub fn choice(&mut self, place: Place, test: Term, then: Term, otherwise: Term) -> Typed {
+        let kind = self.kind(then);
+        let test = self.expect(test, Type::Boolean, "`if`")?;
+        let otherwise = self.expect(otherwise, kind, "to match `then`, `else`")?;
+        self.add(place, kind, Operation::If(test, then.id, otherwise))
+    }
+
+    pub fn list(&mut self, place: Place, items: &[Term]) -> Typed {
+        let items =
+            items.iter().map(|&item| self.expect(item, Type::Number, "a row")).collect::<Typed<_>>()?;
+        self.add(place, Type::Rows, Operation::List(items))
+    }
+
+    pub fn index(&mut self, rows: Term, index: Term) -> Typed {
+        let operation = Operation::Index(
+            self.expect(rows, Type::Rows, "indexing")?,
+            self.expect(index, Type::Number, "an index")?,
+        );
+        self.add(rows.place, Type::Number, operation)
+    }
+
+    pub fn infix(&mut self, symbol: &str, left: Term, right: Term) -> Typed {
+        let place = left.place;
+        let operands = match symbol {
+            "&&" | "and" | "||" | "or" => Type::Boolean,
+            "==" | "!=" => self.kind(left),
+            "^" | "&" | "|" if self.kind(left) == Type::Boolean => Type::Boolean,
+            _ => Type::Number,
+        };
+        let user = format!("`{symbol}` here");
+        let (a, b) = (self.expect(left, operands, &user)?, self.expect(right, operands, &user)?);
+        let arithmetic = |operator| (operands, Operation::Binary(operator, a, b));
+        let (kind, operation) = match symbol {
+            "&&" | "and" => (operands, Operation::If(a, b, self.boolean(place, false)?.id)),
+            "||" | "or" => (operands, Operation::If(a, self.boolean(place, true)?.id, b)),
+            "==" | "!=" if operands == Type::Rows => (Type::Boolean, Operation::SameRows(a, b)),
+            "==" | "!=" => (Type::Boolean, Operation::Binary(Operator::Equal, a, b)),
+            "<" | ">=" => (Type::Boolean, Operation::Binary(Operator::Less, a, b)),
+            ">" | "<=" => (Type::Boolean, Operation::Binary(Operator::Less, b, a)),
+            "+" => arithmetic(Operator::Add),
+            "-" => arithmetic(Operator::Subtract),
+            "*" => arithmetic(Operator::Multiply),
+            "/" | "//" => arithmetic(Operator::Divide),
+            "%" => arithmetic(Operator::Remainder),
+            "^" => arithmetic(Operator::Xor),
+            "&" => arithmetic(Operator::BitAnd),
+            "|" => arithmetic(Operator::BitOr),
+            "min" => arithmetic(Operator::Min),
+            "max" => arithmetic(Operator::Max),
+            _ => unreachable!("the parser knows no operator {symbol}"),
+        };
+        let term = self.add(place, kind, operation)?;
+        if matches!(symbol, "!=" | ">=" | "<=") { self.not(place, term) } else { Ok(term) }
+    }
+
+    pub fn call(&mut self, place: Place, name: &str, arguments: &[Argument]) -> Typed {
+        let user = format!("`{name}`");
+        let combine = match name {
+            "xor" => Operator::Xor,
+            "min" => Operator::Shorter,
+            "max" => Operator::Longer,
+            _ => Operator::Add,
+        };
+        match (name, arguments) {
+            ("min" | "max", &[Argument::Value(a), Argument::Value(b)]) => {
+                Ok(Term { place, ..self.infix(name, a, b)? })
+            }
+            ("sum" | "xor" | "min" | "max" | "len", &[Argument::Value(rows)]) => {
+                let rows = self.expect(rows, Type::Rows, &user)?;
+                let operation = match (name, &self.nodes[rows].operation) {
+                    ("sum", &Operation::Rows(side)) => Operation::Total(side),
+                    ("len", _) => {
+                        let one = Function { depth: 0, body: self.number(place, 1)?.id };
+                        Operation::Fold(combine, rows, Some(one))
+                    }
+                    _ => Operation::Fold(combine, rows, None),
+                };
+                self.add(place, Type::Number, operation)
+            }
+            (
+                "sum" | "xor" | "count" | "all" | "any" | "filter",
+                &[Argument::Value(rows), Argument::Function { depth, body }],
+            ) => {
+                let rows = self.expect(rows, Type::Rows, &user)?;
+                let image = if matches!(name, "sum" | "xor") { Type::Number } else { Type::Boolean };
+                let function = Function { depth, body: self.expect(body, image, &user)? };
+                match name {
+                    "filter" => self.add(place, Type::Rows, Operation::Filter(rows, function)),
+                    "all" => self.add(place, Type::Boolean, Operation::All(rows, function)),
+                    "any" => {
+                        let fails = Function { depth, body: self.not(place, body)?.id };
+                        let none = self.add(place, Type::Boolean, Operation::All(rows, fails))?;
+                        self.not(place, none)
+                    }
+                    _ => self.add(place, Type::Number, Operation::Fold(combine, rows, Some(function))),
+                }
+            }
+            _ => Err(Mistake::new(place, usage(name))),
+        }
+    }
+}
+
+pub(super) const FUNCTIONS: [&str; 9] = ["sum", "len", "xor", "min", "max", "all", "any", "count", "filter"];
+
+pub(super) fn usage(name: &str) -> String {
+    match name {
+        "len" => "`len` is written len(bland)".into(),
+        "sum" | "xor" => format!("`{name}` is written {name}(bland) or {name}(bland, r -> r / 2)"),
+        "min" | "max" => format!("`{name}` is written {name}(bland), or {name}(a, b) for two numbers"),
+        "all" | "any" | "count" | "filter" => format!("`{name}` is written {name}(bland, r -> r > 1)"),
+        _ => format!("there is no function `{name}`; there are {}", FUNCTIONS.join(", ")),
+    }
+}

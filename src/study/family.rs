@@ -1,0 +1,179 @@
+//! Families of positions such as `x,y,?;3,1`: one bland row to be found, and rows that range over values.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use itertools::Itertools;
+use winnow::ascii::multispace0;
+use winnow::combinator::{alt, cond, delimited, eof, opt, preceded, repeat, separated_pair, terminated};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::token::{one_of, take_while};
+
+use super::expression::point_at;
+use crate::error::{Error, Result};
+use crate::game::{Heat, Position};
+
+/// A family is solved in one go, so all its members are in memory.
+const MAX_MEMBERS: u64 = 1 << 22;
+const MAX_ROWS: u64 = 16 * MAX_MEMBERS;
+
+/// The values of one variable, typed `x=0..63`, `x=0-63` or `x=5`.
+#[derive(Clone, Debug)]
+pub(crate) struct Range {
+    pub name: String,
+    pub values: RangeInclusive<u64>,
+}
+
+impl FromStr for Range {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let values = (spaced(number), opt(preceded(alt(("..=", "..", "-")), spaced(number))));
+        let Ok((name, (first, last))) = separated_pair(spaced(name), '=', values).parse(text) else {
+            return Err(Error::input("a range is written x=0..63, with numbers that fit in 64 bits"));
+        };
+        let values = first..=last.unwrap_or(first);
+        if values.is_empty() {
+            return Err(Error::input("the range is empty: its lower end comes first"));
+        }
+        Ok(Self { name: name.to_owned(), values })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Row<Variable> {
+    Fixed(u64),
+    Variable(Variable),
+    Wanted,
+}
+
+/// A pattern with a range for each of its variables.
+#[derive(Debug)]
+pub(crate) struct Family {
+    /// The bland and spicy rows as typed. Variables are indices into `ranges`.
+    sides: [Vec<Row<usize>>; 2],
+    ranges: Vec<Range>,
+}
+
+impl Family {
+    pub fn new(pattern: &str, ranges: Vec<Range>) -> Result<Self> {
+        let [bland, spicy] = parse(pattern)?;
+        if spicy.contains(&Row::Wanted) || bland.iter().filter(|&&row| row == Row::Wanted).count() != 1 {
+            return Err(Error::input("a pattern has exactly one `?`, among the bland rows, as in '2,?;6,4'"));
+        }
+        if let Some(name) = ranges.iter().map(|range| &range.name).duplicates().next() {
+            return Err(Error::input(format!("`{name}` has two ranges")));
+        }
+        let used = |name: &str| bland.iter().chain(&spicy).contains(&Row::Variable(name));
+        if let Some(Range { name, .. }) = ranges.iter().find(|range| !used(&range.name)) {
+            return Err(Error::input(format!("`{name}` has a range, but is not in the pattern")));
+        }
+        let size = |range: &Range| (range.values.end() - range.values.start()).saturating_add(1);
+        let members = ranges.iter().map(size).fold(1, u64::saturating_mul);
+        if members > MAX_MEMBERS || members * (bland.len() + spicy.len()) as u64 > MAX_ROWS {
+            return Err(Error::input(format!(
+                "the ranges give more than {MAX_MEMBERS} positions, or {MAX_ROWS} rows in all"
+            )));
+        }
+        let resolve = |row: &Row<&str>| match *row {
+            Row::Fixed(sticks) => Ok(Row::Fixed(sticks)),
+            Row::Wanted => Ok(Row::Wanted),
+            Row::Variable(name) => (ranges.iter().position(|range| range.name == name).map(Row::Variable))
+                .ok_or_else(|| Error::input(format!("`{name}` needs a range, such as --range {name}=0..63"))),
+        };
+        let sides = [bland.iter().map(resolve).try_collect()?, spicy.iter().map(resolve).try_collect()?];
+        Ok(Self { sides, ranges })
+    }
+
+    pub fn ranges(&self) -> &[Range] {
+        &self.ranges
+    }
+
+    /// Every choice of values for the variables, the last one changing fastest.
+    pub fn members(&self) -> impl Iterator<Item = Vec<u64>> {
+        self.ranges.iter().map(|range| range.values.clone()).multi_cartesian_product()
+    }
+
+    /// A member, with `wanted` sticks in the row to be found.
+    pub fn position(&self, values: &[u64], wanted: u64) -> Position {
+        let sticks = |row: &Row<usize>| match *row {
+            Row::Fixed(sticks) => sticks,
+            Row::Variable(variable) => values[variable],
+            Row::Wanted => wanted,
+        };
+        Position::new(self.sides[0].iter().map(sticks), self.sides[1].iter().map(sticks), Heat::Cold)
+    }
+
+    /// The pattern with values put for its variables.
+    pub fn member(&self, values: &[u64]) -> String {
+        self.spell("?", |variable| values[variable].to_string())
+    }
+
+    fn spell(&self, wanted: &str, variable: impl Fn(usize) -> String) -> String {
+        let spell = |row: &Row<usize>| match *row {
+            Row::Fixed(sticks) => sticks.to_string(),
+            Row::Variable(index) => variable(index),
+            Row::Wanted => wanted.to_owned(),
+        };
+        format!("({})", self.sides.iter().map(|rows| rows.iter().map(spell).join(",")).join(";"))
+    }
+
+    pub fn check_drawable(&self) -> Result<()> {
+        match self.ranges.len() {
+            1 | 2 => Ok(()),
+            count => {
+                Err(Error::input(format!("a picture needs one or two variables; the pattern has {count}")))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.spell("F", |variable| self.ranges[variable].name.clone()))
+    }
+}
+
+type Parsed<T> = Result<T, EmptyError>;
+
+fn spaced<'t, T>(inner: impl Parser<&'t str, T, EmptyError>) -> impl Parser<&'t str, T, EmptyError> {
+    delimited(multispace0, inner, multispace0)
+}
+
+fn number(input: &mut &str) -> Parsed<u64> {
+    word.parse_to().parse_next(input)
+}
+
+fn name<'t>(input: &mut &'t str) -> Parsed<&'t str> {
+    word.verify(|word: &str| word.starts_with(char::is_alphabetic)).parse_next(input)
+}
+
+fn word<'t>(input: &mut &'t str) -> Parsed<&'t str> {
+    take_while(1.., |c: char| c.is_alphanumeric() || c == '_').parse_next(input)
+}
+
+/// Reads a pattern as generously as a position: optional brackets, `/` for `;`, later semicolons as commas.
+fn parse(pattern: &str) -> Result<[Vec<Row<&str>>; 2]> {
+    fn rows<'t>(separators: &'static [char]) -> impl Parser<&'t str, Vec<Row<&'t str>>, EmptyError> {
+        let not_heat = name.verify(|name: &str| !name.eq_ignore_ascii_case("h"));
+        let row = alt((number.map(Row::Fixed), not_heat.map(Row::Variable), '?'.value(Row::Wanted)));
+        preceded(multispace0, repeat(0.., terminated(row, spaced(opt(one_of(separators))))))
+    }
+    let mut rest = pattern.trim();
+    let bracket = rest.starts_with('(');
+    let sides = (rows(&[',']), opt(preceded(one_of([';', '/']), rows(&[',', ';', '/']))));
+    let parsed = delimited(cond(bracket, '('), sides, cond(bracket, spaced(')')));
+    match terminated(parsed, eof).parse_next(&mut rest) {
+        Ok((bland, spicy)) => Ok([bland, spicy.unwrap_or_default()]),
+        Err(EmptyError) => {
+            let message = match rest {
+                "H" | "h" => "only a cold position has exactly one completing row",
+                "" => "expected `)`",
+                _ => "expected a row: a number that fits in 64 bits, a variable or `?`",
+            };
+            Err(point_at(pattern.trim(), rest.len(), message))
+        }
+    }
+}

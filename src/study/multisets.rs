@@ -1,0 +1,149 @@
+//! The multisets of rows of one side, cut into pieces that can be unpacked independently.
+//!
+//! The order depends on the bounds alone, so a scan gives the same output from any table.
+
+use crate::rank::Bounds;
+
+/// The most multisets in a piece: enough to share the evaluator's overhead, few enough to stay in cache.
+pub(super) const LANES: usize = 1024;
+
+/// Walks the cores of one total, longest row first, in falling lexicographic order.
+#[derive(Clone)]
+struct Walk {
+    rows: Vec<u32>,
+    most_rows: usize,
+}
+
+impl Walk {
+    fn first(total: u32, longest: u32, most_rows: usize) -> Option<Self> {
+        let mut walk = Self { rows: Vec::new(), most_rows };
+        walk.fits(total, longest, 0).then(|| {
+            walk.fill(total, longest);
+            walk
+        })
+    }
+
+    /// Whether rows of 2 to `longest` sticks can hold `sticks`, after `used` rows.
+    fn fits(&self, sticks: u32, longest: u32, used: usize) -> bool {
+        sticks == 0
+            || longest >= 2 && {
+                let fewest = if sticks <= longest { 1 } else { sticks.div_ceil(longest) };
+                2 * fewest <= sticks && used + fewest as usize <= self.most_rows
+            }
+    }
+
+    /// The longest next row, up to `longest`, that leaves a remainder that fits.
+    fn next_row(&self, sticks: u32, longest: u32) -> Option<u32> {
+        // Only a remainder of one stick, or an odd one for twos, gets better with a shorter row.
+        (2..=longest.min(sticks)).rev().take(2).find(|&row| self.fits(sticks - row, row, self.rows.len() + 1))
+    }
+
+    fn fill(&mut self, mut sticks: u32, mut longest: u32) {
+        while sticks > 0 {
+            longest = self.next_row(sticks, longest).expect("the sticks fit");
+            self.rows.push(longest);
+            sticks -= longest;
+        }
+    }
+
+    fn advance(&mut self) -> bool {
+        let mut sticks = 0;
+        while let Some(last) = self.rows.pop() {
+            sticks += last;
+            if let Some(row) = self.next_row(sticks, last - 1) {
+                self.rows.push(row);
+                self.fill(sticks - row, row);
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Consecutive multisets of one total, all with the same number of single sticks.
+pub(super) struct Piece {
+    pub total: u32,
+    pub singles: u32,
+    pub len: usize,
+    first: Walk,
+}
+
+impl Piece {
+    /// All the multisets of a total.
+    pub fn cut(bounds: Bounds, total: u32) -> Vec<Self> {
+        let (most_rows, longest) = (bounds.rows.unwrap_or(total), bounds.longest.unwrap_or(total));
+        let most_singles = if longest == 0 { 0 } else { total.min(most_rows) };
+        let mut pieces = Vec::new();
+        for singles in 0..=most_singles {
+            let Some(mut walk) = Walk::first(total - singles, longest, (most_rows - singles) as usize) else {
+                continue;
+            };
+            let mut more = true;
+            while more {
+                let mut piece = Self { total, singles, len: 0, first: walk.clone() };
+                while more && piece.len < LANES {
+                    piece.len += 1;
+                    more = walk.advance();
+                }
+                pieces.push(piece);
+            }
+        }
+        pieces
+    }
+
+    pub fn unpack(&self) -> Unpacked {
+        let mut walk = self.first.clone();
+        let mut multisets = Unpacked { rows: Vec::new(), starts: vec![0] };
+        for _ in 0..self.len {
+            multisets.rows.extend(&walk.rows);
+            multisets.rows.extend(std::iter::repeat_n(1, self.singles as usize));
+            multisets.starts.push(multisets.rows.len());
+            walk.advance();
+        }
+        multisets
+    }
+}
+
+/// The multisets of a piece, each with its longest row first.
+pub(super) struct Unpacked {
+    rows: Vec<u32>,
+    starts: Vec<usize>,
+}
+
+impl Unpacked {
+    pub fn get(&self, offset: u16) -> &[u32] {
+        &self.rows[self.starts[usize::from(offset)]..self.starts[usize::from(offset) + 1]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        self.starts.windows(2).map(|range| &self.rows[range[0]..range[1]])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::*;
+
+    #[test]
+    fn pieces_hold_each_multiset_within_the_bounds_once() {
+        let limits = [Some(0), Some(1), Some(2), Some(3), Some(4), Some(7), None];
+        for (rows, longest) in iproduct!(limits, limits) {
+            let bounds = Bounds { rows, longest };
+            let counts = crate::rank::Cores::new(bounds, false, 33).unwrap();
+            for total in 0..=33 {
+                let pieces = Piece::cut(bounds, total).iter().map(Piece::unpack).collect_vec();
+                let all = pieces.iter().flat_map(Unpacked::iter).collect_vec();
+                assert_eq!(all.len(), counts.count(total), "{bounds:?}, total {total}");
+                assert!(all.iter().all_unique());
+                for multiset in all {
+                    assert_eq!(multiset.iter().sum::<u32>(), total);
+                    assert!(multiset.is_sorted_by(|a, b| a >= b));
+                    assert!(multiset.len() as u32 <= rows.unwrap_or(total));
+                    assert!(multiset.iter().all(|row| (1..=longest.unwrap_or(total)).contains(row)));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Which positions to go through.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use super::expression::Expression;
+use crate::error::Result;
+use crate::game::{Heat, Outcome};
+use crate::interrupt::Interrupt;
+use crate::rank::Space;
+use crate::table::Table;
+
+/// How far a scan is. Work is counted in pairs of multisets, those that filters rule out included.
+pub(crate) enum Step {
+    Started { pairs: u64 },
+    Scanned { pairs: u64, total: u32 },
+    Ended,
+}
+
+pub(crate) type Listener = Arc<dyn Fn(Step) + Send + Sync>;
+
+/// A pass over the positions of a table by rising total, to list them or to check a claim.
+///
+/// It covers every cold position in normal play unless narrowed, whatever else the table holds. A compact
+/// table is read one position at a time, which is slow, so a large pass over one makes a full table in a
+/// temporary directory instead, if that takes only seconds.
+///
+/// ```
+/// use spicy_nim::{GenerateOptions, Scan, generate};
+///
+/// let dir = tempfile::tempdir()?;
+/// let scan = Scan::new(generate(dir.path(), &GenerateOptions::new(16))?, 16);
+///
+/// let verdict = scan.check("!null || (sum(bland) + sum(spicy)) % 2 == 0", 1)?;
+/// assert_eq!(verdict.counterexamples[0].to_string(), "(2,5;3,1)");
+///
+/// for position in scan.filter("spicy == [3,1]")?.null_positions()? {
+///     println!("{}", position?);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Scan {
+    pub(super) table: Arc<Table>,
+    pub(super) max_total: u32,
+    pub(super) space: Space,
+    pub(super) heat: Heat,
+    pub(super) outcome: Option<Outcome>,
+    pub(super) reduced: bool,
+    pub(super) filters: Vec<Expression>,
+    pub(super) threads: usize,
+    pub(super) interrupt: Interrupt,
+    pub(super) listener: Listener,
+}
+
+impl Scan {
+    /// The cold positions of at most `max_total` sticks. The table must hold them all.
+    pub fn new(table: impl Into<Arc<Table>>, max_total: u32) -> Self {
+        Self {
+            table: table.into(),
+            max_total,
+            space: Space::default(),
+            heat: Heat::Cold,
+            outcome: None,
+            reduced: false,
+            filters: Vec::new(),
+            threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            interrupt: Interrupt::new(),
+            listener: Arc::new(drop),
+        }
+    }
+
+    /// Keeps to this space, and its rule for who wins.
+    pub fn space(self, space: Space) -> Self {
+        Self { space, ..self }
+    }
+
+    /// Goes through the hot positions, or the cold ones.
+    pub fn heat(self, heat: Heat) -> Self {
+        Self { heat, ..self }
+    }
+
+    /// Keeps the positions with this outcome.
+    pub fn outcome(self, outcome: Outcome) -> Self {
+        Self { outcome: Some(outcome), ..self }
+    }
+
+    /// Leaves out the positions that have a row length on both sides.
+    pub fn reduced(self) -> Self {
+        Self { reduced: true, ..self }
+    }
+
+    /// Keeps the positions where an expression such as `len(bland) == 2` is true. Filters add up.
+    pub fn filter(self, condition: &str) -> Result<Self> {
+        Ok(self.filter_by(Expression::condition(condition)?))
+    }
+
+    pub(crate) fn filter_by(mut self, condition: Expression) -> Self {
+        self.filters.push(condition);
+        self
+    }
+
+    /// Uses this many threads, at least one, instead of one a core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    /// Stops soon after this flag is raised.
+    pub fn interrupt(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
+    }
+
+    pub(crate) fn listener(self, listener: Listener) -> Self {
+        Self { listener, ..self }
+    }
+}
+
+impl fmt::Debug for Scan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Scan").field("max_total", &self.max_total))
+            .field("space", &self.space)
+            .field("heat", &self.heat)
+            .finish_non_exhaustive()
+    }
+}
