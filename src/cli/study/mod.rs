@@ -1,4 +1,9 @@
-//! Commands that scan a whole space.
+//! Commands that go through a whole space or family of positions.
+
+mod check;
+mod complete;
+mod list;
+mod scan;
 
 use clap::Subcommand;
 
@@ -7,10 +12,18 @@ use crate::cli::status::Status;
 use crate::error::Result;
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Complete(complete::Complete),
+    List(list::List),
+    Check(check::Check),
+}
 
 impl Command {
-    pub fn run(self, _global: &Global) -> Result<Status> {
-        match self {}
+    pub fn run(self, global: &Global) -> Result<Status> {
+        match self {
+            Self::Complete(command) => command.run(global),
+            Self::List(command) => command.run(global),
+            Self::Check(command) => command.run(global),
+        }
     }
 }

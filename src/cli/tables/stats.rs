@@ -1,5 +1,7 @@
 //! The `stats` command.
 
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 use itertools::Itertools;
 
@@ -7,6 +9,7 @@ use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Lines, Records};
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
+use crate::study::draw_sides;
 use crate::table::Table;
 
 #[derive(clap::Args)]
@@ -14,6 +17,9 @@ pub struct Args {
     /// A row for each total, or for each pair of bland and spicy totals
     #[arg(long, value_enum, default_value = "total")]
     by: By,
+    /// Draw the share of null positions by bland and spicy totals
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -25,6 +31,9 @@ enum By {
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let table = Table::open(global.table_dir())?;
     table.check_sizes()?;
+    if let Some(path) = &args.png {
+        draw_sides(&table.census_by_sides()?, path)?;
+    }
     match args.by {
         By::Total => {
             let rows = table
