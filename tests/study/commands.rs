@@ -1,0 +1,138 @@
+//! `list` and `check` on the command line.
+
+use itertools::Itertools;
+
+use crate::{expected, run, run_in};
+
+const EVEN_TOTAL: &str = "!null || (sum(bland) + sum(spicy)) % 2 == 0";
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+#[test]
+fn null_positions_of_odd_total_start_at_2_5_3_1() {
+    let run = run(&["check", EVEN_TOTAL, "--max-total", "24", "--limit", "1", "--format", "jsonl"]);
+    assert_eq!(run.stdout, "{\"checked\":326774,\"failures\":287,\"counterexamples\":[\"(2,5;3,1)\"]}\n");
+    assert_eq!(run.status, 4);
+}
+
+#[test]
+fn counts_equal_the_census() {
+    for (file, flags, max_total) in [
+        ("census", "", 34),
+        ("census-misere", " --misere", 26),
+        ("census-rows-3-2", " --bland-rows 3 --spicy-rows 2", 60),
+        ("census-longest-5-3", " --longest-bland 5 --longest-spicy 3", 40),
+    ] {
+        let census = &expected(file)[..=max_total];
+        for (column, which) in [(1, " --outcome any"), (2, ""), (3, " --hot")] {
+            let command = format!("list --count --max-total {max_total}{flags}{which}");
+            let counts = census.iter().map(|row| row[column].parse::<u64>().unwrap()).collect_vec();
+            assert_eq!(
+                run(&words(&command)).stdout,
+                format!("{}\n", counts.iter().sum::<u64>()),
+                "{command}"
+            );
+            let by_total = counts.iter().enumerate().filter(|&(_, &count)| count > 0);
+            let lines = by_total.map(|(total, count)| format!("{total},{count}\n")).join("");
+            let command = format!("{command} --by sum(bland,r->r)+sum(spicy) --format csv");
+            assert_eq!(run(&words(&command)).stdout, format!("value,count\n{lines}"), "{command}");
+        }
+    }
+}
+
+#[test]
+fn columns_appear_in_every_format() {
+    let list = |format| {
+        let flags = "--max-total 11 --show e=sum(spicy)-sum(bland) --show p=null --format";
+        run(&words(&format!("list --where spicy==[3,1] --where sum(bland)==7 {flags} {format}"))).stdout
+    };
+    assert_eq!(list("text"), "(2,5;3,1)  e=-3  p=true\n");
+    assert_eq!(list("csv"), "position,e,p\n\"(2,5;3,1)\",-3,true\n");
+    assert_eq!(list("jsonl"), "{\"position\":\"(2,5;3,1)\",\"e\":-3,\"p\":true}\n");
+}
+
+#[test]
+fn shown_values_and_counts_by_value_belong_to_their_positions() {
+    let value = "bland[-1]*100+count(spicy,r->r<len(bland))";
+    let listed = run(&words(&format!("list --max-total 26 --where spicy[0]!=2 --show v={value}"))).stdout;
+    let values = listed.lines().map(|line| {
+        let (position, value) = line.split_once("  v=").unwrap();
+        let position: spicy_nim::Position = position.parse().unwrap();
+        let shorter = position.spicy().iter().filter(|&&row| row < position.bland().len() as u64).count();
+        let expected = position.bland().last().unwrap_or(&0) * 100 + shorter as u64;
+        assert_eq!(value, expected.to_string(), "{line}");
+        expected
+    });
+    let counts =
+        values.sorted().dedup_with_count().map(|(count, value)| format!("{value},{count}\n")).join("");
+    let by =
+        run(&words(&format!("list --max-total 26 --where spicy[0]!=2 --count --by {value} --format csv")));
+    assert_eq!(by.stdout, format!("value,count\n{counts}"));
+    assert!(counts.lines().count() > 50);
+}
+
+#[test]
+fn a_claim_that_holds_names_the_space_and_leaves_no_file() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = run_in(&dir, &words("check null==(sum(bland)==sum(spicy)) --bland-rows 1 --max-total 20"));
+    assert!(
+        run.stdout.contains("cold positions of spicy nim, at most 1 bland row, up to total 20"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(run.status, 0);
+    assert_eq!(dir.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn the_table_never_changes_the_question() {
+    let dir = tempfile::tempdir().unwrap();
+    let run = |command| run_in(&dir, &words(command));
+    let answer = run("list --max-total 14 --hot").stdout;
+    assert_eq!(run("generate --max-total 16 --table full").status, 0);
+    assert_eq!(run("compact --table full --to small").status, 0);
+    assert_eq!(run("generate --max-total 16 --bland-rows 2 --table narrow").status, 0);
+    assert_eq!(run("generate --max-total 16 --misere").status, 0);
+    for command in [
+        "list --max-total 14 --hot",
+        "list --max-total 14 --hot --table full",
+        "list --max-total 14 --hot --table small",
+        "list --max-total 14 --hot --table narrow",
+    ] {
+        assert!(run(command).stdout == answer, "{command}");
+    }
+    let compact = spicy_nim::Table::open(dir.path().join("small")).unwrap();
+    let count =
+        spicy_nim::Scan::new(compact, 14).heat(spicy_nim::Heat::Hot).null_positions().unwrap().count();
+    assert_eq!(count, answer.lines().count());
+    let refused = run("list --max-total 14 --table spicy-nim-table");
+    assert!(refused.status == 2 && refused.stderr.contains("add --misere"), "{}", refused.stderr);
+}
+
+#[test]
+fn what_cannot_be_done_is_refused_with_its_cause() {
+    for (command, status, cause) in [
+        ("check null --max-total 90", 3, "spicy-nim generate --max-total 90`"),
+        ("list --max-total 90 --misere", 3, "generate --max-total 90 --misere`"),
+        ("check null --max-total 90 --where 1+", 2, "expected a value"),
+        ("check null --max-total 5 --where len(bland)>5", 2, "no position matches"),
+        ("check null --max-total 5 --table absent", 2, "no such table"),
+        ("list --max-total 4000000000", 2, "1000"),
+        ("list --max-total 5 --show len(bland)", 2, "needs a name"),
+        ("list --max-total 5 --show null==true", 2, "needs a name"),
+        ("list --max-total 5 --show position=1", 2, "two columns"),
+        ("list --max-total 5 --show x=1/len(bland)", 2, "division by zero in `1/len(bland)` at (;)"),
+        ("list --max-total 5 --count --by 1/sum(bland)", 2, "at (;)"),
+    ] {
+        let run = run(&words(command));
+        assert!(
+            run.status == status && run.stderr.contains(cause),
+            "{command}: {} {}",
+            run.status,
+            run.stderr
+        );
+        assert_eq!(run.stdout, "");
+    }
+}
