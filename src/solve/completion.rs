@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Component, Heat, Outcome, Position, closed_forms, theorems};
 use crate::solve::oracle::{Oracle, needs_solver};
 use crate::solve::sweep::Sweep;
@@ -47,8 +47,18 @@ impl Oracle {
         let extents =
             open.iter().map(|open| Sweep::extent(open.bland(), open.spicy(), longest(open))).collect_vec();
         let read = |sweep: &Sweep, i: usize| sweep.completion(open[i].bland(), open[i].spicy());
-        let mut solved = self.sweeps.answer(&extents, &self.rules, &self.interrupt, read).into_iter();
+        let swept = self.sweeps.answer(&extents, &self.rules, &self.interrupt, read);
+        let mut solved = swept.into_iter().zip(&open).map(|(row, others)| match row {
+            Err(error) if error.kind() == ErrorKind::OutOfReach && self.table_may_complete(others) => {
+                self.try_each_length(others)
+            }
+            row => row,
+        });
         direct.into_iter().filter_map(|row| row.or_else(|| solved.next())).collect()
+    }
+
+    fn table_may_complete(&self, others: &Position) -> bool {
+        self.table.as_ref().is_some_and(|table| others.total() <= table.max_total().into())
     }
 
     fn check_completion(&self, others: &Position) -> Result<()> {

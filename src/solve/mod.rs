@@ -6,6 +6,7 @@ mod completion;
 mod formula_tests;
 mod grundy;
 mod oracle;
+mod scratch;
 mod shapes;
 mod shelf;
 mod states;

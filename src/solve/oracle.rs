@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -10,11 +10,12 @@ use rayon::prelude::*;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Outcome, Position, Rules, closed_forms, theorems};
 use crate::interrupt::Interrupt;
+use crate::solve::scratch::Scratch;
 use crate::solve::shelf::Shelf;
 use crate::solve::states::States;
 use crate::solve::subtraction::Subtraction;
 use crate::solve::sweep::Sweep;
-use crate::solve::tables::Tables;
+use crate::table::Table;
 
 /// Smaller batches are not worth starting threads for.
 const PARALLEL_BATCH: usize = 1024;
@@ -80,10 +81,11 @@ pub struct Oracle {
     pub(super) rules: Rules,
     pub(super) interrupt: Interrupt,
     pub(super) may_solve: bool,
-    pub(super) tables: Tables,
+    pub(super) table: Option<Arc<Table>>,
+    pub(super) scratch: Mutex<Option<Arc<Scratch>>>,
     pub(super) sweeps: Shelf<Sweep>,
     pub(super) states: Shelf<States>,
-    subtraction: Mutex<Subtraction>,
+    pub(super) subtraction: Mutex<Subtraction>,
 }
 
 /// The positions of a batch that have no answer yet, reduced, each with its index in the batch.
@@ -125,7 +127,8 @@ impl Oracle {
             rules,
             interrupt: Interrupt::new(),
             may_solve: true,
-            tables: Tables::default(),
+            table: None,
+            scratch: Mutex::default(),
             sweeps: Shelf::new(),
             states: Shelf::new(),
             subtraction: Mutex::default(),

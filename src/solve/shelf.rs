@@ -85,7 +85,8 @@ impl<S: Solution> Shelf<S> {
     ) -> Vec<Result<T>> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_missing = |extent: &&Extent| !kept.iter().any(|kept| kept.extent.covers(extent));
-        if let Some(joint) = Self::cheaper_together(&extents.iter().filter(is_missing).collect_vec(), rules) {
+        let missing = extents.iter().filter(is_missing).collect_vec();
+        if let Some((joint, _)) = Self::cheaper_together(&missing, rules) {
             // If this fails, each extent is tried alone below and gets its own error.
             let _ = Self::fetch(&mut kept, &joint, rules, interrupt);
         }
@@ -97,7 +98,18 @@ impl<S: Solution> Shelf<S> {
         answers.sorted_by_key(|&(i, _)| i).map(|(_, answer)| answer).collect()
     }
 
-    fn cheaper_together(extents: &[&Extent], rules: &Rules) -> Option<Extent> {
+    /// About how many steps `answer` would spend on each extent.
+    pub fn forecast(&self, extents: &[Extent], rules: &Rules) -> Vec<u64> {
+        let kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_missing = |extent: &&Extent| !kept.iter().any(|kept| kept.extent.covers(extent));
+        let missing = extents.iter().filter(is_missing).collect_vec();
+        let share = Self::cheaper_together(&missing, rules).map(|(_, steps)| steps / missing.len() as u64);
+        let steps = |extent| share.unwrap_or_else(|| S::cost(extent, rules).map_or(0, |cost| cost.steps));
+        extents.iter().map(|extent| if is_missing(&extent) { steps(extent) } else { 0 }).collect()
+    }
+
+    /// The extent that covers all these, with its steps, if that is cheaper than solving each.
+    fn cheaper_together(extents: &[&Extent], rules: &Rules) -> Option<(Extent, u64)> {
         let [first, others @ ..] = extents else { return None };
         let joint = others.iter().try_fold((*first).clone(), |joint, extent| joint.join(extent))?;
         let together = S::cost(&joint, rules).ok()?.steps;
@@ -106,7 +118,7 @@ impl<S: Solution> Shelf<S> {
             apart += S::cost(extent, rules).map_or(0, |cost| cost.steps);
             apart >= together
         };
-        extents.iter().any(reaches_together).then_some(joint)
+        extents.iter().any(reaches_together).then_some((joint, together))
     }
 
     fn fetch<'a>(

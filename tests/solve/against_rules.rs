@@ -19,7 +19,7 @@ pub fn assert_outcomes(oracle: &Oracle, naive: &mut Naive, games: &[Game]) {
     }
 }
 
-fn assert_everything(oracle: &Oracle, naive: &mut Naive, misere: bool, game: &Game) {
+pub fn assert_everything(oracle: &Oracle, naive: &mut Naive, misere: bool, game: &Game) {
     let (start, context) = (position(&game.text()), format!("{} when you {}", game.text(), oracle.rules()));
     assert_outcomes(oracle, naive, std::slice::from_ref(game));
     if !misere {

@@ -8,7 +8,7 @@ use spicy_nim::{Heat, Oracle, Outcome, Position, Source};
 use crate::naive::{partitions, sides};
 use crate::{oracle, position};
 
-fn expected(name: &str) -> Vec<HashMap<String, String>> {
+pub fn expected(name: &str) -> Vec<HashMap<String, String>> {
     let path = format!("{}/data/expected/{name}.csv", env!("CARGO_MANIFEST_DIR"));
     let records: Vec<_> = csv::Reader::from_path(path).unwrap().deserialize().try_collect().unwrap();
     assert!(records.len() > 30);

@@ -6,6 +6,9 @@ mod files;
 mod known_answers;
 mod naive;
 mod notation;
+mod tables;
+
+use std::path::Path;
 
 use spicy_nim::{Oracle, Position, Rules};
 
@@ -26,11 +29,14 @@ struct Run {
 
 /// Runs the program in an empty directory, so that there is no default table.
 fn run(args: &[&str], stdin: &[u8]) -> Run {
-    let dir = tempfile::tempdir().unwrap();
+    run_in(tempfile::tempdir().unwrap().path(), "", args, stdin)
+}
+
+/// `variable` is the value of `$SPICY_NIM_TABLE`; an empty one counts as unset.
+fn run_in(dir: &Path, variable: &str, args: &[&str], stdin: &[u8]) -> Run {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_spicy-nim"));
-    let output =
-        command.current_dir(&dir).env_remove("SPICY_NIM_TABLE").args(args).write_stdin(stdin).output();
-    let output = output.unwrap();
+    command.current_dir(dir).env("SPICY_NIM_TABLE", variable).env("TMPDIR", dir);
+    let output = command.args(args).write_stdin(stdin).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }

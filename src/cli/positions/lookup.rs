@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Lines, Records};
 use crate::cli::positions::{RulesArgs, open_oracle};
+use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Entry, Position, PositionFile};
@@ -62,30 +63,49 @@ impl Lookup {
         let records = Records::start(global.format, &names[..3 + usize::from(self.grundy)])?;
         let mut printer = Printer { oracle, grundy: self.grundy, records, status: Status::Done };
         printer.batch(given)?;
-        if let Some((input, name)) = file {
-            self.answer_file(input, name, &mut printer)?;
+        match file {
+            Some((input, name)) => self.answer_file(input, name, printer),
+            None => Ok(printer.status),
         }
-        Ok(printer.status)
     }
 
-    fn answer_file(&self, input: impl Read, name: &Path, printer: &mut Printer) -> Result<()> {
+    fn answer_file(&self, input: impl Read, name: &Path, mut printer: Printer) -> Result<Status> {
         let parse = |Entry { line, text }| {
             let located = |error| Error::input(format!("line {line}: {error}")).at(name);
             text.and_then(|text: String| self.rules.position(&text)).map_err(located)
         };
-        let (mut batch, mut bytes, mut failure) = (Vec::new(), 0, None);
-        for entry in PositionFile::new(input) {
-            let Ok(entry) = entry.map_err(|cause| failure = Some(unreadable(name, cause))) else { break };
-            bytes += entry.text.as_ref().map_or(0, String::len);
-            batch.push(entry);
-            if batch.len() == BATCH_POSITIONS || bytes >= BATCH_BYTES {
-                printer.batch(batch.par_drain(..).map(parse).collect())?;
-                bytes = 0;
+        let mut entries = PositionFile::new(input);
+        let (mut batch, mut more) = read_batch(&mut entries);
+        // The oracle may make a temporary table, which a killed process would leave behind. Until now a signal
+        // had to end the wait for input.
+        let interrupt = interrupt_on_signal();
+        printer.oracle = printer.oracle.interrupt(interrupt.clone());
+        loop {
+            printer.batch(batch.into_par_iter().map(parse).collect())?;
+            interrupt.check()?;
+            if !more.map_err(|cause| unreadable(name, cause))? {
+                return Ok(printer.status);
             }
+            (batch, more) = read_batch(&mut entries);
         }
-        printer.batch(batch.into_par_iter().map(parse).collect())?;
-        failure.map_or(Ok(()), Err)
     }
+}
+
+/// The next entries, and whether more follow or why they cannot be read.
+fn read_batch(entries: impl Iterator<Item = io::Result<Entry>>) -> (Vec<Entry>, io::Result<bool>) {
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    for entry in entries {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(cause) => return (batch, Err(cause)),
+        };
+        bytes += entry.text.as_ref().map_or(0, String::len);
+        batch.push(entry);
+        if batch.len() == BATCH_POSITIONS || bytes >= BATCH_BYTES {
+            return (batch, Ok(true));
+        }
+    }
+    (batch, Ok(false))
 }
 
 /// The input, and its name in messages.
