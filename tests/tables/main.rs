@@ -1,0 +1,115 @@
+//! Tables: their bits, their commands, and what kills and damage do to them.
+
+mod answers;
+#[cfg(feature = "mpi")]
+mod cluster;
+mod damage;
+mod naive;
+mod refusals;
+#[cfg(unix)]
+mod resume;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::Duration;
+
+use spicy_nim::{GenerateOptions, Space, Table, generate};
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_spicy-nim");
+const MANIFEST: &str = "spicy-nim-manifest.json";
+
+/// Every path in these tests has a space and an accent.
+fn scratch() -> TempDir {
+    TempDir::with_prefix("nim épicé ").unwrap()
+}
+
+fn table_of(space: Space, max_total: u32) -> (TempDir, Table) {
+    let dir = scratch();
+    let table = generate(&dir, &GenerateOptions::new(max_total).space(space)).unwrap();
+    (dir, table)
+}
+
+fn undisturbed_digest(max_total: u32) -> String {
+    table_of(Space::default(), max_total).1.digest().to_owned()
+}
+
+fn command(args: &str, dir: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.args(args.split(' ')).arg("--table").arg(dir.as_ref());
+    command
+}
+
+struct Run {
+    status: Option<i32>,
+    out: String,
+    err: String,
+}
+
+impl From<Output> for Run {
+    fn from(Output { status, stdout, stderr }: Output) -> Self {
+        let [out, err] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: status.code(), out, err }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn succeeds(self) -> String {
+        assert_eq!(self.status, Some(0), "{}", self.err);
+        self.out
+    }
+
+    #[track_caller]
+    fn fails(self, status: i32, message: &str) {
+        assert!(self.status == Some(status) && self.err.contains(message), "{:?}: {}", self.status, self.err);
+    }
+}
+
+fn run(args: &str, dir: impl AsRef<Path>) -> Run {
+    command(args, dir).output().unwrap().into()
+}
+
+/// The digest of a table whose every byte is sound.
+#[track_caller]
+fn verified_digest(dir: impl AsRef<Path>) -> String {
+    run("verify", &dir).succeeds();
+    Table::open(dir).unwrap().digest().to_owned()
+}
+
+fn parts(dir: impl AsRef<Path>) -> Vec<PathBuf> {
+    let paths = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path());
+    let mut parts: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "part")).collect();
+    parts.sort();
+    parts
+}
+
+fn contents(dir: impl AsRef<Path>) -> BTreeMap<PathBuf, Vec<u8>> {
+    let read = |entry: fs::DirEntry| (entry.file_name().into(), fs::read(entry.path()).unwrap());
+    fs::read_dir(dir).unwrap().map(|entry| read(entry.unwrap())).collect()
+}
+
+fn copy_of(dir: impl AsRef<Path>) -> TempDir {
+    let copy = scratch();
+    contents(dir).into_iter().for_each(|(name, bytes)| fs::write(copy.path().join(name), bytes).unwrap());
+    copy
+}
+
+/// Waits until a running job has written this many bytes, or has ended. A point of progress is the same
+/// on any machine, where a delay is not.
+fn await_bytes(job: &mut std::process::Child, dir: impl AsRef<Path>, bytes: u64) {
+    let written =
+        || parts(&dir).iter().filter_map(|part| part.metadata().ok()).map(|file| file.len()).sum::<u64>();
+    while written() < bytes && job.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[cfg(unix)]
+fn signal(name: &str, process: u32) {
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -s {name} {process}")]).status().unwrap().success()
+    );
+}

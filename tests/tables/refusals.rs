@@ -1,0 +1,77 @@
+//! Bad requests name their cause and change nothing.
+
+use std::fs;
+
+use spicy_nim::Space;
+
+use super::{MANIFEST, Run, command, contents, run, scratch, table_of};
+
+#[test]
+fn a_directory_that_is_not_ours_is_left_alone() {
+    let (dir, (table, _)) = (scratch(), table_of(Space::default(), 6));
+    let thesis = dir.path().join("thesis.tex");
+    fs::write(&thesis, "years of work").unwrap();
+    let before = contents(&dir);
+    run("generate --max-total 6", &dir).fails(2, "thesis.tex");
+    run("generate --max-total 6", &thesis).fails(2, "this is a file");
+    Run::from(command("compact", &table).arg("--to").arg(dir.path()).output().unwrap())
+        .fails(2, "thesis.tex");
+    for args in ["info", "stats", "verify", "lookup 2,5/3,1"] {
+        run(args, &dir).fails(2, "not a table");
+        run(args, dir.path().join("absent")).fails(2, "no such table");
+    }
+    assert!(contents(&dir) == before);
+}
+
+#[test]
+fn a_table_is_not_overwritten_by_another() {
+    let ((dir, _), copy) = (table_of(Space::default().bland_rows(3), 10), scratch());
+    let before = contents(&dir);
+    run("generate --max-total 12 --bland-rows 4", &dir).fails(2, "at most 3 bland rows");
+    run("generate --max-total 12 --misere", &dir).fails(2, "not of misère");
+    Run::from(command("compact", &dir).arg("--to").arg(dir.path()).output().unwrap())
+        .fails(2, "a table here already");
+    assert!(contents(&dir) == before);
+    Run::from(command("compact", &dir).arg("--to").arg(copy.path()).output().unwrap()).succeeds();
+    run("generate --max-total 12", &copy).fails(2, "read-only");
+}
+
+#[test]
+fn a_newer_format_is_refused_and_left_alone() {
+    let (dir, _) = table_of(Space::default(), 6);
+    fs::write(dir.path().join(MANIFEST), r#"{"format": 2, "anything": []}"#).unwrap();
+    let before = contents(&dir);
+    for args in ["generate --max-total 8", "info", "verify", "lookup 2,5/3,1"] {
+        run(args, &dir).fails(1, "upgrade spicy-nim");
+    }
+    assert!(contents(&dir) == before);
+}
+
+#[test]
+fn a_run_that_cannot_work_is_refused_before_it_starts() {
+    let dir = scratch();
+    for (flags, status, message) in [
+        ("--max-total 99999999999", 2, "--max-total"),
+        ("--max-total 5000", 2, "too large"),
+        ("--max-total 500", 2, "too large"),
+        ("--max-total 70 --memory 1M", 2, "the least that would do is --memory"),
+        ("--max-total 20 --memory lots", 2, "such as 512M"),
+        ("--max-total 20 --threads 0", 2, "0 threads"),
+        ("--max-total 20 --take 1-3", 2, "lookup"),
+        ("--max-total 20 --game marienbad", 2, "lookup"),
+    ] {
+        run(&format!("generate {flags}"), dir.path().join("new")).fails(status, message);
+    }
+    assert!(contents(&dir).is_empty());
+}
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn under_mpirun_a_build_without_mpi_says_so() {
+    for variable in ["PMI_SIZE", "OMPI_COMM_WORLD_SIZE"] {
+        let dir = scratch();
+        Run::from(command("generate --max-total 6", &dir).env(variable, "2").output().unwrap())
+            .fails(2, "--features mpi");
+        assert!(contents(&dir).is_empty());
+    }
+}
