@@ -3,6 +3,7 @@
 mod args;
 mod coach;
 mod kernel;
+mod manual;
 mod output;
 mod positions;
 mod progress;
@@ -13,13 +14,27 @@ mod tables;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use args::Global;
 
+const OVERVIEW: &str = "\
+In (2,9;6,4), the rows 2 and 9 are bland and 6 and 4 are spicy. A move takes
+sticks from one row. After a spicy move the position is hot, written (2,9;6,1)H,
+and the next move must be bland. Whoever cannot move loses. A position is null
+when the player to move loses.
+
+Exit status: 0 done, 1 failure or damage, 2 bad usage or input, 3 out of reach,
+4 claim refuted, 130 interrupted.
+
+Examples:
+  spicy-nim generate --max-total 50
+  spicy-nim lookup '(2,9;6,4)'
+  spicy-nim play --game fort-boyard";
+
 /// Null positions of spicy nim: tabulate them, look them up, play them, and test patterns.
 #[derive(Parser)]
-#[command(name = "spicy-nim", version)]
+#[command(name = "spicy-nim", version, after_help = OVERVIEW)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -39,6 +54,8 @@ enum Command {
     Study(study::Command),
     #[command(flatten)]
     Kernel(kernel::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 /// Runs a command line, the program's name first, and gives the exit status.
@@ -50,6 +67,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Coach(command) => command.run(&global),
         Command::Study(command) => command.run(&global),
         Command::Kernel(command) => command.run(&global),
+        Command::Manual(command) => command.run(Cli::command()),
     };
     result.unwrap_or_else(|error| status::report(&error)) as u8
 }

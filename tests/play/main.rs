@@ -4,6 +4,7 @@ mod explain;
 mod graph_files;
 mod kernel;
 mod play;
+mod tables;
 
 use assert_cmd::Command;
 use itertools::Itertools;
