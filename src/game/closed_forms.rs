@@ -1,10 +1,10 @@
-//! Families of spicy nim whose null positions have a formula. The proofs are in `docs/findings.md`.
+//! Families of spicy nim whose null positions have a formula. The proofs are in `docs/proofs.md`.
 
 use itertools::Itertools;
 
 use crate::game::position::sticks;
 use crate::game::theorems::Theorem;
-use crate::game::{Heat, Outcome, Position, Rules};
+use crate::game::{Heat, Outcome, Position, Rules, near_balance};
 
 /// Sums of rows stay below 2^128, so carries do too.
 const DIGITS: usize = 128;
@@ -14,7 +14,9 @@ const DIGITS: usize = 128;
 pub(crate) enum Formula {
     OneBlandRow,
     Parity,
+    SingleSticks,
     RuleOfTwo,
+    RuleOfThree,
     OneSpicyRow,
     Carry,
     ShortSpicyRows,
@@ -28,6 +30,14 @@ impl Formula {
             Self::Parity => {
                 "beside a single bland stick, the null row is one longer than the spicy rows together if these are \
                  all even, and else one shorter (parity rule)"
+            }
+            Self::SingleSticks => {
+                "beside bland single sticks, the null row is as long as the spicy rows together, less one for each \
+                 single stick that an odd spicy row matches, plus one if an odd number are left (single sticks)"
+            }
+            Self::RuleOfThree => {
+                "beside a bland row of 3, the null row is three longer than the spicy rows together if these are all \
+                 multiples of 4, or three or more rows of at least 9 (rule of three)"
             }
             Self::RuleOfTwo => {
                 "beside a bland row of 2, the null row is within two sticks of the spicy rows together, and their \
@@ -52,6 +62,10 @@ pub(crate) fn decide(position: &Position, rules: &Rules) -> Option<(Outcome, The
     if !(rules.is_standard() && position.is_simple()) {
         return None;
     }
+    by_completion(position).or_else(|| Some((near_balance::decide(position)?, Theorem::NearBalance)))
+}
+
+fn by_completion(position: &Position) -> Option<(Outcome, Theorem)> {
     let (bland, spicy, heat) = (position.bland(), position.spicy(), position.heat());
     let (&row, others) = bland.split_last()?;
     let (null_at, formula) = completion(others, spicy)?;
@@ -64,7 +78,7 @@ pub(crate) fn decide(position: &Position, rules: &Rules) -> Option<(Outcome, The
 
 /// Whether a move in one of the bland rows `others` gives a null position. Their completion must be known.
 fn wins_in_another_row(others: &[u64], longest: u64, spicy: &[u64]) -> Option<bool> {
-    if follows_carry_rule(spicy) {
+    if follows_carry_rule(spicy) || are_single_sticks(others) {
         let mut digits = digit_balance(others, spicy);
         count_digits(&mut digits, longest, -1);
         return Some(others.iter().dedup().any(|&row| {
@@ -73,11 +87,11 @@ fn wins_in_another_row(others: &[u64], longest: u64, spicy: &[u64]) -> Option<bo
             carry_rule(&without) < row.into()
         }));
     }
-    let &[short] = others else { return others.is_empty().then_some(false) };
+    let &[short] = others else { return None };
     // The formulas for two bland rows leave only these lengths to try.
     let balance = sticks(spicy) as i128 - i128::from(longest);
     let lengths =
-        [0, 1, balance, balance + 2, balance + 3].into_iter().filter_map(|left| u64::try_from(left).ok());
+        [0, 1, 2, balance, balance + 2, balance + 3].into_iter().filter_map(|left| u64::try_from(left).ok());
     lengths.filter(|&left| left < short).try_fold(false, |wins, left| {
         let rows = [left];
         let (null_at, _) = completion(&rows[..usize::from(left > 0)], spicy)?;
@@ -96,6 +110,8 @@ pub(crate) fn completion(bland: &[u64], spicy: &[u64]) -> Option<(u128, Formula)
             let formula = if spicy.len() <= 1 { Formula::OneSpicyRow } else { Formula::Carry };
             (carry_rule(&digit_balance(bland, spicy)), formula)
         }
+        _ if are_single_sticks(bland) => (carry_rule(&digit_balance(bland, spicy)), Formula::SingleSticks),
+        [3] if follows_rule_of_three(spicy) => (beside_spice(3), Formula::RuleOfThree),
         [2] => (beside_spice(rule_of_two(spicy)), Formula::RuleOfTwo),
         [short] if spicy[0] == 3 && u128::from(short) <= spice => {
             let threes_and_a_one = spicy.ends_with(&[3, 1]);
@@ -123,6 +139,14 @@ fn rule_of_two(spicy: &[u64]) -> i128 {
     } else {
         2
     }
+}
+
+fn follows_rule_of_three(spicy: &[u64]) -> bool {
+    spicy.iter().all(|row| row % 4 == 0) || (spicy.len() >= 3 && spicy.iter().all(|&row| row >= 9))
+}
+
+fn are_single_sticks(bland: &[u64]) -> bool {
+    bland.iter().all(|&row| row == 1)
 }
 
 fn follows_carry_rule(spicy: &[u64]) -> bool {

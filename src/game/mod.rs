@@ -3,6 +3,7 @@
 pub(crate) mod closed_forms;
 mod file;
 mod moves;
+mod near_balance;
 mod notation;
 mod position;
 mod rules;

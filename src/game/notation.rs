@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::game::position::MostlyOne;
 use crate::game::{Component, Position};
 
 /// The longest text of one position, in bytes.
@@ -18,7 +19,7 @@ impl FromStr for Position {
             return Err(Error::input(format!("a position may be at most {LONGEST_TEXT} characters long")));
         }
         let mut parser = Parser { text, at: 0 };
-        let mut components = vec![parser.component()?];
+        let mut components = MostlyOne::from([parser.component()?]);
         while parser.eat(&['+']) {
             components.push(parser.component()?);
         }
@@ -37,6 +38,9 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// Skips spaces and gives the next character.
     fn peek(&mut self) -> Option<char> {
+        if let Some(&byte) = self.text.as_bytes().get(self.at).filter(|byte| byte.is_ascii_graphic()) {
+            return Some(byte.into());
+        }
         let rest = self.text[self.at..].trim_start();
         self.at = self.text.len() - rest.len();
         rest.chars().next()
@@ -65,7 +69,7 @@ impl<'a> Parser<'a> {
             });
         }
         let open = self.eat(&['(']);
-        let (mut marked, mut spices) = (Vec::new(), Vec::with_capacity(1));
+        let (mut marked, mut spices) = (Vec::new(), MostlyOne::new());
         let bland = self.rows(&[','], Some(&mut marked))?;
         let mut more = self.eat(&[';', '/']);
         while more {

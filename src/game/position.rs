@@ -3,6 +3,10 @@
 use std::fmt;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
+
+/// A list that nearly always has one item, which then costs no allocation. Files hold millions of positions.
+pub(super) type MostlyOne<T> = SmallVec<[T; 1]>;
 
 /// Whether the last move was spicy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,12 +53,13 @@ pub(crate) fn sticks(rows: &[u64]) -> u128 {
 pub(crate) struct Component {
     bland: Vec<u64>,
     /// Never empty. A spice that runs out keeps its place, so that the others keep their numbers.
-    spices: Vec<Vec<u64>>,
+    spices: MostlyOne<Vec<u64>>,
     hot: Option<usize>,
 }
 
 impl Component {
-    pub fn new(mut bland: Vec<u64>, mut spices: Vec<Vec<u64>>, hot: Option<usize>) -> Self {
+    pub fn new(mut bland: Vec<u64>, spices: impl IntoIterator<Item = Vec<u64>>, hot: Option<usize>) -> Self {
+        let mut spices = MostlyOne::from_iter(spices);
         bland.retain(|&row| row > 0);
         bland.sort_unstable();
         if spices.is_empty() {
@@ -97,14 +102,20 @@ impl Component {
     pub fn without_empty_spices(&self) -> Self {
         let left = || self.spices.iter().enumerate().filter(|(_, rows)| !rows.is_empty());
         let hot = left().position(|(spice, _)| Some(spice) == self.hot);
-        Self::new(self.bland.clone(), left().map(|(_, rows)| rows.clone()).collect(), hot)
+        Self::new(self.bland.clone(), left().map(|(_, rows)| rows.clone()), hot)
     }
 }
 
 impl fmt::Display for Component {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spices = self.spices.iter().map(|rows| rows.iter().format(",")).format("|");
-        write!(f, "({};{spices})", self.bland.iter().format(","))?;
+        for (spice, rows) in self.groups() {
+            f.write_str(spice.map_or("(", |spice| if spice == 0 { ";" } else { "|" }))?;
+            for (index, &row) in rows.iter().enumerate() {
+                f.write_str(if index == 0 { "" } else { "," })?;
+                f.write_str(itoa::Buffer::new().format(row))?;
+            }
+        }
+        f.write_str(")")?;
         match self.hot {
             None => Ok(()),
             Some(_) if self.spices.len() == 1 => f.write_str("H"),
@@ -125,7 +136,7 @@ impl fmt::Display for Component {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     /// Never empty.
-    components: Vec<Component>,
+    components: MostlyOne<Component>,
 }
 
 impl Position {
@@ -136,14 +147,15 @@ impl Position {
         heat: Heat,
     ) -> Self {
         let hot = (heat == Heat::Hot).then_some(0);
-        Self::of(Component::new(bland.into_iter().collect(), vec![spicy.into_iter().collect()], hot))
+        Self::of(Component::new(bland.into_iter().collect(), [spicy.into_iter().collect()], hot))
     }
 
     pub(crate) fn of(component: Component) -> Self {
-        Self { components: vec![component] }
+        Self { components: [component].into() }
     }
 
-    pub(crate) fn sum(components: Vec<Component>) -> Self {
+    pub(crate) fn sum(components: impl IntoIterator<Item = Component>) -> Self {
+        let components = MostlyOne::from_iter(components);
         if components.is_empty() { Self::new([], [], Heat::Cold) } else { Self { components } }
     }
 
@@ -177,11 +189,11 @@ impl Position {
             }
             let own = component.bland.iter().map(|&row| vec![row]);
             if component.is_bland() {
-                return Component::new(Vec::new(), own.collect(), None);
+                return Component::new(Vec::new(), own, None);
             }
-            Component::new(Vec::new(), component.spices.iter().cloned().chain(own).collect(), component.hot)
+            Component::new(Vec::new(), component.spices.iter().cloned().chain(own), component.hot)
         };
-        Self::sum(self.components.iter().map(convert).collect())
+        Self::sum(self.components.iter().map(convert))
     }
 
     pub(crate) fn components(&self) -> &[Component] {

@@ -29,6 +29,7 @@ pub(crate) enum Theorem {
     },
     /// Hot, with as many spicy sticks as bland ones.
     HotBalance,
+    NearBalance,
     LongRow {
         length: u64,
     },
@@ -69,6 +70,11 @@ impl fmt::Display for Theorem {
                 "the move must be bland, and then spicy sticks outnumber bland ones: the opponent takes one \
                  spicy stick each turn (eat the spice)"
             ),
+            Self::NearBalance => write!(
+                f,
+                "with no spicy row longer than 3 and the two sides this close, the numbers of sticks, pairs and \
+                 triples in the rows of each side decide (near balance)"
+            ),
             Self::LongRow { length } => write!(
                 f,
                 "the bland row of {length} is longer than all the other rows together, so it can be cut to the \
@@ -99,7 +105,8 @@ pub(crate) fn reduce<'a>(position: &'a Position, rules: &Rules) -> Cow<'a, Posit
     if !(rules.is_standard() && position.is_simple()) || cancelled_rows(&position).next().is_none() {
         return position;
     }
-    let (mut bland, mut spicy) = (Vec::new(), Vec::new());
+    let (mut bland, mut spicy) =
+        (Vec::with_capacity(position.bland().len()), Vec::with_capacity(position.spicy().len()));
     for pair in paired_rows(&position) {
         match pair {
             EitherOrBoth::Left(row) => bland.push(row),

@@ -15,4 +15,5 @@ mod sweep;
 mod tables;
 
 pub use best_play::Reply;
+pub(crate) use oracle::PARALLEL_BATCH;
 pub use oracle::{Answer, Oracle, Source};

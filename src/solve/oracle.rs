@@ -18,7 +18,7 @@ use crate::solve::sweep::Sweep;
 use crate::table::Table;
 
 /// Smaller batches are not worth starting threads for.
-const PARALLEL_BATCH: usize = 1024;
+pub(crate) const PARALLEL_BATCH: usize = 1024;
 
 /// What took the last step to an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,6 +3,7 @@
 mod against_rules;
 mod commands;
 mod files;
+mod formulas;
 mod known_answers;
 mod naive;
 mod notation;

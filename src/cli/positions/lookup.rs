@@ -1,5 +1,6 @@
 //! The `lookup` command.
 
+use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -14,10 +15,10 @@ use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Entry, Position, PositionFile};
-use crate::solve::{Answer, Oracle};
+use crate::solve::{Answer, Oracle, PARALLEL_BATCH};
 
 /// A file is answered in batches of this many positions or bytes. A table decodes a frame once a batch.
-const BATCH_POSITIONS: usize = 1 << 20;
+const BATCH_POSITIONS: usize = 1 << 19;
 const BATCH_BYTES: usize = 64 << 20;
 /// Text pads positions to a common width, up to this.
 const WIDEST_COLUMN: usize = 40;
@@ -139,16 +140,19 @@ impl Printer {
             parsed.into_iter().filter_map(|parsed| parsed.map_err(&mut reported).ok()).collect();
         let answers = self.oracle.answers(&positions);
         let texts: Vec<_> = match positions.len() {
-            0..1024 => positions.iter().map(Position::to_string).collect(),
-            _ => positions.par_iter().map(Position::to_string).collect(),
+            ..PARALLEL_BATCH => positions.iter().map(text_of).collect(),
+            _ => positions.par_iter().map(text_of).collect(),
         };
-        let width = texts.iter().map(String::len).max().unwrap_or(0).min(WIDEST_COLUMN);
+        let spaces = " ".repeat(texts.iter().map(String::len).max().unwrap_or(0).min(WIDEST_COLUMN));
         let mut lines = Lines::new();
         for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
             let grundy = self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy(position)));
             match &mut self.records {
                 Some(records) => write_record(records, text, answer.as_ref().ok(), grundy.as_ref())?,
-                None => write_line(&mut lines, text, width, answer.as_ref().ok(), grundy.as_ref())?,
+                None => {
+                    lines.write(format_args!("{text}{}", spaces.get(text.len()..).unwrap_or("")))?;
+                    write_verdict(&mut lines, answer.as_ref().ok(), grundy.as_ref())?;
+                }
             }
             let failures = [("", answer.err()), ("the Grundy value of ", grundy.and_then(Result::err))];
             if let Some((what, error)) = failures.into_iter().find_map(|(what, error)| Some((what, error?))) {
@@ -180,20 +184,19 @@ fn write_record(
     records.write(&fields[..3 + usize::from(grundy.is_some())])
 }
 
-fn write_line(
-    lines: &mut Lines,
-    position: &str,
-    width: usize,
-    answer: Option<&Answer>,
-    grundy: Option<&Result<u64>>,
-) -> Result<()> {
-    let Some(Answer { outcome, source }) = answer else {
-        return lines.line(format_args!("{position:width$}  unknown"));
-    };
+fn write_verdict(lines: &mut Lines, answer: Option<&Answer>, grundy: Option<&Result<u64>>) -> Result<()> {
+    let Some(Answer { outcome, source }) = answer else { return lines.line("  unknown") };
     let grundy = match grundy {
         None => String::new(),
         Some(Ok(value)) => format!("  Grundy value {value}"),
         Some(Err(_)) => "  Grundy value unknown".into(),
     };
-    lines.line(format_args!("{position:width$}  {outcome:8}  by {source}{grundy}"))
+    lines.line(format_args!("  {outcome:8}  by {source}{grundy}"))
+}
+
+/// As `to_string`, which would grow its string three times for a usual position.
+fn text_of(position: &Position) -> String {
+    let mut text = String::with_capacity(WIDEST_COLUMN);
+    write!(text, "{position}").expect("a string takes any text");
+    text
 }

@@ -1,0 +1,65 @@
+//! The proved families against tables, whose kernel uses none of them.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use spicy_nim::{GenerateOptions, Heat, Position, Scan, Space, generate};
+
+use crate::oracle;
+
+/// Every position of the space that is in the family, cold and hot, is decided by theorem as the table has it.
+fn assert_decided(space: Space, max_total: u32, family: &str) {
+    let dir = tempfile::tempdir().unwrap();
+    let table = Arc::new(generate(dir.path(), &GenerateOptions::new(max_total).space(space)).unwrap());
+    let scan = Scan::new(Arc::clone(&table), max_total).space(space).reduced();
+    let scan = scan.filter("sum(bland) >= sum(spicy)").unwrap().filter(family).unwrap();
+    for heat in [Heat::Cold, Heat::Hot] {
+        let positions: Vec<Position> = scan.clone().heat(heat).positions().unwrap().try_collect().unwrap();
+        assert!(positions.len() > 1000, "{family}: {}", positions.len());
+        let answers = oracle(false, &[]).table_only().answers(&positions);
+        for (position, answer, stored) in itertools::izip!(&positions, answers, table.outcomes(&positions)) {
+            assert_eq!(answer.ok().map(|answer| answer.outcome), stored.unwrap(), "{position}");
+        }
+    }
+}
+
+#[test]
+fn one_long_row_beside_single_sticks_is_decided() {
+    assert_decided(Space::default(), 40, "count(bland, r -> r > 1) <= 1");
+}
+
+#[test]
+fn two_bland_rows_are_decided_if_one_has_at_most_two_sticks() {
+    assert_decided(Space::default().bland_rows(2), 52, "bland[0] <= 2");
+}
+
+#[test]
+fn the_rule_of_three_is_exact() {
+    let family = "len(bland) == 2 && bland[0] == 3 && bland[1] <= sum(spicy) + 5 \
+                  && (all(spicy, r -> r % 4 == 0) || len(spicy) >= 3 && min(spicy) >= 9)";
+    assert_decided(Space::default().bland_rows(2).spicy_rows(4), 110, family);
+}
+
+#[test]
+fn short_spicy_rows_near_balance_are_decided() {
+    let family = "sum(bland) - sum(spicy) <= 2 || sum(bland, r -> r / 2) <= sum(spicy, r -> r / 2)";
+    assert_decided(Space::default().longest_spicy(3), 50, family);
+}
+
+#[test]
+fn whatever_a_theorem_decides_is_what_the_table_has() {
+    let dir = tempfile::tempdir().unwrap();
+    let table = Arc::new(generate(dir.path(), &GenerateOptions::new(25)).unwrap());
+    for heat in [Heat::Cold, Heat::Hot] {
+        let positions: Vec<Position> =
+            Scan::new(Arc::clone(&table), 25).heat(heat).positions().unwrap().try_collect().unwrap();
+        let answers = oracle(false, &[]).table_only().answers(&positions);
+        assert!(answers.iter().flatten().count() > positions.len() / 2);
+        for (position, answer, stored) in itertools::izip!(&positions, answers, table.outcomes(&positions)) {
+            assert!(
+                answer.is_err() || answer.ok().map(|answer| answer.outcome) == stored.unwrap(),
+                "{position}"
+            );
+        }
+    }
+}
