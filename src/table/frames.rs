@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rayon::prelude::*;
@@ -35,11 +36,9 @@ impl Form {
     }
 
     fn compressor(self) -> Compressor<'static> {
-        let v = |n: &str, d: i32| std::env::var(n).map_or(d, |v| v.parse().unwrap());
+        // Bit rows have few short repeats, but very uneven bytes. Negative levels would leave those raw.
         let parameters = [
-            CParameter::CompressionLevel(if self == Self::Full { v("ZL", 1) } else { v("ZC", 9) }),
-            CParameter::MinMatch(v("ZM", 0) as u32),
-            CParameter::HashLog(v("ZH", 0) as u32),
+            CParameter::CompressionLevel(if self == Self::Full { -3 } else { 9 }),
             CParameter::LiteralCompressionMode(ParamSwitch::Enable),
         ];
         let mut compressor = Compressor::default();
@@ -111,9 +110,9 @@ impl Entry {
 }
 
 /// An open block, whose frames are read on demand.
-pub(super) struct BlockReader {
-    path: PathBuf,
-    file: File,
+pub(super) struct BlockReader<'a> {
+    path: &'a Path,
+    file: Arc<File>,
     entry: Entry,
     form: Form,
     words: usize,
@@ -122,15 +121,14 @@ pub(super) struct BlockReader {
     offsets: Vec<u64>,
 }
 
-impl BlockReader {
+impl<'a> BlockReader<'a> {
     /// `words` is the size of one of the block's planes.
-    pub fn open(path: PathBuf, entry: Entry, form: Form, words: usize) -> Result<Self> {
-        let mut file = super::part::open(&path)?;
+    pub fn new(path: &'a Path, file: Arc<File>, entry: Entry, form: Form, words: usize) -> Result<Self> {
         let mut frames = vec![FrameInfo::zeroed(); form.planes() * words.div_ceil(form.frame_words())];
         let end = (entry.offset + entry.bytes).saturating_sub(size_of_val(&frames[..]) as u64);
-        read_at(&mut file, &path, end, cast_slice_mut(&mut frames))?;
+        read_at(&file, path, end, cast_slice_mut(&mut frames))?;
         if checksum(cast_slice(&frames)) != entry.frames_checksum {
-            return Err(damaged(&path, format_args!("the frame list of {} fails its checksum", entry.block)));
+            return Err(damaged(path, format_args!("the frame list of {} fails its checksum", entry.block)));
         }
         let mut offsets = vec![entry.offset];
         for frame in &frames {
@@ -143,19 +141,19 @@ impl BlockReader {
         if heat == Heat::Hot { self.frames.len() / 2 } else { 0 }
     }
 
-    fn read(&mut self, frames: std::ops::Range<usize>) -> Result<Vec<u8>> {
+    fn read(&self, frames: std::ops::Range<usize>) -> Result<Vec<u8>> {
         let mut bytes = vec![0; (self.offsets[frames.end] - self.offsets[frames.start]) as usize];
-        read_at(&mut self.file, &self.path, self.offsets[frames.start], &mut bytes)?;
+        read_at(&self.file, self.path, self.offsets[frames.start], &mut bytes)?;
         Ok(bytes)
     }
 
     /// One frame out of bytes that start at frame `first`, if it passes its checksum.
-    fn checked<'a>(&self, bytes: &'a [u8], first: usize, frame: usize) -> Result<&'a [u8]> {
+    fn checked<'b>(&self, bytes: &'b [u8], first: usize, frame: usize) -> Result<&'b [u8]> {
         let start = (self.offsets[frame] - self.offsets[first]) as usize;
         let bytes = &bytes[start..start + self.frames[frame].bytes as usize];
         if checksum(bytes) != self.frames[frame].checksum {
             return Err(damaged(
-                &self.path,
+                self.path,
                 format_args!("a frame of {} fails its checksum", self.entry.block),
             ));
         }
@@ -163,7 +161,7 @@ impl BlockReader {
     }
 
     /// Fills `words` with whole frames of a plane, from its frame `first` on.
-    pub fn decode(&mut self, heat: Heat, first: usize, words: &mut [u64]) -> Result<()> {
+    pub fn decode(&self, heat: Heat, first: usize, words: &mut [u64]) -> Result<()> {
         // Bounds the compressed bytes in memory.
         const FRAMES_PER_READ: usize = 64;
         let frame_words = self.form.frame_words();
@@ -180,7 +178,7 @@ impl BlockReader {
                 match DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress_to_buffer(frame, out)) {
                     Ok(size) if size == out.len() => Ok(()),
                     _ => Err(damaged(
-                        &self.path,
+                        self.path,
                         format_args!("a frame of {} does not decode", self.entry.block),
                     )),
                 }
@@ -189,7 +187,7 @@ impl BlockReader {
         Ok(())
     }
 
-    pub fn frame(&mut self, heat: Heat, frame: usize) -> Result<Vec<u64>> {
+    pub fn frame(&self, heat: Heat, frame: usize) -> Result<Vec<u64>> {
         let frame_words = self.form.frame_words();
         let mut words = vec![0; frame_words.min(self.words - frame * frame_words)];
         self.decode(heat, frame, &mut words)?;
@@ -197,7 +195,7 @@ impl BlockReader {
     }
 
     /// Tests the checksum of every frame, without decoding any.
-    pub fn check(&mut self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         for first in (0..self.frames.len()).step_by(64) {
             let frames = first..self.frames.len().min(first + 64);
             let bytes = self.read(frames.clone())?;

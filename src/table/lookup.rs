@@ -135,10 +135,10 @@ impl Table {
     /// The bits of sorted probes into one block.
     fn read_bits(&self, probes: &[Probe]) -> Vec<Result<bool>> {
         let frame_bits = self.shelf.form.frame_words() * 64;
-        let mut reader = self.shelf.open(&self.index, probes[0].block);
+        let reader = self.shelf.open(&self.index, probes[0].block);
         let mut bits = Vec::with_capacity(probes.len());
         for probes in probes.chunk_by(|a, b| (a.heat, a.bit / frame_bits) == (b.heat, b.bit / frame_bits)) {
-            let reader = reader.as_mut().map_err(|error| error.clone());
+            let reader = reader.as_ref().map_err(Clone::clone);
             let frame = reader.and_then(|reader| reader.frame(probes[0].heat, probes[0].bit / frame_bits));
             let bit = |probe: &Probe| {
                 Ok(frame.as_ref().map_err(Clone::clone)?.view_bits::<Lsb0>()[probe.bit % frame_bits])

@@ -4,13 +4,14 @@
 //! left, and a lost manifest can be rebuilt.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
 use itertools::Itertools;
+use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -160,16 +161,16 @@ fn size(file: &File, path: &Path) -> Result<u64> {
 }
 
 fn read_tail(path: &Path) -> Result<(u64, Footer, Vec<Entry>)> {
-    let mut file = open(path)?;
+    let file = open(path)?;
     let (bytes, mut footer) = (size(&file, path)?, Footer::zeroed());
     let footer_at = bytes.saturating_sub(size_of::<Footer>() as u64);
-    read_at(&mut file, path, footer_at, bytes_of_mut(&mut footer))?;
+    read_at(&file, path, footer_at, bytes_of_mut(&mut footer))?;
     if footer.magic != MAGIC || footer.blocks as usize > MAX_BLOCKS {
         return Err(damaged(path, "it does not end as a part does"));
     }
     let mut entries = vec![Entry::zeroed(); footer.blocks as usize];
     let entries_at = footer_at.saturating_sub(size_of_val(&entries[..]) as u64);
-    read_at(&mut file, path, entries_at, cast_slice_mut(&mut entries))?;
+    read_at(&file, path, entries_at, cast_slice_mut(&mut entries))?;
     if footer.checksum != footer.expected_checksum(&entries) {
         return Err(damaged(path, "its list of blocks fails its checksum"));
     }
@@ -187,11 +188,9 @@ pub(super) fn open(path: &Path) -> Result<File> {
 }
 
 /// Parts are read, not mapped: a map of a file that was cut short would end in SIGBUS, not in an error.
-pub(super) fn read_at(file: &mut File, path: &Path, offset: u64, bytes: &mut [u8]) -> Result<()> {
-    file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(bytes)).map_err(|cause| {
-        match cause.kind() {
-            io::ErrorKind::UnexpectedEof => damaged(path, "it is cut short"),
-            _ => Error::io(path, cause),
-        }
+pub(super) fn read_at(file: &File, path: &Path, offset: u64, bytes: &mut [u8]) -> Result<()> {
+    file.read_exact_at(offset, bytes).map_err(|cause| match cause.kind() {
+        io::ErrorKind::UnexpectedEof => damaged(path, "it is cut short"),
+        _ => Error::io(path, cause),
     })
 }

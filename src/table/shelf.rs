@@ -1,28 +1,36 @@
 //! A set of parts, seen as the blocks that they hold.
 
+use std::collections::VecDeque;
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::{bytes_of, cast_slice};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::frames::BlockReader;
 use super::manifest::{Form, Manifest};
-use super::part::{Entry, Part, space_numbers};
+use super::part::{Entry, Part, open, space_numbers};
 use super::plane::Shape;
 use super::verify::damaged;
 use crate::error::Result;
 use crate::game::Heat;
 use crate::rank::{BlockId, Index};
 
+/// Rebuilding a chain reads many small blocks from a few parts, but a table can have thousands.
+const OPEN_FILES: usize = 16;
+
 pub(crate) struct Shelf {
     pub dir: PathBuf,
     pub form: Form,
     pub parts: Vec<Part>,
+    /// By part number, the latest first.
+    open_files: Mutex<VecDeque<(u64, Arc<File>)>>,
 }
 
 impl Shelf {
     pub fn new(dir: &Path, form: Form, parts: Vec<Part>) -> Self {
-        Self { dir: dir.to_owned(), form, parts }
+        Self { dir: dir.to_owned(), form, parts, open_files: Mutex::default() }
     }
 
     /// A damaged part is an error only if no other part has the block.
@@ -51,9 +59,20 @@ impl Shelf {
         Ok(if heat == Heat::Hot { entry.hot_null } else { entry.cold_null })
     }
 
-    pub(super) fn open(&self, index: &Index, block: BlockId) -> Result<BlockReader> {
+    fn file(&self, part: &Part) -> Result<Arc<File>> {
+        let mut files = self.open_files.lock().unwrap();
+        if let Some((_, file)) = files.iter().find(|(number, _)| *number == part.summary.number) {
+            return Ok(Arc::clone(file));
+        }
+        let file = Arc::new(open(&part.path)?);
+        files.truncate(OPEN_FILES - 1);
+        files.push_front((part.summary.number, Arc::clone(&file)));
+        Ok(file)
+    }
+
+    pub(super) fn open(&self, index: &Index, block: BlockId) -> Result<BlockReader<'_>> {
         let (part, entry) = self.find(block)?;
-        BlockReader::open(part.path.clone(), entry, self.form, Shape::of(index, block).words())
+        BlockReader::new(&part.path, self.file(part)?, entry, self.form, Shape::of(index, block).words())
     }
 
     /// Fills `words` with a stored plane.

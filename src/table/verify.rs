@@ -2,12 +2,13 @@
 
 use std::fmt::Display;
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::frames::BlockReader;
 use super::manifest::Form;
-use super::part::Part;
+use super::part::{Part, open};
 use super::plane::Shape;
 use super::reader::Table;
 use crate::error::{Error, ErrorKind, Result};
@@ -24,9 +25,11 @@ impl Part {
     pub(crate) fn check(&self, index: &Index, form: Form, interrupt: &Interrupt) -> Result<()> {
         let mut entries = self.entries()?.to_vec();
         entries.sort_unstable_by_key(|entry| entry.offset);
+        let file = Arc::new(open(&self.path)?);
         entries.into_iter().try_for_each(|entry| {
             interrupt.check()?;
-            BlockReader::open(self.path.clone(), entry, form, Shape::of(index, entry.block).words())?.check()
+            let words = Shape::of(index, entry.block).words();
+            BlockReader::new(&self.path, Arc::clone(&file), entry, form, words)?.check()
         })
     }
 }
