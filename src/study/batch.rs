@@ -15,7 +15,8 @@ use super::tiles::Tile;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Outcome, Position};
 
-const LOOKUPS_AT_ONCE: usize = 1 << 16;
+/// How many batches a compact table is asked for at once.
+const LOOK_AHEAD: usize = 64;
 
 /// The chunk of a piece, with its rows unpacked only if a position has to be named.
 struct Lanes<'a> {
@@ -106,7 +107,7 @@ fn look_ahead(
     first: usize,
 ) -> Result<Vec<Column>> {
     let (lanes, rows) = (&long.chunk.offsets, [long.rows(), short.rows()]);
-    let fixed = short.chunk.offsets[first..].iter().take(LOOKUPS_AT_ONCE / lanes.len());
+    let fixed = short.chunk.offsets[first..].iter().take(LOOK_AHEAD);
     let pairs = fixed
         .cartesian_product(lanes)
         .map(|(&fixed, &lane)| long_side.pair(rows[0].get(lane), rows[1].get(fixed)));

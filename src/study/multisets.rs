@@ -25,17 +25,18 @@ impl Walk {
 
     /// Whether rows of 2 to `longest` sticks can hold `sticks`, after `used` rows.
     fn fits(&self, sticks: u32, longest: u32, used: usize) -> bool {
-        sticks == 0
-            || longest >= 2 && {
-                let fewest = if sticks <= longest { 1 } else { sticks.div_ceil(longest) };
-                2 * fewest <= sticks && used + fewest as usize <= self.most_rows
-            }
+        let room = (self.most_rows - used) as u64;
+        let odd_one_out = sticks == 1 || (longest == 2 && sticks % 2 == 1);
+        sticks == 0 || (longest >= 2 && !odd_one_out && u64::from(sticks) <= room * u64::from(longest))
     }
 
     /// The longest next row, up to `longest`, that leaves a remainder that fits.
     fn next_row(&self, sticks: u32, longest: u32) -> Option<u32> {
         // Only a remainder of one stick, or an odd one for twos, gets better with a shorter row.
-        (2..=longest.min(sticks)).rev().take(2).find(|&row| self.fits(sticks - row, row, self.rows.len() + 1))
+        let used = self.rows.len() + 1;
+        let leaves_room = |row| row >= 2 && used <= self.most_rows && self.fits(sticks - row, row, used);
+        let row = longest.min(sticks);
+        if leaves_room(row) { Some(row) } else { row.checked_sub(1).filter(|&row| leaves_room(row)) }
     }
 
     fn fill(&mut self, mut sticks: u32, mut longest: u32) {
@@ -93,7 +94,9 @@ impl Piece {
 
     pub fn unpack(&self) -> Unpacked {
         let mut walk = self.first.clone();
-        let mut multisets = Unpacked { rows: Vec::new(), starts: vec![0] };
+        let mut multisets = Unpacked { rows: Vec::new(), starts: Vec::with_capacity(self.len + 1) };
+        multisets.rows.reserve(2 * self.len * (walk.rows.len() + self.singles as usize));
+        multisets.starts.push(0);
         for _ in 0..self.len {
             multisets.rows.extend(&walk.rows);
             multisets.rows.extend(std::iter::repeat_n(1, self.singles as usize));

@@ -1,5 +1,7 @@
 //! Plots and heat maps as PNG files. The font is built in, so they look the same on every machine.
 
+use std::fs::{self, File};
+use std::io::{self, BufReader, Write};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
@@ -14,7 +16,6 @@ use crate::table::SidesCensus;
 const FONT: &str = "spicy-nim";
 const INK: RGBColor = RGBColor(54, 92, 141);
 const NOTHING: RGBColor = RGBColor(215, 215, 215);
-const LEGEND_WIDTH: u32 = 130;
 
 type Canvas<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 type Drawn = std::result::Result<(), Box<dyn std::error::Error>>;
@@ -29,12 +30,9 @@ pub(crate) fn draw_sides(rows: &[SidesCensus], path: &Path) -> Result<()> {
     let scale = Scale {
         name: "share of null positions (grey: none)".into(),
         values: lowest.fold(-1.0, f64::min).floor()..0.0,
-        label: |exponent| {
-            if exponent < -4.5 {
-                format!("1e{exponent}")
-            } else {
-                format!("{}%", 10f32.powi(exponent as i32 + 2))
-            }
+        label: |exponent| match exponent as i32 + 2 {
+            power @ -4.. => format!("{}%", 10f32.powi(power)),
+            power => format!("1e{power}%"),
         },
     };
     let extent =
@@ -44,7 +42,7 @@ pub(crate) fn draw_sides(rows: &[SidesCensus], path: &Path) -> Result<()> {
         Axis::new("spicy sticks", extent(|row| row.spicy)),
     ];
     save(path, (1400, 660), |canvas| {
-        let (maps, legend) = canvas.split_horizontally(canvas.dim_in_pixel().0 - LEGEND_WIDTH);
+        let (maps, legend) = canvas.split_horizontally(canvas.dim_in_pixel().0 - scale.room());
         for (panel, hot) in maps.split_evenly((1, 2)).iter().zip([false, true]) {
             let cells = rows.iter().map(|row| {
                 let null = if hot { row.hot_null } else { row.cold_null };
@@ -69,10 +67,13 @@ pub(crate) fn draw_completions(family: &Family, rows: &[Option<u64>], path: &Pat
         return save(path, (1100, 600), |canvas| plot(canvas, &title, axis, &points.collect_vec()));
     }
     let values = span(rows.iter().flatten().map(|&row| row as f64));
-    let scale =
-        Scale { name: "F".into(), values: values.start..values.end.max(values.start + 1.0), label: whole };
+    let scale = Scale {
+        name: if rows.contains(&None) { "F (grey: unknown)" } else { "F" }.into(),
+        values: values.start..values.end.max(values.start + 1.0),
+        label: whole,
+    };
     save(path, (1000, 890), |canvas| {
-        let (map, legend) = canvas.split_horizontally(canvas.dim_in_pixel().0 - LEGEND_WIDTH);
+        let (map, legend) = canvas.split_horizontally(canvas.dim_in_pixel().0 - scale.room());
         let cells = members().map(|(at, row)| ([at[0], at[1]], row.map(|row| row as f64)));
         heat_map(&map, &title, &axes, &scale, cells)?;
         scale.draw(&legend)
@@ -93,7 +94,28 @@ fn save(path: &Path, (width, height): (u32, u32), draw: impl FnOnce(&Canvas) -> 
     };
     let mut file = Vec::new();
     render(&mut file).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot draw: {cause}")).at(path))?;
-    std::fs::write(path, file).map_err(|cause| Error::io(path, cause))
+    if is_other_file(path) {
+        return Err(Error::input("this file is not a PNG picture, so it is not replaced").at(path));
+    }
+    replace(path, &file).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot write: {cause}")).at(path))
+}
+
+fn is_other_file(path: &Path) -> bool {
+    let lacks_header = |file| png::Decoder::new(BufReader::new(file)).read_header_info().is_err();
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
+        && File::open(path).is_ok_and(lacks_header)
+}
+
+/// A failed write leaves the old picture, not half a new one. Pipes and devices are written in place.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let mut draft =
+        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |at| File::create_new(at))?;
+    draft.write_all(bytes)?;
+    Ok(draft.persist(&path).map(drop)?)
 }
 
 /// Whole numbers along an edge. Coordinates count from the first, since floats cannot tell long rows apart.
@@ -164,13 +186,24 @@ impl Scale {
         (self.values.end - self.values.start).max(1.0)
     }
 
+    /// The pixels across that the legend needs.
+    fn room(&self) -> u32 {
+        let Range { start, end } = self.values;
+        80 + 10
+            * [start, (start + 1.0).min(end), end]
+                .map(|at| (self.label)(at).len().max(3) as u32)
+                .into_iter()
+                .fold(0, u32::max)
+    }
+
     fn draw(&self, canvas: &Canvas) -> Drawn {
         const BANDS: u32 = 256;
         let mut chart = ChartBuilder::on(canvas)
             .margin_top(50)
             .margin_bottom(65)
-            .margin_right(5)
-            .right_y_label_area_size(LEGEND_WIDTH - 30)
+            .margin_left(5)
+            .margin_right(15)
+            .y_label_area_size(self.room() - 45)
             .build_cartesian_2d(0.0..1.0, 0.0..self.width())?;
         let label = |&at: &f64| {
             if is_whole(at) { (self.label)((self.values.start + at).round()) } else { String::new() }

@@ -110,9 +110,9 @@ impl Tiles {
             .collect_vec();
         if totals.iter().flat_map(|&totals| sides(totals)).any(|multisets| multisets > MAX_MULTISETS) {
             let message = format!("a scan takes at most {MAX_MULTISETS} multisets of one total on one side");
-            return Err(
-                Error::out_of_reach(message).advise("lower the total, or bound the rows of both sides")
-            );
+            return Err(Error::out_of_reach(message).advise(
+                "lower the total, bound the rows of both sides, or keep to sum(spicy) <= sum(bland)",
+            ));
         }
         let rectangles = totals.iter().map(|&totals| sides(totals).iter().product::<usize>() as u64);
         let pairs = rectangles.fold(0, u64::saturating_add);

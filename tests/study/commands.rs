@@ -103,12 +103,18 @@ fn the_table_never_changes_the_question() {
     ] {
         assert!(run(command).stdout == answer, "{command}");
     }
-    let compact = spicy_nim::Table::open(dir.path().join("small")).unwrap();
-    let count =
-        spicy_nim::Scan::new(compact, 14).heat(spicy_nim::Heat::Hot).null_positions().unwrap().count();
-    assert_eq!(count, answer.lines().count());
+    assert_eq!(run("generate --max-total 8 --table short").status, 0);
+    assert!(run("list --max-total 14 --hot --table short").stdout == answer);
     let refused = run("list --max-total 14 --table spicy-nim-table");
     assert!(refused.status == 2 && refused.stderr.contains("add --misere"), "{}", refused.stderr);
+}
+
+#[test]
+fn a_default_directory_that_holds_no_table_is_passed_over() {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::create_dir(dir.path().join("spicy-nim-table")).unwrap();
+    assert_eq!(run_in(&dir, &words("list --max-total 2")).stdout, "(;)\n(1,1;)\n(1;1)\n");
+    assert_eq!(run_in(&dir, &words("list --max-total 2 --table spicy-nim-table")).status, 2);
 }
 
 #[test]

@@ -63,6 +63,22 @@ fn pictures_are_png_files_that_differ_with_the_family() {
 }
 
 #[test]
+fn the_census_is_drawn_and_replaces_only_a_picture() {
+    let dir = tempfile::tempdir().unwrap();
+    let draw = |file| run_in(&dir, &["stats", "--png", file]);
+    let read = |file| std::fs::read(dir.path().join(file)).unwrap();
+    let pictures = ["0", "12"].map(|total| {
+        assert_eq!(run_in(&dir, &["generate", "--max-total", total]).status, 0);
+        assert_eq!(draw("sides.png").status, 0);
+        read("sides.png")
+    });
+    assert!(pictures[0] != pictures[1] && pictures[1].starts_with(b"\x89PNG"));
+    std::fs::write(dir.path().join("notes"), "keep").unwrap();
+    assert_eq!((draw("notes").status, read("notes")), (2, b"keep".to_vec()));
+    assert!(draw("absent/sides.png").stderr.contains("absent/sides.png: cannot write"));
+}
+
+#[test]
 fn a_bad_pattern_or_range_is_refused_with_its_cause() {
     for (arguments, cause) in [
         ("2,3;4", "exactly one `?`"),

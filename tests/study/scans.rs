@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use spicy_nim::{ErrorKind, Heat, Interrupt, Outcome, Position, Scan, Space};
+use spicy_nim::{ErrorKind, Heat, Interrupt, Outcome, Position, Scan, Space, Table};
 
 use crate::formula::{Formula, Generator, Scope};
 use crate::naive::{solve, total};
-use crate::table;
+use crate::{run_in, table};
 
 fn evaluate(formula: &Formula<bool>, position: &Position, null: bool) -> Option<bool> {
     let [bland, spicy] =
@@ -118,6 +118,32 @@ fn any_bounds_give_the_naive_positions_in_one_order_from_any_table() {
             });
             assert_same(&from_wide, &outcomes.keys().filter(wanted).collect_vec(), &space.to_string());
             assert_eq!(from_wide, from_own, "{space}");
+        }
+    }
+}
+
+#[test]
+fn a_compact_table_gives_the_positions_of_its_full_one() {
+    let few = Space::default().bland_rows(2).spicy_rows(2);
+    // Small scans ask the compact table for each position; large ones, the last here, get a temporary table.
+    for (space, max_total, filter) in [
+        (Space::default(), 15, "true"),
+        (Space::default().misere(), 13, "len(spicy) != 2"),
+        (Space::default().bland_rows(3).longest_spicy(4), 18, "true"),
+        (few, 272, "sum(bland) == 138 && sum(spicy) == 134"),
+        (Space::default(), 22, "true"),
+    ] {
+        let (full, dir) = table(space, max_total);
+        let (full, to) = (Arc::new(full), tempfile::tempdir().unwrap());
+        let copied = run_in(&to, &["compact", "--table", dir.path().to_str().unwrap(), "--to", "small"]);
+        assert_eq!(copied.status, 0, "{}", copied.stderr);
+        let compact = Arc::new(Table::open(to.path().join("small")).unwrap());
+        for heat in [Heat::Cold, Heat::Hot] {
+            let [expected, found] = [&full, &compact].map(|table| {
+                let scan = Scan::new(Arc::clone(table), max_total).space(space).heat(heat);
+                listed(&scan.filter(filter).unwrap().outcome(Outcome::Null))
+            });
+            assert!(found == expected && !found.is_empty(), "{space}, {heat:?}");
         }
     }
 }

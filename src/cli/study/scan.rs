@@ -9,13 +9,13 @@ use crate::cli::args::{Global, SpaceArgs};
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::note;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::Heat;
 use crate::generate::GenerateOptions;
 use crate::interrupt::Interrupt;
 use crate::rank::{Index, Space};
 use crate::study::{Expression, Listener, QUICK_PAIRS, Scan, Step, holds, quick_pairs, temporary_table};
-use crate::table::Table;
+use crate::table::{Manifest, Table};
 
 /// Below this a temporary table is ready before a note about it could be read.
 const UNNOTICED_PAIRS: u64 = QUICK_PAIRS / 20;
@@ -82,8 +82,7 @@ impl ScanArgs {
 
     fn table(&self, global: &Global, interrupt: &Interrupt) -> Result<(Table, Option<TempDir>)> {
         let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
-        let found =
-            (global.named_table().is_some() || dir.exists()).then(|| Table::open(&dir)).transpose()?;
+        let found = open_table(global)?;
         if let Some(table) = &found
             && global.table_flag().is_some()
             && table.space().misere != space.misere
@@ -126,7 +125,7 @@ impl ScanArgs {
             return Err(Error::out_of_reach(format!(
                 "{reason}, and this space is too large for a temporary one"
             ))
-            .advise(format!("run `{command}` first")));
+            .advise(format!("run `{command}` first, or narrow it with --bland-rows and --spicy-rows")));
         };
         if pairs > UNNOTICED_PAIRS {
             note(format_args!(
@@ -148,6 +147,16 @@ impl ScanArgs {
             text += &format!(", where {}", self.filters.join(" and where "));
         }
         text
+    }
+}
+
+/// A table that is named must open. A default directory that holds no table is passed over.
+fn open_table(global: &Global) -> Result<Option<Table>> {
+    let dir = global.table_dir();
+    match Table::open(&dir) {
+        Err(error) if error.kind() == ErrorKind::Input && global.named_table().is_none() => Ok(None),
+        Err(_) if matches!(Manifest::read(&dir), Ok(Some(Manifest { max_total: None, .. }))) => Ok(None),
+        table => table.map(Some),
     }
 }
 

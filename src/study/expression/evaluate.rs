@@ -134,18 +134,26 @@ impl<'a> Evaluator<'a> {
             },
             Operation::Index(rows, index) => row_at(&self.slots(rows), &self.scalar(index)),
             Operation::SameRows(a, b) => same_rows(&self.slots(a), &self.slots(b)),
-            Operation::Fold(operator, rows, function) => {
-                self.slots(rows).iter().fold(ZERO, |so_far, slot| match function {
-                    Some(function) => so_far.apply(operator, &slot.select(&self.call(function, slot), &ZERO)),
-                    None => so_far.apply(operator, slot),
+            Operation::Fold(operator, rows, None) => {
+                self.slots(rows).iter().fold(ZERO, |so_far, slot| so_far.apply(operator, slot))
+            }
+            Operation::Fold(operator, rows, Some(function)) => {
+                runs(&self.slots(rows)).fold(ZERO, |so_far, run| {
+                    let image = run[0].select(&self.call(function, &run[0]), &ZERO);
+                    run.iter().fold(so_far, |so_far, _| so_far.apply(operator, &image))
                 })
             }
             Operation::All(rows, test) => {
                 let slots = self.slots(rows);
-                let rows_exist = length(&slots).select(&ONE, &ONE);
-                slots.iter().fold(rows_exist, |so_far, slot| {
-                    so_far.select(&slot.select(&self.call(test, slot), &ONE), &ZERO)
-                })
+                // Only computed rows can hold a fault, and one in any row comes before the tests.
+                let is_given = matches!(self.expression.nodes[rows].operation, Operation::Rows(_));
+                let mut all = if is_given { ONE } else { length(&slots).select(&ONE, &ONE) };
+                for run in runs(&slots) {
+                    if !all.is(0) {
+                        all = all.select(&run[0].select(&self.call(test, &run[0]), &ONE), &ZERO);
+                    }
+                }
+                all
             }
             Operation::Rows(_) | Operation::List(_) | Operation::Filter(..) => unreachable!("these are rows"),
         }
@@ -188,6 +196,11 @@ impl<'a> Evaluator<'a> {
         }
         std::mem::replace(&mut self.parameters[depth], row)
     }
+}
+
+/// Groups the slots that hold one length in every lane, so that a function is called once for them all.
+fn runs(slots: &[Column]) -> impl Iterator<Item = &[Column]> {
+    slots.chunk_by(|a, b| matches!(*a, Column::Same(row) if b.is(row)))
 }
 
 fn length(slots: &[Column]) -> Column {
