@@ -16,17 +16,29 @@ const CACHE_LINE_WORDS: usize = 8;
 
 pub(crate) struct Arena {
     map: MmapRaw,
-    free: Mutex<RangeAllocator<usize>>,
+    ledger: Mutex<Ledger>,
+}
+
+struct Ledger {
+    ranges: RangeAllocator<usize>,
+    used: usize,
+    /// The most words in use since the last `trim`, and since pages were last given back.
+    recent_peak: usize,
+    peak: usize,
 }
 
 impl Arena {
+    /// Pages go back to the system once the need has fallen by this factor.
+    pub const SLACK: usize = 3;
+
     pub fn new(bytes: usize) -> io::Result<Self> {
         let words = (bytes / 8).max(LEAST_WORDS);
         let map = MmapRaw::from(MmapOptions::new().len(words * 8).map_anon()?);
         // Without huge pages the map is only slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map, free: Mutex::new(RangeAllocator::new(0..words)) })
+        let ledger = Ledger { ranges: RangeAllocator::new(0..words), used: 0, recent_peak: 0, peak: 0 };
+        Ok(Self { map, ledger: Mutex::new(ledger) })
     }
 
     pub fn zeroed(&self, words: usize) -> Buffer<'_> {
@@ -39,11 +51,47 @@ impl Arena {
 
     /// A buffer that holds whatever was there before. It is on the heap if no gap is large enough.
     pub fn dirty(&self, words: usize) -> Buffer<'_> {
-        let cut = || self.free.lock().unwrap().allocate_range(words.next_multiple_of(CACHE_LINE_WORDS)).ok();
+        let cut = || {
+            let mut ledger = self.ledger.lock().unwrap();
+            let range = ledger.ranges.allocate_range(words.next_multiple_of(CACHE_LINE_WORDS)).ok()?;
+            ledger.used += range.len();
+            ledger.recent_peak = ledger.recent_peak.max(ledger.used);
+            Some(range)
+        };
         Buffer(match (words >= LEAST_WORDS).then(cut).flatten() {
             Some(range) => Memory::Mapped { arena: self, range, words },
             None => Memory::Heap(vec![0; words]),
         })
+    }
+
+    /// Gives the unused pages back if far fewer were needed since the last call than before it.
+    pub fn trim(&self) {
+        let mut ledger = self.ledger.lock().unwrap();
+        ledger.peak = ledger.peak.max(ledger.recent_peak);
+        if ledger.recent_peak * Self::SLACK < ledger.peak {
+            ledger.peak = ledger.recent_peak;
+            let mut gap = 0;
+            for used in ledger.ranges.allocated_ranges().chain([self.map.len() / 8..0]) {
+                self.discard(gap..used.start);
+                gap = used.end;
+            }
+        }
+        ledger.recent_peak = ledger.used;
+    }
+
+    /// The caller holds the ledger, which shows these words as free.
+    #[allow(unsafe_code)]
+    fn discard(&self, words: Range<usize>) {
+        // A multiple of every page size, so no page is shared with a neighbouring buffer.
+        const PAGE: usize = 1 << 16;
+        let bytes = (8 * words.start).next_multiple_of(PAGE)..8 * words.end / PAGE * PAGE;
+        #[cfg(target_os = "linux")]
+        if !bytes.is_empty() {
+            // SAFETY: this zeroes whole pages that no buffer refers to.
+            let _ = unsafe {
+                self.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, bytes.start, bytes.len())
+            };
+        }
     }
 
     fn word(&self, at: usize) -> *mut u64 {
@@ -91,7 +139,31 @@ impl DerefMut for Buffer<'_> {
 impl Drop for Buffer<'_> {
     fn drop(&mut self) {
         if let Memory::Mapped { arena, range, .. } = &self.0 {
-            arena.free.lock().unwrap().free_range(range.clone());
+            let mut ledger = arena.ledger.lock().unwrap();
+            ledger.used -= range.len();
+            ledger.ranges.free_range(range.clone());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buffers_keep_their_words_through_reuse_and_trimming() {
+        let (arena, mut random) = (Arena::new(8 << 20).unwrap(), fastrand::Rng::with_seed(5));
+        let mut buffers: Vec<(Buffer, u64)> = Vec::new();
+        for round in 1..300 {
+            let mut buffer = arena.zeroed(random.usize(..60_000));
+            assert!(buffer.iter().all(|&word| word == 0));
+            buffer.fill(round);
+            buffers.push((buffer, round));
+            if round % 50 == 0 {
+                buffers.retain(|_| random.u8(..10) == 0);
+            }
+            arena.trim();
+            assert!(buffers.iter().all(|(buffer, mark)| buffer.iter().all(|word| word == mark)));
         }
     }
 }

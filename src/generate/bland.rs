@@ -3,15 +3,17 @@
 
 use std::ops::Range;
 
+use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 
 use super::bundle::Bundle;
 use super::kernel::{Scratch, SideRuns, min_strips};
+use super::lines::{BlandStrip, or_columns_into};
 use super::planes::{Planes, SharedPlane};
-use crate::bits::{Buffer, Isa, or_from_columns, or_into, words_for};
+use crate::bits::{Buffer, Isa, words_for};
 use crate::error::Result;
 use crate::game::Heat;
-use crate::rank::{Cores, Run, Runs, STRIP, Strip};
+use crate::rank::{Cores, Runs, STRIP, Strip};
 use crate::table::Shape;
 
 /// The totals of the lines that the blocks of totals `first..=last` read.
@@ -56,7 +58,8 @@ impl<'a> BlandChain<'a> {
             *dead = planes.arena.zeroed(0);
         }
         if self.needed.contains(&bland) {
-            self.lines[bland as usize] = planes.arena.zeroed(cores.lines(bland) * self.bundle.stride());
+            self.lines[bland as usize] =
+                planes.arena.zeroed((cores.lines(bland) * self.bundle.line_bytes()).div_ceil(8));
         }
         if planes.index.space.folds() && bland >= 2 && !self.lines[bland as usize - 2].is_empty() {
             self.seed(bland, planes)?;
@@ -73,13 +76,14 @@ impl<'a> BlandChain<'a> {
         if seeds.iter().all(Option::is_none) {
             return Ok(());
         }
-        let strips = self.lines[bland as usize - 2].par_chunks_mut(STRIP * bundle.stride());
+        let lines: &mut [u8] = cast_slice_mut(&mut self.lines[bland as usize - 2]);
+        let strips = lines[..cores * bundle.line_bytes()].par_chunks_mut(STRIP * bundle.line_bytes());
         strips.enumerate().with_min_len(min_strips(bundle.width)).for_each(|(strip, lines)| {
             Scratch::with(|scratch| {
                 let columns = stack(bundle, &seeds, cores, strip, &mut scratch.columns);
                 Isa::best().run(
                     #[inline(always)]
-                    || or_from_columns(columns, lines.len() / bundle.stride(), lines),
+                    || or_columns_into(lines, bundle.line_bytes(), columns, &mut scratch.rows),
                 );
             });
         });
@@ -103,15 +107,15 @@ impl<'a> BlandChain<'a> {
 
     /// Deals the lines out to the strips of a total. Each line goes to exactly one.
     pub fn split<'s>(&'s mut self, bland: u32, runs: &'s Runs) -> Vec<BlandStrip<'s>> {
-        let stride = self.bundle.stride();
-        let mut by_row: Vec<&mut [u64]> =
-            self.lines[..=bland as usize].iter_mut().rev().map(|lines| &mut **lines).collect();
+        let line_bytes = self.bundle.line_bytes();
+        let mut by_row: Vec<&mut [u8]> =
+            self.lines[..=bland as usize].iter_mut().rev().map(|lines| cast_slice_mut(lines)).collect();
         let deal = |strip: &'s Strip| {
             let shares = by_row.iter_mut().zip(&strip.lines);
             let lines = shares
-                .map(|(rest, share)| rest.split_off_mut(..share.len() * stride).unwrap_or_default())
+                .map(|(rest, share)| rest.split_off_mut(..share.len() * line_bytes).unwrap_or_default())
                 .collect();
-            BlandStrip { strip, stride, lines }
+            BlandStrip { strip, line_bytes, lines }
         };
         runs.0.iter().map(deal).collect()
     }
@@ -140,53 +144,4 @@ fn stack<'s>(
         }
     }
     stacked
-}
-
-/// The lines that one strip of bland cores touches, by the length of the row that is lost.
-pub(super) struct BlandStrip<'s> {
-    pub strip: &'s Strip,
-    stride: usize,
-    lines: Vec<&'s mut [u64]>,
-}
-
-impl BlandStrip<'_> {
-    #[inline(always)]
-    fn clear(&self, rows: &mut Vec<u64>) {
-        rows.clear();
-        rows.resize(self.strip.cores * self.stride, 0);
-    }
-
-    /// Makes each core's row: the positions with a move in that core to a null one.
-    #[inline(always)]
-    pub fn gather(&self, rows: &mut Vec<u64>) {
-        self.clear(rows);
-        for run in &self.strip.runs {
-            let (cores, lines) = run.words(self.stride);
-            or_into(&mut rows[cores], &self.lines[usize::from(run.row)][lines]);
-        }
-    }
-
-    /// ORs finished cold bits into the lines. `rows` is scratch.
-    #[inline(always)]
-    pub fn scatter(&mut self, cold: &[u64], rows: &mut Vec<u64>) {
-        self.clear(rows);
-        or_from_columns(cold, self.strip.cores, rows);
-        for runs in [&self.strip.runs, &self.strip.starts] {
-            for run in runs {
-                let ((cores, lines), to) = (run.words(self.stride), &mut *self.lines[usize::from(run.row)]);
-                if !to.is_empty() {
-                    or_into(&mut to[lines], &rows[cores]);
-                }
-            }
-        }
-    }
-}
-
-impl Run {
-    /// The words of the run's cores and of its lines.
-    #[inline(always)]
-    pub(super) fn words(self, stride: usize) -> (Range<usize>, Range<usize>) {
-        let [core, line, len] = [self.core, self.line, self.len].map(|rows| usize::from(rows) * stride);
-        (core..core + len, line..line + len)
-    }
 }

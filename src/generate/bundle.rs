@@ -55,9 +55,10 @@ impl Bundle {
         (0..=last).map(of_weight).collect()
     }
 
-    /// The words in one of the bundle's lines.
-    pub fn stride(&self) -> usize {
-        words_for(self.width)
+    /// The bytes in one of the bundle's lines. The narrowest bundles have the most lines, so they do
+    /// without whole words.
+    pub fn line_bytes(&self) -> usize {
+        if self.width <= 32 { self.width.div_ceil(8).next_power_of_two() } else { 8 * words_for(self.width) }
     }
 
     pub fn stored(&self, index: &Index, bland: u32) -> impl Iterator<Item = BlockId> {

@@ -9,7 +9,7 @@ use super::bundle::Bundle;
 use super::options::Resources;
 use super::spicy::last_spicy;
 use super::team::Owners;
-use crate::bits::words_for;
+use crate::bits::{Arena, words_for};
 use crate::rank::{BlockId, Cores, Index, Runs, STRIP};
 use crate::table::Shape;
 
@@ -24,13 +24,8 @@ const PLANES_IN_FLIGHT: usize = 6;
 pub(super) struct Footprint {
     /// Chains and planes, with room for the gaps between them.
     pub arena: usize,
-    pub heap: usize,
-}
-
-impl Footprint {
-    pub fn bytes(self) -> usize {
-        self.arena + self.heap
-    }
+    /// All that is resident at the peak.
+    pub bytes: usize,
 }
 
 /// Sums over the totals below each total.
@@ -88,7 +83,7 @@ impl<'a> Model<'a> {
     pub fn footprint(&self, first: u32, lanes: usize) -> Footprint {
         let mut most = Footprint::default();
         for bundles in &self.bundles {
-            let (mut widest, mut spicy) = (0, 0);
+            let (mut widest, mut spicy, mut resident) = (0, 0, 0);
             for bland in 0..=self.last {
                 let words = self.live_words(bundles, bland, first, lanes);
                 for block in bundles[(self.last - bland) as usize]
@@ -102,8 +97,11 @@ impl<'a> Model<'a> {
                     self.threads * 2 * widest * words_for(STRIP.min(self.index.bland.count(bland))) * 8;
                 let runs =
                     self.bland.run_bytes[bland as usize + 1] + self.spicy.run_bytes[spicy as usize + 1];
-                most.arena = most.arena.max(words * 8 / 10 * 11);
-                most.heap = most.heap.max(self.fixed_bytes + scratch + runs);
+                let arena = words * 8 / 10 * 11;
+                resident = arena.max(resident);
+                most.arena = most.arena.max(arena);
+                most.bytes = most.bytes.max(resident + self.fixed_bytes + scratch + runs);
+                resident = resident.min(arena * Arena::SLACK);
             }
         }
         most
@@ -127,7 +125,8 @@ impl<'a> Model<'a> {
                 }
                 if planes > 0 {
                     let totals = line_totals(&index.bland, bland, self.last - weight);
-                    chains += self.bland.lines(totals.start..totals.end.min(bland + 1)) * bundle.stride();
+                    chains +=
+                        self.bland.lines(totals.start..totals.end.min(bland + 1)) * bundle.line_bytes() / 8;
                 }
                 in_flight.push(PLANES_IN_FLIGHT * planes + if is_tiled { 0 } else { chains });
                 kept += if is_tiled { chains + self.kept_planes(layer) * planes } else { 0 };

@@ -7,8 +7,9 @@ use std::cell::RefCell;
 
 use rayon::prelude::*;
 
-use super::bland::{BlandChain, BlandStrip};
+use super::bland::BlandChain;
 use super::bundle::Bundle;
+use super::lines::BlandStrip;
 use super::planes::{Planes, SharedPlane};
 use super::spicy::{SpicyChain, SpicyStrip};
 use crate::bits::{Buffer, Isa, to_columns, words_for};

@@ -7,6 +7,7 @@ mod cluster;
 mod estimate;
 mod footprint;
 mod kernel;
+mod lines;
 mod options;
 mod plan;
 mod planes;

@@ -161,7 +161,7 @@ impl Plan {
     }
 
     pub fn memory(&self) -> usize {
-        self.stages.iter().map(|stage| stage.footprint.bytes()).max().unwrap_or(0)
+        self.stages.iter().map(|stage| stage.footprint.bytes).max().unwrap_or(0)
     }
 }
 
@@ -172,7 +172,7 @@ fn fit(
     Resources { threads, memory }: Resources,
 ) -> Result<(u32, usize)> {
     let last = *layers.end();
-    let fits = |first, lanes| model.footprint(first, lanes).bytes() <= memory;
+    let fits = |first, lanes| model.footprint(first, lanes).bytes <= memory;
     let firsts: Vec<_> = layers.collect();
     if fits(firsts[0], threads) {
         return Ok((firsts[0], threads));
@@ -182,7 +182,7 @@ fn fit(
     }
     let mut fewer_lanes = std::iter::successors(Some(threads), |&lanes| (lanes > 1).then_some(lanes / 2));
     fewer_lanes.find(|&lanes| fits(last, lanes)).map(|lanes| (last, lanes)).ok_or_else(|| {
-        let least = model.footprint(last, 1).bytes().div_ceil(1 << 20);
+        let least = model.footprint(last, 1).bytes.div_ceil(1 << 20);
         let problem =
             format!("{} of memory is too little for one block of total {last}", HumanBytes(memory as u64));
         Error::input(problem).advise(format_args!("the least that would do is --memory {least}M"))

@@ -61,6 +61,8 @@ impl<'a> Sweep<'a> {
             if step.layer == self.stage.last {
                 chains.bland.get_mut().unwrap().retain(|&(weight, _), _| weight < step.weight());
                 chains.spicy.get_mut().unwrap().clear();
+                // The runs are largest at the last bland totals, when the chains have shrunk again.
+                self.planes.arena.trim();
             }
         }
         Ok(())

@@ -22,6 +22,15 @@ pub(crate) struct Run {
     pub len: u16,
 }
 
+impl Run {
+    /// The words of the run's cores and of its lines, at `stride` words each.
+    #[inline(always)]
+    pub fn words(self, stride: usize) -> (Range<usize>, Range<usize>) {
+        let [core, line, len] = [self.core, self.line, self.len].map(|rows| usize::from(rows) * stride);
+        (core..core + len, line..line + len)
+    }
+}
+
 /// Consecutive cores of one total, and the lines that they touch.
 pub(crate) struct Strip {
     pub cores: usize,
