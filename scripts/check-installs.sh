@@ -21,18 +21,21 @@ git -C "$work/source" fetch --quiet --update-shallow "$checkout" "$commit"
 git -C "$work/source" reset --quiet --hard FETCH_HEAD
 url=file://$work/source
 
+# Fails unless the text $1 matches the pattern $2.
 expect() {
-    if [[ $1 != "$2" ]]; then
+    # shellcheck disable=SC2053
+    if [[ $1 != $2 ]]; then
         echo "expected '$2', but got '$1'" >&2
         exit 1
     fi
 }
 
-# The answer alone might come from a theorem, so the bits of the table are checked too.
+# A theorem settles (2,9;6,4), so a second position makes sure that the table is read.
 check_program() {
     "$1" generate --max-total 24
     "$1" verify --deep
-    expect "$("$1" lookup '(2,9;6,4)' --table-only --format csv | tail -n 1 | cut -c 1-14)" '"(2,9;6,4)",P,'
+    expect "$("$1" lookup '(2,9;6,4)' --format csv | tail -n 1)" '"(2,9;6,4)",P,*'
+    expect "$("$1" lookup '(3,4,6;5,2)' --format csv | tail -n 1)" '"(3,4,6;5,2)",[PN],table*'
 }
 
 install_package() {
@@ -50,6 +53,7 @@ install_git() {
 install_pip() {
     "${PYTHON:-python3}" -m venv venv
     venv/bin/pip install --quiet "git+$url"
+    check_program venv/bin/spicy-nim
     expect "$(venv/bin/python -c '
 import spicy_nim
 table = spicy_nim.generate("table", max_total=24)

@@ -117,16 +117,16 @@ fn note_doubts(graph: &Graph) {
     }
 }
 
-/// A file is replaced whole or not at all. A pipe or a device can only be written to.
+/// A file is replaced whole or not at all. A pipe, a device or a link is written through.
 fn save_dot(kernel: &Kernel, path: &Path) -> io::Result<()> {
     let write = |file: &File| {
         let mut out = BufWriter::new(file);
         kernel.write_dot(&mut out).and_then(|()| out.flush())
     };
-    if path.exists() && !path.is_file() {
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         return write(&File::create(path)?);
     }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let path = std::path::absolute(path)?;
     let draft =
         tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |at| File::create_new(at))?;
     write(draft.as_file())?;

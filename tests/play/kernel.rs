@@ -101,6 +101,16 @@ fn dot_output_never_replaces_the_input() {
 }
 
 #[test]
+fn a_dot_file_is_replaced_and_no_draft_stays_behind() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("marked.dot");
+    std::fs::write(&path, "old ".repeat(1000)).unwrap();
+    run_args(&["kernel", "-", "--dot", path.to_str().unwrap()], "a b").done();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), run("kernel - --dot -", "a b").done());
+    assert_eq!(dir.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
 fn a_name_is_no_formula_in_csv() {
     let csv = run("kernel - --format csv", "=1+1 b\n").done();
     assert_eq!(csv, "vertex,outcome,grundy\n'=1+1,N,1\nb,P,0\n");
