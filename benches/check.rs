@@ -4,12 +4,14 @@ use std::time::Instant;
 
 use spicy_nim::{GenerateOptions, Scan, generate};
 
+/// Leaves out what eating the spice settles, which would be counted at no cost and flatter the rate.
+const STORED: &str = "sum(spicy) <= sum(bland)";
 /// Each claim, with how far below the table's total it is scanned.
 const CLAIMS: [(&str, u32); 4] = [
     ("!null || (sum(bland) + sum(spicy)) % 2 == 0", 0),
     ("!null || sum(bland, r -> r / 2) >= sum(spicy, r -> r / 2)", 0),
-    ("null == ((xor(bland) + max(spicy) * len(bland)) % 3 == min(bland[0], spicy[-1]))", 4),
-    ("null == any(bland, r -> r == spicy[0])", 8),
+    ("null == ((xor(bland) + max(spicy) * len(bland)) % 3 == min(bland[0], spicy[-1]))", 8),
+    ("null == any(bland, r -> r == spicy[0])", 12),
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -19,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("total     positions  seconds  million/s  claim");
     for (claim, below) in CLAIMS {
         let (total, start) = (max_total.saturating_sub(below), Instant::now());
-        let checked = Scan::new(table.clone(), total).threads(1).check(claim, 10)?.checked;
+        let checked = Scan::new(table.clone(), total).threads(1).filter(STORED)?.check(claim, 10)?.checked;
         let seconds = start.elapsed().as_secs_f64();
         println!("{total:5} {checked:13} {seconds:8.2} {:10.0}  {claim}", checked as f64 / seconds / 1e6);
     }

@@ -74,7 +74,7 @@ pub(super) fn run<T: Default>(
             break;
         }
         let short = &Lanes::new(&strip.piece, &short_chunk);
-        let plane = query.reads_outcome().then(|| block.load(&scan.table, scan.heat)).transpose()?;
+        let plane = query.reads_outcome().then(|| block.load(scan.table(), scan.heat)).transpose()?;
         let mut looked_up = Vec::new().into_iter();
         for fixed in 0..short_chunk.offsets.len() {
             scan.interrupt.check()?;
@@ -111,7 +111,7 @@ fn look_ahead(
     let pairs = fixed
         .cartesian_product(lanes)
         .map(|(&fixed, &lane)| long_side.pair(rows[0].get(lane), rows[1].get(fixed)));
-    source::look_up(&scan.table, &pairs.map(|sides| position(sides, scan.heat)).collect_vec(), lanes.len())
+    source::look_up(scan.table(), &pairs.map(|sides| position(sides, scan.heat)).collect_vec(), lanes.len())
 }
 
 fn position(sides: [&[u32]; 2], heat: Heat) -> Position {

@@ -53,7 +53,8 @@ impl Scan {
             tally.failures += failures;
             Ok(())
         };
-        Tiles::new(Query { scan: self.clone(), outputs: vec![claim] })?.fold(visit, |tally| {
+        let query = Query { scan: self.clone(), outputs: vec![claim] };
+        Tiles::granting(query, &mut verdict.checked)?.fold(visit, |tally| {
             verdict.checked += tally.checked;
             verdict.failures += tally.failures;
             let found =

@@ -25,18 +25,31 @@ impl Query {
         self.scan.outcome.is_some() || self.expressions().any(Expression::reads_outcome)
     }
 
-    /// Whether the filters leave any hope for positions with these bland and spicy totals.
-    pub fn admits(&self, totals: [u32; 2]) -> bool {
-        let [bland, spicy] = totals;
-        let settled =
-            (spicy > bland && !self.scan.space.misere).then(|| Outcome::null_if(self.scan.heat == Heat::Hot));
-        settled.zip(self.scan.outcome).is_none_or(|(settled, wanted)| settled == wanted)
-            && self
-                .scan
-                .filters
-                .iter()
-                .all(|filter| !Evaluator::new(filter, totals).terms(Some(Reads::TOTALS)).is(0))
+    /// What these bland and spicy totals decide by themselves, with eating the spice.
+    pub fn foresee(&self, totals: [u32; 2]) -> Prospect {
+        let (scan, [bland, spicy]) = (&self.scan, totals);
+        let null = (spicy > bland && !scan.space.misere).then_some(scan.heat == Heat::Hot);
+        let blind = |expression| Evaluator::blind(expression, totals, null);
+        let wanted = scan.outcome.map_or(Some(true), |wanted| Some(Outcome::null_if(null?) == wanted));
+        let filters = scan.filters.iter().map(|filter| blind(filter).terms(None));
+        let kept = filters.fold(Column::Same(1), |kept, passes| kept.apply(Operator::Both, &passes));
+        let holds = |output| blind(output).result().is(1);
+        if wanted == Some(false) || kept.is(0) {
+            Prospect::NoneKept
+        } else if wanted == Some(true) && kept.is(1) && !scan.reduced && self.outputs.iter().all(holds) {
+            Prospect::AllHold
+        } else {
+            Prospect::Open
+        }
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Prospect {
+    NoneKept,
+    /// Every position is kept, and every output is true of it.
+    AllHold,
+    Open,
 }
 
 /// One lane for each multiset of a piece that the filters do not rule out by itself.

@@ -6,14 +6,16 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 use winnow::ascii::multispace0;
-use winnow::combinator::{alt, cond, delimited, eof, opt, preceded, repeat, separated_pair, terminated};
+use winnow::combinator::{
+    alt, cond, delimited, eof, not, opt, preceded, repeat, separated, separated_pair, terminated,
+};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{one_of, take_while};
 
 use super::expression::point_at;
 use crate::error::{Error, Result};
-use crate::game::{Heat, Position};
+use crate::game::{Component, Position};
 
 /// A family is solved in one go, so all its members are in memory.
 const MAX_MEMBERS: u64 = 1 << 22;
@@ -52,27 +54,28 @@ enum Row<Variable> {
 /// A pattern with a range for each of its variables.
 #[derive(Debug)]
 pub(crate) struct Family {
-    /// The bland and spicy rows as typed. Variables are indices into `ranges`.
-    sides: [Vec<Row<usize>>; 2],
+    /// The bland rows as typed, then those of each spice. Variables are indices into `ranges`.
+    groups: Vec<Vec<Row<usize>>>,
     ranges: Vec<Range>,
 }
 
 impl Family {
     pub fn new(pattern: &str, ranges: Vec<Range>) -> Result<Self> {
-        let [bland, spicy] = parse(pattern)?;
-        if spicy.contains(&Row::Wanted) || bland.iter().filter(|&&row| row == Row::Wanted).count() != 1 {
+        let groups = parse(pattern)?;
+        let rows = groups.concat();
+        if !groups[0].contains(&Row::Wanted) || rows.iter().filter(|&&row| row == Row::Wanted).count() != 1 {
             return Err(Error::input("a pattern has exactly one `?`, among the bland rows, as in '2,?;6,4'"));
         }
         if let Some(name) = ranges.iter().map(|range| &range.name).duplicates().next() {
             return Err(Error::input(format!("`{name}` has two ranges")));
         }
-        let used = |name: &str| bland.iter().chain(&spicy).contains(&Row::Variable(name));
+        let used = |name: &str| rows.contains(&Row::Variable(name));
         if let Some(Range { name, .. }) = ranges.iter().find(|range| !used(&range.name)) {
             return Err(Error::input(format!("`{name}` has a range, but is not in the pattern")));
         }
         let size = |range: &Range| (range.values.end() - range.values.start()).saturating_add(1);
         let members = ranges.iter().map(size).fold(1, u64::saturating_mul);
-        if members > MAX_MEMBERS || members * (bland.len() + spicy.len()) as u64 > MAX_ROWS {
+        if members > MAX_MEMBERS || members * (rows.len() + groups.len()) as u64 > MAX_ROWS {
             return Err(Error::input(format!(
                 "the ranges give more than {MAX_MEMBERS} positions, or {MAX_ROWS} rows in all"
             )));
@@ -83,8 +86,8 @@ impl Family {
             Row::Variable(name) => (ranges.iter().position(|range| range.name == name).map(Row::Variable))
                 .ok_or_else(|| Error::input(format!("`{name}` needs a range, such as --range {name}=0..63"))),
         };
-        let sides = [bland.iter().map(resolve).try_collect()?, spicy.iter().map(resolve).try_collect()?];
-        Ok(Self { sides, ranges })
+        let groups = groups.iter().map(|rows| rows.iter().map(resolve).try_collect()).try_collect()?;
+        Ok(Self { groups, ranges })
     }
 
     pub fn ranges(&self) -> &[Range] {
@@ -103,7 +106,8 @@ impl Family {
             Row::Variable(variable) => values[variable],
             Row::Wanted => wanted,
         };
-        Position::new(self.sides[0].iter().map(sticks), self.sides[1].iter().map(sticks), Heat::Cold)
+        let group = |rows: &Vec<_>| rows.iter().map(sticks).collect_vec();
+        Position::of(Component::new(group(&self.groups[0]), self.groups[1..].iter().map(group), None))
     }
 
     /// The pattern with values put for its variables.
@@ -117,7 +121,8 @@ impl Family {
             Row::Variable(index) => variable(index),
             Row::Wanted => wanted.to_owned(),
         };
-        format!("({})", self.sides.iter().map(|rows| rows.iter().map(spell).join(",")).join(";"))
+        let group = |rows: &Vec<_>| rows.iter().map(spell).join(",");
+        format!("({};{})", group(&self.groups[0]), self.groups[1..].iter().map(group).join("|"))
     }
 
     pub fn check_drawable(&self) -> Result<()> {
@@ -155,18 +160,19 @@ fn word<'t>(input: &mut &'t str) -> Parsed<&'t str> {
 }
 
 /// Reads a pattern as generously as a position: optional brackets, `/` for `;`, later semicolons as commas.
-fn parse(pattern: &str) -> Result<[Vec<Row<&str>>; 2]> {
+fn parse(pattern: &str) -> Result<Vec<Vec<Row<&str>>>> {
     fn rows<'t>(separators: &'static [char]) -> impl Parser<&'t str, Vec<Row<&'t str>>, EmptyError> {
-        let not_heat = name.verify(|name: &str| !name.eq_ignore_ascii_case("h"));
+        let not_heat = preceded(not((one_of(['h', 'H']), eof)), name);
         let row = alt((number.map(Row::Fixed), not_heat.map(Row::Variable), '?'.value(Row::Wanted)));
         preceded(multispace0, repeat(0.., terminated(row, spaced(opt(one_of(separators))))))
     }
     let mut rest = pattern.trim();
     let bracket = rest.starts_with('(');
-    let sides = (rows(&[',']), opt(preceded(one_of([';', '/']), rows(&[',', ';', '/']))));
+    let spices = separated(1.., rows(&[',', ';', '/']), '|').map(|spices: Vec<_>| spices);
+    let sides = (rows(&[',']), opt(preceded(one_of([';', '/']), spices)));
     let parsed = delimited(cond(bracket, '('), sides, cond(bracket, spaced(')')));
     match terminated(parsed, eof).parse_next(&mut rest) {
-        Ok((bland, spicy)) => Ok([bland, spicy.unwrap_or_default()]),
+        Ok((bland, spices)) => Ok(std::iter::once(bland).chain(spices.unwrap_or_default()).collect()),
         Err(EmptyError) => {
             let message = match rest {
                 "H" | "h" => "only a cold position has exactly one completing row",

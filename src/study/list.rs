@@ -45,7 +45,8 @@ impl Scan {
             *count += batch.kept_count;
             Ok(())
         };
-        Tiles::new(Query { scan: self.clone(), outputs: vec![] })?.fold(visit, |part| count += part)?;
+        let query = Query { scan: self.clone(), outputs: vec![] };
+        Tiles::granting(query, &mut count)?.fold(visit, |part| count += part)?;
         Ok(count)
     }
 

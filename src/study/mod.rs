@@ -10,6 +10,7 @@ mod multisets;
 mod period;
 mod picture;
 mod scan;
+mod scratch;
 mod source;
 mod tiles;
 
@@ -21,7 +22,8 @@ pub(crate) use period::Period;
 pub(crate) use picture::{draw_completions, draw_sides};
 pub use scan::Scan;
 pub(crate) use scan::{Listener, Step};
-pub(crate) use source::{QUICK_PAIRS, holds, quick_pairs, temporary_table};
+pub(crate) use scratch::is_quick;
+pub(crate) use source::holds;
 
 /// Indexes pairs of anything, bland first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

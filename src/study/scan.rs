@@ -11,10 +11,22 @@ use crate::interrupt::Interrupt;
 use crate::rank::Space;
 use crate::table::Table;
 
+const MAX_THREADS: usize = 1024;
+
 /// How far a scan is. Work is counted in pairs of multisets, those that filters rule out included.
 pub(crate) enum Step {
-    Started { pairs: u64 },
-    Scanned { pairs: u64, total: u32 },
+    /// Of a temporary table, before the scan starts.
+    Generated {
+        done: u64,
+        all: u64,
+    },
+    Started {
+        pairs: u64,
+    },
+    Scanned {
+        pairs: u64,
+        total: u32,
+    },
     Ended,
 }
 
@@ -43,7 +55,7 @@ pub(crate) type Listener = Arc<dyn Fn(Step) + Send + Sync>;
 #[derive(Clone)]
 #[must_use]
 pub struct Scan {
-    pub(super) table: Arc<Table>,
+    pub(super) table: Option<Arc<Table>>,
     pub(super) max_total: u32,
     pub(super) space: Space,
     pub(super) heat: Heat,
@@ -58,18 +70,27 @@ pub struct Scan {
 impl Scan {
     /// The cold positions of at most `max_total` sticks. The table must hold them all.
     pub fn new(table: impl Into<Arc<Table>>, max_total: u32) -> Self {
+        Self::over(Some(table.into()), max_total)
+    }
+
+    /// With no table, each pass generates a temporary one, however long that takes.
+    pub(crate) fn over(table: Option<Arc<Table>>, max_total: u32) -> Self {
         Self {
-            table: table.into(),
+            table,
             max_total,
             space: Space::default(),
             heat: Heat::Cold,
             outcome: None,
             reduced: false,
             filters: Vec::new(),
-            threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS),
             interrupt: Interrupt::new(),
             listener: Arc::new(drop),
         }
+    }
+
+    pub(super) fn table(&self) -> &Table {
+        self.table.as_ref().expect("a scan under way has a table")
     }
 
     /// Keeps to this space, and its rule for who wins.
@@ -102,9 +123,9 @@ impl Scan {
         self
     }
 
-    /// Uses this many threads, at least one, instead of one a core.
+    /// Uses this many threads, from 1 to 1024, instead of one a core.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
+        Self { threads: threads.clamp(1, MAX_THREADS), ..self }
     }
 
     /// Stops soon after this flag is raised.

@@ -2,48 +2,18 @@
 
 use std::sync::OnceLock;
 
-use tempfile::TempDir;
-
 use super::Side;
 use super::expression::Column;
 use super::multisets::Piece;
 use super::scan::Scan;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Outcome, Position};
-use crate::generate::{GenerateOptions, estimate, generate};
-use crate::interrupt::Interrupt;
 use crate::rank::{BlockId, Space};
 use crate::table::{Plane, Table};
 
 /// Whether a table has every position of a space up to a total.
 pub(crate) fn holds(table: &Table, space: Space, max_total: u32) -> bool {
     table.space().covers(&space) && table.max_total() >= max_total
-}
-
-/// The computed pairs that take seconds to generate: about total 70, or 400 with few rows.
-pub(crate) const QUICK_PAIRS: u64 = 10_000_000_000;
-/// How many pairs are generated in the time that a compact table takes to answer for one position.
-const PAIRS_PER_LOOKUP: u64 = 500;
-/// This many lookups are over before any table is generated.
-const FREE_LOOKUPS: u64 = 20_000;
-
-/// The computed pairs of a table, if this machine generates it in seconds.
-pub(crate) fn quick_pairs(options: &GenerateOptions) -> Option<u64> {
-    estimate(options).ok().map(|estimate| estimate.computed_pairs).filter(|&pairs| pairs <= QUICK_PAIRS)
-}
-
-/// A full table to scan in place of a compact one, if it is quick to make and saves time.
-pub(super) fn stand_in(scan: &Scan, positions: u64) -> Result<Option<(Table, TempDir)>> {
-    let options = GenerateOptions::new(scan.max_total).space(scan.space).threads(scan.threads);
-    let pays = scan.table.is_compact()
-        && quick_pairs(&options).is_some_and(|pairs| positions > FREE_LOOKUPS + pairs / PAIRS_PER_LOOKUP);
-    pays.then(|| temporary_table(options, &scan.interrupt)).transpose()
-}
-
-/// Generates a table that lasts as long as the directory returned with it.
-pub(crate) fn temporary_table(options: GenerateOptions, interrupt: &Interrupt) -> Result<(Table, TempDir)> {
-    let dir = TempDir::with_prefix("spicy-nim-").map_err(|cause| Error::io(&std::env::temp_dir(), cause))?;
-    Ok((generate(dir.path(), &options.interrupt(interrupt.clone()))?, dir))
 }
 
 /// The single sticks of a piece that are no part of the table's cores.
@@ -71,7 +41,7 @@ pub(super) fn ranks<'a>(
     if side == Side::Spicy && !scan.space.misere && 2 * piece.total > scan.max_total {
         return Vec::new();
     }
-    let (index, folded) = (scan.table.index(), folded(&scan.table, piece));
+    let (index, folded) = (scan.table().index(), folded(scan.table(), piece));
     let cores = [&index.bland, &index.spicy][side as usize];
     let rank =
         |rows: &[u32]| cores.rank(piece.total - folded, rows[..rows.len() - folded as usize].iter().copied());

@@ -13,9 +13,10 @@ use tempfile::TempDir;
 
 use super::Side;
 use super::batch::{self, Batch};
-use super::chunk::{Chunk, Query};
+use super::chunk::{Chunk, Prospect, Query};
 use super::multisets::{LANES, Piece};
 use super::scan::{Scan, Step};
+use super::scratch;
 use super::source::{self, SharedBlock};
 use crate::error::{Error, Result};
 use crate::rank::{BlockId, Cores};
@@ -23,7 +24,7 @@ use crate::rank::{BlockId, Cores};
 /// The memory for chunks. The smallest totals fill it first, and they are the ones that recur most.
 const CACHE_BYTES: usize = 256 << 20;
 /// The pieces of a side stay in memory. This allows an unbounded side 114 sticks.
-const MAX_MULTISETS: usize = 1_000_000_000;
+const MAX_MULTISETS: u64 = 1_000_000_000;
 /// What a tile counts for in a wave at least, which bounds the tiles of a wave.
 const SMALLEST_TILE: usize = 4 * LANES;
 
@@ -91,37 +92,55 @@ pub(super) struct Tiles {
     cache_used: Arc<AtomicUsize>,
     rectangle: Option<Rectangle>,
     ready: VecDeque<Tile>,
-    /// Holds the full table that stands in for a compact one.
+    /// Holds the table, if it is a temporary one.
     _scratch: Option<TempDir>,
 }
 
 impl Tiles {
-    pub fn new(mut query: Query) -> Result<Self> {
+    /// Tiles for every position that the scan may keep.
+    pub fn new(query: Query) -> Result<Self> {
+        Self::start(query, None)
+    }
+
+    /// As `new`, but the rectangles where the totals alone show that every position is kept, and makes
+    /// the outputs true, are added to `granted` and not visited.
+    pub fn granting(query: Query, granted: &mut u64) -> Result<Self> {
+        Self::start(query, Some(granted))
+    }
+
+    fn start(mut query: Query, mut granted: Option<&mut u64>) -> Result<Self> {
         let Scan { space, max_total, .. } = query.scan;
-        if !source::holds(&query.scan.table, space, max_total) {
+        if let Some(table) = query.scan.table.as_ref().filter(|table| !source::holds(table, space, max_total))
+        {
             let message = format!("the table does not hold {space} up to total {max_total}");
-            return Err(Error::out_of_reach(message).at(query.scan.table.dir()));
+            return Err(Error::out_of_reach(message).at(table.dir()));
         }
         let counts = [Cores::new(space.bland, false, max_total)?, Cores::new(space.spicy, false, max_total)?];
-        let sides = |totals: [u32; 2]| [0, 1].map(|side| counts[side].count(totals[side]));
-        let totals = (0..=max_total)
-            .flat_map(|total| (0..=total).map(move |spicy| [total - spicy, spicy]))
-            .filter(|&totals| !sides(totals).contains(&0) && query.admits(totals))
-            .collect_vec();
-        if totals.iter().flat_map(|&totals| sides(totals)).any(|multisets| multisets > MAX_MULTISETS) {
-            let message = format!("a scan takes at most {MAX_MULTISETS} multisets of one total on one side");
-            return Err(Error::out_of_reach(message).advise(
-                "lower the total, bound the rows of both sides, or keep to sum(spicy) <= sum(bland)",
-            ));
-        }
-        let rectangles = totals.iter().map(|&totals| sides(totals).iter().product::<usize>() as u64);
-        let pairs = rectangles.fold(0, u64::saturating_add);
-        let mut scratch = None;
-        if query.reads_outcome()
-            && let Some((table, dir)) = source::stand_in(&query.scan, pairs)?
+        let (mut totals, mut pairs, mut all) = (Vec::new(), 0, 0u64);
+        for rectangle in
+            (0..=max_total).flat_map(|total| (0..=total).map(move |spicy| [total - spicy, spicy]))
         {
-            (query.scan.table, scratch) = (Arc::new(table), Some(dir));
+            let [bland, spicy] = [0, 1].map(|side| counts[side].count(rectangle[side]) as u64);
+            let size = bland.saturating_mul(spicy);
+            let prospect = if size == 0 { Prospect::NoneKept } else { query.foresee(rectangle) };
+            if prospect == Prospect::NoneKept {
+                continue;
+            }
+            all = all.saturating_add(size);
+            match granted.as_deref_mut() {
+                _ if all == u64::MAX => return Err(too_large("2^64 positions")),
+                Some(granted) if prospect == Prospect::AllHold => *granted += size,
+                _ if bland.max(spicy) > MAX_MULTISETS => {
+                    return Err(too_large("a billion multisets of one total on one side"));
+                }
+                _ => {
+                    totals.push(rectangle);
+                    pairs += size;
+                }
+            }
         }
+        let lookups = if query.reads_outcome() { pairs } else { 0 };
+        let scratch = scratch::provide(&mut query.scan, lookups)?;
         (query.scan.listener)(Step::Started { pairs });
         Ok(Self {
             _scratch: scratch,
@@ -228,6 +247,11 @@ impl Tiles {
     }
 }
 
+fn too_large(limit: &str) -> Error {
+    Error::out_of_reach(format!("a scan goes through at most {limit}"))
+        .advise("lower the total, bound the rows of both sides, or keep to sum(spicy) <= sum(bland)")
+}
+
 impl Drop for Tiles {
     fn drop(&mut self) {
         (self.query.scan.listener)(Step::Ended);
@@ -242,7 +266,7 @@ impl Rectangle {
         let (previous, long_chunk) = (std::mem::take(&mut self.blocks), Arc::default());
         let mut multisets = LANES;
         for short in self.short.iter() {
-            let id = source::block_id(&query.scan.table, long_side.pair(&long.piece, &short.piece));
+            let id = source::block_id(query.scan.table(), long_side.pair(&long.piece, &short.piece));
             let block = (self.blocks.entry(id)).or_insert_with(|| {
                 previous.get(&id).cloned().unwrap_or_else(|| Arc::new(SharedBlock::new(id)))
             });

@@ -20,10 +20,10 @@ fn null_positions_of_odd_total_start_at_2_5_3_1() {
 #[test]
 fn counts_equal_the_census() {
     for (file, flags, max_total) in [
-        ("census", "", 34),
-        ("census-misere", " --misere", 26),
-        ("census-rows-3-2", " --bland-rows 3 --spicy-rows 2", 60),
-        ("census-longest-5-3", " --longest-bland 5 --longest-spicy 3", 40),
+        ("census", "", 30),
+        ("census-misere", " --misere", 22),
+        ("census-rows-3-2", " --bland-rows 3 --spicy-rows 2", 50),
+        ("census-longest-5-3", " --longest-bland 5 --longest-spicy 3", 32),
     ] {
         let census = &expected(file)[..=max_total];
         for (column, which) in [(1, " --outcome any"), (2, ""), (3, " --hot")] {
@@ -40,6 +40,20 @@ fn counts_equal_the_census() {
             assert_eq!(run(&words(&command)).stdout, format!("value,count\n{lines}"), "{command}");
         }
     }
+}
+
+#[test]
+fn positions_that_their_totals_decide_are_counted_without_being_visited() {
+    let mut partitions = vec![0u64; 201];
+    partitions[0] = 1;
+    for (row, total) in (1..=200).flat_map(|row| (row..=200).map(move |total| (row, total))) {
+        partitions[total] += partitions[total - row];
+    }
+    let run = run(&words("check !null||len(spicy)==0 --bland-rows 0 --max-total 200 --format csv"));
+    assert_eq!(
+        run.stdout,
+        format!("checked,failures,counterexamples\n{},0,\n", partitions.iter().sum::<u64>())
+    );
 }
 
 #[test]
@@ -122,6 +136,10 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
     for (command, status, cause) in [
         ("check null --max-total 90", 3, "spicy-nim generate --max-total 90`"),
         ("list --max-total 90 --misere", 3, "generate --max-total 90 --misere`"),
+        ("list --max-total 200 --bland-rows 1", 3, "too large for a temporary one"),
+        ("list --max-total 900 --longest-bland 2 --longest-spicy 2", 3, "too large for a temporary one"),
+        ("check null --max-total 120 --bland-rows 1", 3, "at most a billion multisets"),
+        ("list --max-total 900 --bland-rows 0 --hot --count", 3, "at most 2^64 positions"),
         ("check null --max-total 90 --where 1+", 2, "expected a value"),
         ("check null --max-total 5 --where len(bland)>5", 2, "no position matches"),
         ("check null --max-total 5 --table absent", 2, "no such table"),

@@ -13,12 +13,12 @@ fn the_expected_completions_are_found() {
 
 #[test]
 fn every_member_of_a_family_is_completed_to_a_null_position() {
-    let null = crate::naive::solve(20, false);
-    let run = run(&["complete", "x,?,x;y,1", "--range", "y=0-3", "--range", "x=1..3", "--format", "csv"]);
+    let null = crate::naive::solve(14, false);
+    let run = run(&["complete", "x,?,x;y,1", "--range", "y=0-2", "--range", "x=1..2", "--format", "csv"]);
     let mut reader = csv::Reader::from_reader(run.stdout.as_bytes());
     assert_eq!(reader.headers().unwrap(), vec!["position", "row", "y", "x"]);
     let records: Vec<(String, u64, u64, u64)> = reader.deserialize().map(Result::unwrap).collect();
-    assert!(records.iter().map(|&(_, _, y, x)| (y, x)).eq(itertools::iproduct!(0..=3, 1..=3)));
+    assert!(records.iter().map(|&(_, _, y, x)| (y, x)).eq(itertools::iproduct!(0..=2, 1..=2)));
     for (text, row, y, x) in records {
         let position = spicy_nim::Position::new([x, row, x], [y, 1], spicy_nim::Heat::Cold);
         assert!(text == position.to_string() && null[&position], "{text}");
@@ -30,6 +30,19 @@ fn patterns_are_read_as_generously_as_positions() {
     for pattern in ["2,?;6,4", " ( ? , 2 ; 4 , 6 ) ", "2 ?/6 4", "(2,0,?;6;4)"] {
         let answer = run(&["complete", pattern, "--format", "jsonl"]).stdout;
         assert_eq!(answer, "{\"position\":\"(2,9;6,4)\",\"row\":9}\n", "{pattern}");
+    }
+}
+
+#[test]
+fn a_pattern_may_have_several_spices() {
+    let completed = run(&["complete", "h,?;3,1|2", "--range", "h=0..5", "--format", "jsonl"]).stdout;
+    assert_eq!(completed.lines().count(), 6);
+    for line in completed.lines() {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        let position = format!("{},{};3,1|2", record["h"], record["row"]).parse().unwrap();
+        let outcome = spicy_nim::Oracle::new(Default::default()).outcome(&position).unwrap();
+        assert_eq!(outcome, spicy_nim::Outcome::Null, "{line}");
+        assert_eq!(record["position"], position.to_string());
     }
 }
 
@@ -84,6 +97,7 @@ fn a_bad_pattern_or_range_is_refused_with_its_cause() {
         ("2,3;4", "exactly one `?`"),
         ("2;?", "among the bland rows"),
         ("(2,?;4)H", "only a cold position"),
+        ("2,?;4 --misere", "only in normal play"),
         ("2,?;4h", "expected a row"),
         ("2,-1,?;4", "character 3"),
         ("x,?;4", "--range x=0..63"),

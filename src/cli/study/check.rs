@@ -34,7 +34,7 @@ pub struct Check {
 impl Check {
     pub fn run(self, global: &Global) -> Result<Status> {
         let claim = Expression::condition(&self.claim)?;
-        let (scan, _scratch) = self.scan.open(global, true)?;
+        let scan = self.scan.open(global, false)?;
         let verdict = scan.check_expression(claim, self.limit as usize)?;
         let checked = self.scan.describe(verdict.checked);
         let counterexamples = verdict.counterexamples.iter().map(ToString::to_string).collect_vec();

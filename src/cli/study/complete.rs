@@ -32,10 +32,20 @@ pub struct Complete {
     /// Draw the result: a plot for one variable, a heat map for two
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
+    // These are read only to say why they do not apply.
+    #[arg(long, hide = true)]
+    misere: bool,
+    #[arg(long, hide = true)]
+    take: Option<String>,
 }
 
 impl Complete {
     pub fn run(self, global: &Global) -> Result<Status> {
+        if self.misere || self.take.is_some() {
+            return Err(Error::input(
+                "exactly one row completes a position only in normal play, with any amount taken",
+            ));
+        }
         if let Some(Range { name, .. }) = self.range.iter().find(|range| FIELDS.contains(&&*range.name)) {
             return Err(Error::input(format!(
                 "`{name}` is a field of the output; give the variable another name"

@@ -62,8 +62,7 @@ impl List {
         }
         let key = self.by.as_deref().map(Expression::scalar).transpose()?;
 
-        // Positions that scroll by are their own progress, and a bar would be drawn among them.
-        let (scan, _scratch) = self.scan.open(global, self.count || !std::io::stdout().is_terminal())?;
+        let scan = self.scan.open(global, !self.count && std::io::stdout().is_terminal())?;
         let scan = match self.outcome {
             Wanted::Null => scan.outcome(Outcome::Null),
             Wanted::NonNull => scan.outcome(Outcome::NonNull),

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex};
 
 use clap::Args;
-use tempfile::TempDir;
 
 use crate::cli::args::{Global, SpaceArgs};
 use crate::cli::progress::Progress;
@@ -11,22 +10,18 @@ use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::note;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Heat;
-use crate::generate::GenerateOptions;
-use crate::interrupt::Interrupt;
 use crate::rank::{Index, Space};
-use crate::study::{Expression, Listener, QUICK_PAIRS, Scan, Step, holds, quick_pairs, temporary_table};
+use crate::study::{Expression, Listener, Scan, Step, holds, is_quick};
 use crate::table::{Manifest, Table};
-
-/// Below this a temporary table is ready before a note about it could be read.
-const UNNOTICED_PAIRS: u64 = QUICK_PAIRS / 20;
 
 pub const LANGUAGE: &str = "\
 Expressions:
-  null, bland, spicy         the outcome, and the rows as printed; bland[0], spicy[-1], spicy == [3,1]
-  sum len xor min max        sum(bland), sum(bland, r -> r / 2), min(a, b)
-  all any count filter       all(spicy, r -> r % 2 == 0)
-  + - * / % ^ & |            as in Python: ^ is XOR, and / rounds down
-  == != < <= > >= ! && ||    or: not, and, or
+  null, bland, spicy        the outcome, and the rows in printed order
+  bland[0], spicy[-1]       one row, or 0 past the end; also spicy == [3,1]
+  sum len xor min max       sum(bland), sum(bland, r -> r / 2), min(a, b)
+  all any count filter      all(spicy, r -> r % 2 == 0)
+  + - * / % ^ & |           as in Python: ^ is XOR, and / rounds down
+  == != < <= > >= ! && ||   or in words: not, and, or
   if c then a else b, let x = a in b";
 
 #[derive(Args)]
@@ -54,35 +49,32 @@ pub struct ScanArgs {
 }
 
 impl ScanArgs {
-    /// The scan, and the directory of its table if that is a temporary one.
-    pub fn open(&self, global: &Global, show_progress: bool) -> Result<(Scan, Option<TempDir>)> {
+    /// `prints_early` says that results go to the terminal during the scan, where a bar would garble them.
+    pub fn open(&self, global: &Global, prints_early: bool) -> Result<Scan> {
         let filters =
             self.filters.iter().map(|filter| Expression::condition(filter)).collect::<Result<Vec<_>>>()?;
-        let interrupt = interrupt_on_signal();
-        let (table, scratch) = self.table(global, &interrupt)?;
-        let mut scan = Scan::new(table, self.max_total)
+        let mut scan = Scan::over(self.table(global)?.map(Arc::new), self.max_total)
             .space(self.space())
             .heat(if self.hot { Heat::Hot } else { Heat::Cold })
-            .interrupt(interrupt);
-        if show_progress {
-            scan = scan.listener(progress());
-        }
+            .interrupt(interrupt_on_signal())
+            .listener(progress(prints_early));
         if self.reduced {
             scan = scan.reduced();
         }
         if let Some(threads) = self.threads {
             scan = scan.threads(threads.into());
         }
-        Ok((filters.into_iter().fold(scan, Scan::filter_by), scratch))
+        Ok(filters.into_iter().fold(scan, Scan::filter_by))
     }
 
     fn space(&self) -> Space {
         self.space.space(self.misere)
     }
 
-    fn table(&self, global: &Global, interrupt: &Interrupt) -> Result<(Table, Option<TempDir>)> {
+    /// Gives `None` where a temporary table will do.
+    fn table(&self, global: &Global) -> Result<Option<Table>> {
         let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
-        let found = open_table(global)?;
+        let mut found = open_table(global)?;
         if let Some(table) = &found
             && global.table_flag().is_some()
             && table.space().misere != space.misere
@@ -90,49 +82,33 @@ impl ScanArgs {
             let remedy = if space.misere { "leave out --misere" } else { "add --misere" };
             return Err(Error::input(format!("this table is for {}", table.space())).advise(remedy).at(&dir));
         }
-        let mut options = GenerateOptions::new(max_total).space(space);
-        if let Some(threads) = self.threads {
-            options = options.threads(threads.into());
-        }
-        let found = match found {
-            Some(table) if holds(&table, space, max_total) => {
-                if table.is_compact() && quick_pairs(&options).is_none() {
-                    note(format_args!(
-                        "{} is compact, so it is read one position at a time. A full table is far quicker to scan.",
-                        dir.display()
-                    ));
-                }
-                return Ok((table, None));
+        if let Some(table) = found.take_if(|table| holds(table, space, max_total)) {
+            if table.is_compact() && !is_quick(space, max_total) {
+                note(format_args!(
+                    "{} is compact, and much slower to scan than a full table.",
+                    dir.display()
+                ));
             }
-            found => found,
-        };
-
+            return Ok(Some(table));
+        }
+        // Refuses what no table can hold, before `generate` is advised.
         Index::new(space, max_total)?;
-        let reason = match &found {
-            Some(table) => {
-                format!("{} holds {} up to total {}", dir.display(), table.space(), table.max_total())
-            }
-            None => "there is no table".into(),
-        };
-        let Some(pairs) = quick_pairs(&options) else {
-            let target = match &found {
-                Some(table) if table.space() != space || table.is_compact() => " --table NEW_DIR".into(),
-                _ => {
-                    global.table_flag().map_or_else(String::new, |dir| format!(" --table {}", dir.display()))
-                }
-            };
-            let command = format!("spicy-nim generate --max-total {max_total}{}{target}", space.flags());
-            return Err(Error::out_of_reach(format!(
-                "{reason}, and this space is too large for a temporary one"
-            ))
-            .advise(format!("run `{command}` first, or narrow it with --bland-rows and --spicy-rows")));
-        };
-        if pairs > UNNOTICED_PAIRS {
-            note(format_args!(
-                "Generating a temporary table, as {reason}. `spicy-nim generate` makes one to keep."
-            ));
+        if is_quick(space, max_total) {
+            return Ok(None);
         }
-        temporary_table(options, interrupt).map(|(table, dir)| (table, Some(dir)))
+        let reason = found.as_ref().map_or("there is no table".into(), |table| {
+            format!("{} holds {} up to total {}", dir.display(), table.space(), table.max_total())
+        });
+        let target = match global.table_flag() {
+            _ if found.is_some_and(|table| table.space() != space || table.is_compact()) => {
+                " --table NEW_DIR".into()
+            }
+            Some(dir) => format!(" --table '{}'", dir.display()),
+            None => String::new(),
+        };
+        let command = format!("spicy-nim generate --max-total {max_total}{}{target}", space.flags());
+        Err(Error::out_of_reach(format!("{reason}, and this space is too large for a temporary one"))
+            .advise(format!("run `{command}` first, or narrow it with --bland-rows and --spicy-rows")))
     }
 
     /// The positions in words, such as "cold positions of spicy nim, up to total 24".
@@ -160,15 +136,20 @@ fn open_table(global: &Global) -> Result<Option<Table>> {
     }
 }
 
-/// Progress that starts with the scan, once its size is known, and is cleared when it ends.
-fn progress() -> Listener {
-    let shown = Mutex::new(None);
+/// Shows the temporary table's progress, then the scan's.
+fn progress(prints_early: bool) -> Listener {
+    let state = Mutex::new((None, 0));
     Arc::new(move |step| {
-        let mut shown = shown.lock().expect("showing progress does not panic");
+        let (shown, generated) = &mut *state.lock().expect("showing progress does not panic");
         match step {
-            Step::Started { pairs } => *shown = Some(Progress::new(pairs, " positions")),
+            Step::Generated { done, all } => {
+                let progress = shown.get_or_insert_with(|| Progress::new(all, "bit"));
+                progress.add(done.saturating_sub(*generated), "temporary table");
+                *generated = done.max(*generated);
+            }
+            Step::Started { pairs } => *shown = (!prints_early).then(|| Progress::new(pairs, " positions")),
             Step::Scanned { pairs, total } => {
-                shown.iter().for_each(|progress| progress.add(pairs, &format!("Total {total}")));
+                shown.iter().for_each(|progress| progress.add(pairs, &format!("total {total}")));
             }
             Step::Ended => *shown = None,
         }

@@ -73,6 +73,9 @@ pub(crate) enum Column {
 }
 
 impl Column {
+    /// Like a fault, this spoils exactly the results that use it.
+    pub const UNKNOWN: Self = Self::Same(OVERFLOW);
+
     /// Notices when all lanes agree, which makes later operations free.
     pub fn new(lanes: Vec<i64>) -> Self {
         match lanes.first() {

@@ -60,6 +60,19 @@ impl<'a> Evaluator<'a> {
         Self { expression, totals, rows: None, null: None, parameters: [ZERO; MAX_FUNCTION_DEPTH], known }
     }
 
+    /// Starts on all the positions with these totals at once. A result is a fault unless the totals and
+    /// the outcome, if it is given, decide it for them all.
+    pub fn blind(expression: &'a Expression, totals: [u32; 2], null: Option<bool>) -> Self {
+        let unknown =
+            |side, index: usize| match expression.nodes[expression.one_sided[side as usize][index]].kind {
+                Type::Rows => Value::Rows([Column::UNKNOWN].into()),
+                Type::Number | Type::Boolean => Value::Scalar(Column::UNKNOWN),
+            };
+        let mut evaluator = Self::new(expression, totals);
+        evaluator.start_batch(unknown, Some(&null.map_or(Column::UNKNOWN, |null| Column::Same(null.into()))));
+        evaluator
+    }
+
     /// Computes what depends on this side alone, for [`Self::start_batch`].
     pub fn one_sided(&mut self, side: Side, rows: &Value) -> Vec<Value> {
         self.rows = Some(rows.clone());

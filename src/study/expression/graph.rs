@@ -34,7 +34,6 @@ impl Type {
 pub(crate) struct Reads(u16);
 
 impl Reads {
-    pub const TOTALS: Self = Self(0b11);
     pub(super) const OUTCOME: Self = Self(1 << 4);
 
     pub(super) fn total(side: Side) -> Self {

@@ -88,7 +88,7 @@ fn build(input: &mut Input, add: impl FnOnce(&mut Builder) -> Result<Term, Mista
 
 /// The next word or symbol, as long as it can be made.
 fn token<'t>(input: &mut Input<'t>) -> Parsed<&'t str> {
-    let pair = alt((alt(("&&", "||", "->", "//")), alt(("==", "!=", "<=", ">="))));
+    let pair = alt((alt(("&&", "||", "->", "=>", "//")), alt(("==", "!=", "<=", ">="))));
     let single = one_of(|c| "+-*/%^&|<>=!()[],".contains(c)).take();
     terminated(alt((pair, single, take_while(1.., is_word))), multispace0).parse_next(input)
 }
@@ -123,6 +123,9 @@ fn unexpected<T>(input: &mut Input, wanted: &str) -> Parsed<T> {
     let place = place(input);
     let found = match opt(alt((token, any.take()))).parse_next(input)? {
         Some("=") => "`=`; equality is written `==`".into(),
+        Some(arrow @ ("=>" | "->")) => format!("`{arrow}`; that a implies b is written `!a || b`"),
+        Some(",") if wanted == "`)`" => "`,`; rows are written [3,1]".into(),
+        Some("in") => "`in`; to look for a row, write any(bland, r -> r == 2)".into(),
         Some(token) => format!("`{}`", token.escape_debug()),
         None => "the end".into(),
     };
@@ -286,7 +289,7 @@ fn items_until<'t, T>(
 
 fn argument(input: &mut Input) -> Parsed<Argument> {
     let place = place(input);
-    if opt(peek((word, symbol(&["->"])))).parse_next(input)?.is_none() {
+    if opt(peek((word, symbol(&["->", "=>"])))).parse_next(input)?.is_none() {
         return expression(input).map(Argument::Value);
     }
     let name = terminated(new_name, token).parse_next(input)?;
