@@ -18,6 +18,8 @@ pub(super) const PILOT_PAIRS: u64 = 1 << 28;
 const PILOT_BLOCKS: usize = 1 << 16;
 /// What a block takes however small it is: its entry, and its frames' headers.
 const BYTES_PER_BLOCK: u64 = 90;
+/// The gain in compression falls by a factor e each time the table grows by e to this power.
+const FADE: f64 = 4.0;
 
 /// What filling a table from nothing takes.
 #[derive(Clone, Copy, Debug)]
@@ -106,4 +108,3 @@ pub(super) fn disk_bytes(space: Space, sizes: &Sizes, options: &GenerateOptions)
     let faded = FADE * (1.0 - (-growth(pilot, last) / FADE).exp());
     Ok(overhead(last) + (per_pair(pilot, pilot_bytes) * (gain * faded).exp() * sizes.pairs() as f64) as u64)
 }
-const FADE: f64 = 4.0;

@@ -20,7 +20,7 @@ use crate::game::Heat;
 use crate::rank::BlockId;
 
 impl Form {
-    /// The words of a plane that make one frame.
+    /// The words of a plane that make one frame. This is part of the format.
     pub(super) fn frame_words(self) -> usize {
         match self {
             Self::Full => 4096,

@@ -8,7 +8,7 @@ use super::naive::{self, Limits, Solution, UNLIMITED};
 use super::{run, scratch, table_of, undisturbed_digest, verified_digest};
 
 #[track_caller]
-fn assert_agrees(table: &Table, solution: &Solution) {
+pub fn assert_holds(table: &Table, solution: &Solution) {
     let both = |((bland, spicy), &(cold, hot)): (&(Vec<_>, Vec<_>), _)| {
         [(Heat::Cold, cold), (Heat::Hot, hot)]
             .map(|(heat, null)| (Position::new(bland.clone(), spicy.clone(), heat), null))
@@ -18,6 +18,11 @@ fn assert_agrees(table: &Table, solution: &Solution) {
         let expected = if null { Outcome::Null } else { Outcome::NonNull };
         assert_eq!(found.unwrap(), Some(expected), "{position} in {table:?}");
     }
+}
+
+#[track_caller]
+fn assert_agrees(table: &Table, solution: &Solution) {
+    assert_holds(table, solution);
     for census in table.census().unwrap() {
         let total = |(bland, spicy): &(Vec<u64>, Vec<u64>)| bland.iter().chain(spicy).sum::<u64>();
         let nulls = solution.iter().filter(|(rows, _)| total(rows) == u64::from(census.total));

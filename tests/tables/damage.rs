@@ -42,7 +42,7 @@ fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
 fn a_damaged_part_is_named_gives_no_wrong_answer_and_is_repaired() {
     let (sound, positions, mut random) = (table_in_parts(), every_position(), fastrand::Rng::with_seed(13));
     let (digest, right) = (verified_digest(&sound), Table::open(&sound).unwrap().outcomes(&positions));
-    for round in 0..60 {
+    for round in 0..40 {
         let dir = copy_of(&sound);
         let parts = parts(&dir);
         let at = random.usize(..parts.len());

@@ -4,6 +4,7 @@ mod answers;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod damage;
+mod fixtures;
 mod naive;
 mod refusals;
 #[cfg(unix)]
