@@ -10,9 +10,9 @@ const LARGE_PRODUCTS: &[&str] = &[
     "(1700,1701;1699,1)",
     "(315,316;314,313)",
     "(314,315,316;200,1)",
-    "(1,1100,1101,1102;2)H",
-    "(3,20000,20001;4,3)",
-    "(5,30000;20000,1)",
+    "(2,700,701,703;4,1)H",
+    "(3,12000,12001;4,2)",
+    "(5,28000;27999,1)",
     "(98,99,100;97,96)",
     "(44,45,46;43,42,41)",
     "(41,43,45,47;46,44)",
@@ -20,6 +20,13 @@ const LARGE_PRODUCTS: &[&str] = &[
     "(3,10,30,60,61;32,16,1)",
     "(1,3,7,15,31,33;30,14,6,2)",
     "(8,8,8,9,9,9;10,10,7,7)",
+];
+
+/// The first two have about the most states of any position of total 60, with cancellation and without.
+const MANY_ROWS: &[&str] = &[
+    "(2,2,2,2,5,5,6,7;10,7,4,3,3,1,1)",
+    "(1,1,1,1,2,2,3,4,5,5;10,6,5,4,3,2,2,1,1,1)",
+    "(1,1,1,1,3,3,3,5,7,10,14;12,8,6,4,4,2,2,2)",
 ];
 
 fn time(name: &str, work: impl FnOnce() -> String) {
@@ -50,16 +57,15 @@ fn main() {
         time_outcome("theorem", normal(), text);
     }
     time_outcome("theorem, take 1-3, misère", normal().misere().take(1..=3).unwrap(), "1000000000000000000");
-    for text in ["(1,1,1,1,3,3,5,7,10;9,6,4,2,2,2,2)", "(1,1,1,1,1,1,3,3,3,3,5,7,10,14;12,8,6,4,4,4,2,2,2,2)"]
-    {
+    for text in MANY_ROWS {
         time_outcome("many rows", normal(), text);
         time_outcome("many rows, misère", normal().misere(), text);
     }
     for text in LARGE_PRODUCTS {
         time_outcome("product", normal(), text);
     }
-    time_outcome("general", normal(), "(20,21,22;15,14|16,4)");
-    time_outcome("general, take 2,3,5", normal().take([2, 3, 5]).unwrap(), "(110,120;110,100)");
+    time_outcome("general", normal(), "(12,13,14;11,10|12,4)");
+    time_outcome("general, take 2,3,5", normal().take([2, 3, 5]).unwrap(), "(90,100;90,80)");
     time_outcome("refusal", normal(), "(1000,2000,3000,4000;3500,2500,1500)");
 
     let family = (0..=2000).map(|x| Position::new([x], [6, 4], Heat::Cold));

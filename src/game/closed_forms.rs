@@ -95,7 +95,7 @@ fn wins_in_another_row(others: &[u64], longest: u64, spicy: &[u64]) -> Option<bo
     lengths.filter(|&left| left < short).try_fold(false, |wins, left| {
         let rows = [left];
         let (null_at, _) = completion(&rows[..usize::from(left > 0)], spicy)?;
-        Some(wins || null_at == longest.into())
+        Some(wins || null_at == u128::from(longest))
     })
 }
 

@@ -11,7 +11,7 @@ pub(crate) mod theorems;
 
 pub(crate) use file::{Entry, PositionFile};
 pub use moves::Move;
-pub(crate) use moves::{Illegal, Row};
+pub(crate) use moves::Row;
 pub(crate) use position::Component;
 pub use position::{Heat, Outcome, Position};
 pub use rules::Rules;

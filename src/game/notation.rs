@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use smallvec::SmallVec;
+
 use crate::error::{Error, Result};
 use crate::game::position::MostlyOne;
 use crate::game::{Component, Position};
@@ -37,15 +39,21 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     /// Skips spaces and gives the next character.
+    #[inline]
     fn peek(&mut self) -> Option<char> {
-        if let Some(&byte) = self.text.as_bytes().get(self.at).filter(|byte| byte.is_ascii_graphic()) {
-            return Some(byte.into());
+        match self.text.as_bytes().get(self.at) {
+            Some(&byte) if byte.is_ascii_graphic() => Some(byte.into()),
+            _ => self.skip_spaces(),
         }
+    }
+
+    fn skip_spaces(&mut self) -> Option<char> {
         let rest = self.text[self.at..].trim_start();
         self.at = self.text.len() - rest.len();
         rest.chars().next()
     }
 
+    #[inline]
     fn eat(&mut self, any_of: &[char]) -> bool {
         let found = self.peek().is_some_and(|next| any_of.contains(&next));
         self.at += usize::from(found);
@@ -92,7 +100,8 @@ impl<'a> Parser<'a> {
 
     /// Reads rows split by spaces or separators. Where marks are allowed, rows with a `*` go to `marked`.
     fn rows(&mut self, separators: &[char], mut marked: Option<&mut Vec<u64>>) -> Result<Vec<u64>> {
-        let mut rows = Vec::new();
+        // One allocation of the right size, for all but the longest lists.
+        let mut rows = SmallVec::<[u64; 32]>::new();
         let mut promised = false;
         while self.peek().is_some_and(|next| next.is_ascii_digit()) {
             let row = self.number()?;
@@ -105,7 +114,7 @@ impl<'a> Parser<'a> {
         match self.peek() {
             Some('-') => Err(self.unexpected()),
             _ if promised => Err(self.fault(self.at, "expected the length of a row")),
-            _ => Ok(rows),
+            _ => Ok(rows.to_vec()),
         }
     }
 

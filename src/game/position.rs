@@ -111,7 +111,9 @@ impl fmt::Display for Component {
         for (spice, rows) in self.groups() {
             f.write_str(spice.map_or("(", |spice| if spice == 0 { ";" } else { "|" }))?;
             for (index, &row) in rows.iter().enumerate() {
-                f.write_str(if index == 0 { "" } else { "," })?;
+                if index > 0 {
+                    f.write_str(",")?;
+                }
                 f.write_str(itoa::Buffer::new().format(row))?;
             }
         }

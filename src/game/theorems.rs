@@ -83,7 +83,7 @@ impl fmt::Display for Theorem {
             Self::Formula { formula, row, null_at, heat } => {
                 write!(f, "{}; here the bland row of {row} ", formula.in_words())?;
                 match heat {
-                    _ if null_at == row.into() => write!(f, "has just that length"),
+                    _ if null_at == u128::from(row) => write!(f, "has just that length"),
                     Heat::Cold => write!(f, "would have to be {null_at}"),
                     Heat::Hot => write!(
                         f,

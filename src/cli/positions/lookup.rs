@@ -1,11 +1,12 @@
 //! The `lookup` command.
 
-use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::cli::args::Global;
@@ -18,7 +19,7 @@ use crate::game::{Entry, Position, PositionFile};
 use crate::solve::{Answer, Oracle, PARALLEL_BATCH};
 
 /// A file is answered in batches of this many positions or bytes. A table decodes a frame once a batch.
-const BATCH_POSITIONS: usize = 1 << 19;
+const BATCH_POSITIONS: usize = 1 << 20;
 const BATCH_BYTES: usize = 64 << 20;
 /// Text pads positions to a common width, up to this.
 const WIDEST_COLUMN: usize = 40;
@@ -71,42 +72,56 @@ impl Lookup {
     }
 
     fn answer_file(&self, input: impl Read, name: &Path, mut printer: Printer) -> Result<Status> {
-        let parse = |Entry { line, text }| {
-            let located = |error| Error::input(format!("line {line}: {error}")).at(name);
-            text.and_then(|text: String| self.rules.position(&text)).map_err(located)
-        };
         let mut entries = PositionFile::new(input);
-        let (mut batch, mut more) = read_batch(&mut entries);
+        let (mut batch, mut more) = Batch::read(&mut entries);
         // The oracle may make a temporary table, which a killed process would leave behind. Until now a signal
         // had to end the wait for input.
         let interrupt = interrupt_on_signal();
         printer.oracle = printer.oracle.interrupt(interrupt.clone());
         loop {
-            printer.batch(batch.into_par_iter().map(parse).collect())?;
+            printer.batch(batch.parse(&self.rules, name))?;
             interrupt.check()?;
             if !more.map_err(|cause| unreadable(name, cause))? {
                 return Ok(printer.status);
             }
-            (batch, more) = read_batch(&mut entries);
+            (batch, more) = Batch::read(&mut entries);
         }
     }
 }
 
-/// The next entries, and whether more follow or why they cannot be read.
-fn read_batch(entries: impl Iterator<Item = io::Result<Entry>>) -> (Vec<Entry>, io::Result<bool>) {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
-    for entry in entries {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(cause) => return (batch, Err(cause)),
-        };
-        bytes += entry.text.as_ref().map_or(0, String::len);
-        batch.push(entry);
-        if batch.len() == BATCH_POSITIONS || bytes >= BATCH_BYTES {
-            return (batch, Ok(true));
+/// Entries of a file. Their texts share one buffer, as a million small ones are slow to allocate and to free.
+#[derive(Default)]
+struct Batch {
+    texts: String,
+    lines: Vec<(u64, Result<Range<usize>, Box<Error>>)>,
+}
+
+impl Batch {
+    /// The next entries, and whether more follow or why they cannot be read.
+    fn read(entries: impl Iterator<Item = io::Result<Entry>>) -> (Self, io::Result<bool>) {
+        let mut batch = Self::default();
+        for entry in entries {
+            let Entry { line, text } = match entry {
+                Ok(entry) => entry,
+                Err(cause) => return (batch, Err(cause)),
+            };
+            let start = batch.texts.len();
+            let text = text.map(|text| batch.texts.push_str(&text)).map_err(Box::new);
+            batch.lines.push((line, text.map(|()| start..batch.texts.len())));
+            if batch.lines.len() == BATCH_POSITIONS || batch.texts.len() >= BATCH_BYTES {
+                return (batch, Ok(true));
+            }
         }
+        (batch, Ok(false))
     }
-    (batch, Ok(false))
+
+    fn parse(self, rules: &RulesArgs, file: &Path) -> Vec<Result<Position>> {
+        let positions = self.lines.into_par_iter().map(|(line, text)| {
+            let position = text.map_err(|error| *error).and_then(|range| rules.position(&self.texts[range]));
+            position.map_err(|error| Error::input(format!("line {line}: {error}")).at(file))
+        });
+        positions.collect()
+    }
 }
 
 /// The input, and its name in messages.
@@ -139,11 +154,12 @@ impl Printer {
         let positions: Vec<_> =
             parsed.into_iter().filter_map(|parsed| parsed.map_err(&mut reported).ok()).collect();
         let answers = self.oracle.answers(&positions);
-        let texts: Vec<_> = match positions.len() {
-            ..PARALLEL_BATCH => positions.iter().map(text_of).collect(),
-            _ => positions.par_iter().map(text_of).collect(),
+        let pages: Vec<_> = match positions.len() {
+            ..PARALLEL_BATCH => vec![one_a_line(&positions)],
+            _ => positions.par_chunks(PARALLEL_BATCH).map(one_a_line).collect(),
         };
-        let spaces = " ".repeat(texts.iter().map(String::len).max().unwrap_or(0).min(WIDEST_COLUMN));
+        let texts: Vec<_> = pages.iter().flat_map(|page| page.lines()).collect();
+        let spaces = " ".repeat(texts.iter().map(|text| text.len()).max().unwrap_or(0).min(WIDEST_COLUMN));
         let mut lines = Lines::new();
         for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
             let grundy = self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy(position)));
@@ -194,9 +210,6 @@ fn write_verdict(lines: &mut Lines, answer: Option<&Answer>, grundy: Option<&Res
     lines.line(format_args!("  {outcome:8}  by {source}{grundy}"))
 }
 
-/// As `to_string`, which would grow its string three times for a usual position.
-fn text_of(position: &Position) -> String {
-    let mut text = String::with_capacity(WIDEST_COLUMN);
-    write!(text, "{position}").expect("a string takes any text");
-    text
+fn one_a_line(positions: &[Position]) -> String {
+    positions.iter().join("\n")
 }
