@@ -21,6 +21,8 @@ mod game;
 mod generate;
 mod graph;
 mod interrupt;
+#[cfg(feature = "python")]
+mod python;
 mod rank;
 mod solve;
 mod study;

@@ -37,6 +37,11 @@ fn too_many(position: &Position) -> Error {
     Error::out_of_reach(format!("there are more than {} moves to look at", most_moves(position)))
 }
 
+fn within_limit(position: &Position, moves: impl Iterator<Item = Move>) -> Result<Vec<Move>> {
+    let moves = moves.take(most_moves(position) + 1).collect_vec();
+    if moves.len() > most_moves(position) { Err(too_many(position)) } else { Ok(moves) }
+}
+
 impl Oracle {
     /// Every legal move, each distinct result once: by row in printed order, smallest take first.
     ///
@@ -45,6 +50,13 @@ impl Oracle {
     /// If there are over a million.
     pub fn moves(&self, position: &Position) -> Result<Vec<Reply>> {
         self.all_replies(position, self.rules.moves(position))
+    }
+
+    /// The positions of [`moves`](Self::moves), none of which is solved.
+    #[cfg(feature = "python")]
+    pub(crate) fn results(&self, position: &Position) -> Result<Vec<Position>> {
+        let moves = within_limit(position, self.rules.moves(position))?;
+        Ok(moves.into_iter().map(|played| position.after(played)).collect())
     }
 
     /// The moves to a null position, in the order of [`moves`](Self::moves).
@@ -87,11 +99,7 @@ impl Oracle {
     }
 
     fn all_replies(&self, position: &Position, moves: impl Iterator<Item = Move>) -> Result<Vec<Reply>> {
-        let moves = moves.take(most_moves(position) + 1).collect_vec();
-        if moves.len() > most_moves(position) {
-            return Err(too_many(position));
-        }
-        let replies = self.replies(position, moves);
+        let replies = self.replies(position, within_limit(position, moves)?);
         self.interrupt.check().map(|()| replies)
     }
 

@@ -1,0 +1,116 @@
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import SupportsIndex, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+__all__ = [
+    "VERSION",
+    "DamagedTableError",
+    "Oracle",
+    "OutOfReachError",
+    "Position",
+    "Table",
+    "Verdict",
+    "generate",
+    "run",
+]
+
+VERSION: str
+
+class OutOfReachError(Exception): ...
+class DamagedTableError(OSError): ...
+
+@final
+class Position:
+    def __new__(
+        cls,
+        bland: Position | str | Iterable[SupportsIndex],
+        spicy: Iterable[SupportsIndex] | None = None,
+        *,
+        hot: bool = False,
+    ) -> Position: ...
+    @property
+    def bland(self) -> tuple[int, ...]: ...
+    @property
+    def spicy(self) -> tuple[int, ...]: ...
+    @property
+    def hot(self) -> bool: ...
+    @property
+    def total(self) -> int: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __getnewargs__(self) -> tuple[str]: ...
+
+@final
+class Verdict:
+    @property
+    def checked(self) -> int: ...
+    @property
+    def failures(self) -> int: ...
+    @property
+    def counterexamples(self) -> list[Position]: ...
+    def __bool__(self) -> bool: ...
+
+@final
+class Table:
+    def __new__(cls, path: str | PathLike[str]) -> Table: ...
+    @property
+    def path(self) -> Path: ...
+    @property
+    def max_total(self) -> int: ...
+    @property
+    def misere(self) -> bool: ...
+    @property
+    def digest(self) -> str: ...
+    def is_null(self, position: Position | str) -> bool: ...
+    def are_null(self, positions: Iterable[Position | str]) -> NDArray[np.bool_]: ...
+    def census(self, *, by_sides: bool = False) -> list[dict[str, int]]: ...
+    def null_positions(
+        self,
+        max_total: int | None = None,
+        *,
+        where: str | None = None,
+        hot: bool = False,
+        reduced: bool = False,
+    ) -> Iterator[Position]: ...
+    def check(
+        self,
+        claim: str,
+        max_total: int | None = None,
+        *,
+        where: str | None = None,
+        hot: bool = False,
+        reduced: bool = False,
+        limit: int = 10,
+    ) -> Verdict: ...
+    def __getnewargs__(self) -> tuple[Path]: ...
+
+@final
+class Oracle:
+    def __new__(
+        cls, table: Table | None = None, *, misere: bool = False, take: Iterable[SupportsIndex] | None = None
+    ) -> Oracle: ...
+    def is_null(self, position: Position | str) -> bool: ...
+    def are_null(self, positions: Iterable[Position | str]) -> NDArray[np.bool_]: ...
+    def moves(self, position: Position | str) -> list[Position]: ...
+    def winning_moves(self, position: Position | str) -> list[Position]: ...
+    def grundy(self, position: Position | str) -> int: ...
+    def completion(self, position: Position | str) -> int: ...
+    def completions(self, positions: Iterable[Position | str]) -> NDArray[np.int64]: ...
+
+def generate(
+    path: str | PathLike[str],
+    max_total: int,
+    *,
+    bland_rows: int | None = None,
+    spicy_rows: int | None = None,
+    longest_bland: int | None = None,
+    longest_spicy: int | None = None,
+    misere: bool | None = None,
+    threads: int | None = None,
+    memory: int | None = None,
+) -> Table: ...
+def run(args: Sequence[str]) -> int: ...

@@ -1,0 +1,100 @@
+//! Long calls: without the GIL, and stopped by Ctrl-C.
+
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use numpy::{Element, PyArray1};
+use pyo3::exceptions::{PyOSError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+
+use super::position::position_of;
+use crate::error::{Error, Result};
+use crate::game::Position;
+use crate::interrupt::Interrupt;
+
+const POLL: Duration = Duration::from_millis(50);
+/// Positions are read this many at a time. A table answers as many within a second, and cannot be interrupted.
+const BATCH: usize = 1 << 18;
+
+/// How many threads serve the parallel loops of a call.
+#[derive(Clone, Copy)]
+pub(super) enum Threads {
+    One,
+    EveryCore,
+}
+
+/// Runs `work` elsewhere while this thread runs Python's signal handlers. If one raises an exception, that is
+/// the result, once `interrupt` has stopped the work.
+///
+/// Each call has a pool of its own: rayon's global one would hang in a child that `multiprocessing` forked.
+pub(super) fn watch<T: Send>(
+    py: Python<'_>,
+    threads: Threads,
+    interrupt: &Interrupt,
+    work: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
+    py.check_signals()?;
+    py.detach(|| {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(matches!(threads, Threads::One).into()).build();
+        let pool = pool.map_err(|cause| PyOSError::new_err(format!("cannot start a thread: {cause}")))?;
+        let (sender, receiver) = channel();
+        let result = pool.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(sender.send(work())));
+            loop {
+                match receiver.recv_timeout(POLL) {
+                    Err(RecvTimeoutError::Timeout) => {}
+                    result => return Ok(result.ok()),
+                }
+                // A daemon thread may outlive the interpreter.
+                if let Some(Err(signal)) = Python::try_attach(|py| py.check_signals()) {
+                    interrupt.raise();
+                    return Err(signal);
+                }
+            }
+        });
+        result.map(|result| result.expect("the scope passes on a panic of the work"))
+    })
+}
+
+/// Iterates over anything but a text, whose characters would pass for items.
+pub(super) fn items<'py>(
+    iterable: &Bound<'py, PyAny>,
+    what: &str,
+) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, PyAny>>> + use<'py>> {
+    if iterable.is_instance_of::<PyString>() || iterable.is_instance_of::<PyBytes>() {
+        return Err(PyTypeError::new_err(format!("expected a list of {what}, not one string")));
+    }
+    let py = iterable.py();
+    Ok(iterable.try_iter()?.map(move |item| py.check_signals().and(item)))
+}
+
+/// The array of the answers that `ask` gives for the positions of an iterable.
+pub(super) fn answer_all<'py, T: Element>(
+    positions: &Bound<'py, PyAny>,
+    ask: impl Fn(&[Position]) -> PyResult<Vec<T>>,
+) -> PyResult<Bound<'py, PyArray1<T>>> {
+    let (mut items, mut answers) = (items(positions, "positions")?, Vec::new());
+    loop {
+        let batch =
+            items.by_ref().take(BATCH).map(|item| position_of(&item?)).collect::<PyResult<Vec<_>>>()?;
+        answers.extend(ask(&batch)?);
+        if batch.len() < BATCH {
+            return Ok(PyArray1::from_vec(positions.py(), answers));
+        }
+    }
+}
+
+/// All the answers, or the first failure with the position that it is about.
+pub(super) fn all_or_failure<T>(
+    positions: &[Position],
+    answers: impl IntoIterator<Item = Result<T>>,
+) -> Result<Vec<T>> {
+    let about = |position, error: Error| Error::new(error.kind(), format!("{position}: {error}"));
+    positions
+        .iter()
+        .zip(answers)
+        .map(|(position, answer)| answer.map_err(|error| about(position, error)))
+        .collect()
+}

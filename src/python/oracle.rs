@@ -1,0 +1,142 @@
+//! `Oracle`.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use itertools::Itertools;
+use numpy::PyArray1;
+use pyo3::exceptions::{PyOverflowError, PyValueError};
+use pyo3::prelude::*;
+
+use super::calls::{Threads, all_or_failure, answer_all, items, watch};
+use super::errors::exception;
+use super::position::{PyPosition, count, position_of};
+use super::table::PyTable;
+use crate::error::{ErrorKind, Result};
+use crate::game::{Outcome, Position, Rules};
+use crate::interrupt::Interrupt;
+use crate::solve::Oracle;
+use crate::table::Table;
+
+/// Answers for any position: by theorem, else from the table if one is given, else by a solver.
+///
+/// `misere` makes the player who cannot move the winner, and `take` limits the amounts that a move may take.
+/// It keeps what it has solved, so use one oracle for related questions.
+#[pyclass(name = "Oracle", module = "spicy_nim", frozen)]
+pub(super) struct PyOracle {
+    rules: Rules,
+    table: Option<Arc<Table>>,
+    /// An interrupt stays raised, so Ctrl-C uses up the oracle that watches it.
+    current: Mutex<Option<(Arc<Oracle>, Interrupt)>>,
+}
+
+#[pymethods]
+impl PyOracle {
+    #[new]
+    #[pyo3(signature = (table = None, *, misere = false, take = None))]
+    fn new(table: Option<&PyTable>, misere: bool, take: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+        let mut rules = if misere { Rules::default().misere() } else { Rules::default() };
+        if let Some(take) = take {
+            let amounts = items(take, "amounts")?.map(|amount| count(&amount?, "a take"));
+            rules = amounts.process_results(|amounts| rules.take(amounts))?.map_err(exception)?;
+        }
+        let table = table.map(|table| Arc::clone(&table.0));
+        if table.as_ref().is_some_and(|table| table.check_rules(&rules).is_err()) {
+            let problem = "the table is for other rules: give misere=table.misere and no take, or no table";
+            return Err(PyValueError::new_err(problem));
+        }
+        Ok(Self { rules, table, current: Mutex::default() })
+    }
+
+    /// Whether the player to move loses.
+    fn is_null(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self.ask_about(position, Oracle::outcome)? == Outcome::Null)
+    }
+
+    /// `is_null` for each position, as an array of booleans. Much faster than asking one by one.
+    fn are_null<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        answer_all(positions, |batch| {
+            self.ask(positions.py(), Threads::EveryCore, |oracle| {
+                let answers = oracle.answers(batch).into_iter();
+                all_or_failure(batch, answers.map_ok(|answer| answer.outcome == Outcome::Null))
+            })
+        })
+    }
+
+    /// The result of every legal move, each once.
+    fn moves(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<PyPosition>> {
+        Ok(self.ask_about(position, Oracle::results)?.into_iter().map(PyPosition).collect())
+    }
+
+    /// The null positions that one move reaches.
+    fn winning_moves(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<PyPosition>> {
+        let replies = self.ask_about(position, Oracle::winning_moves)?;
+        Ok(replies.into_iter().map(|reply| PyPosition(reply.position)).collect())
+    }
+
+    /// The Grundy value, which is 0 for a null position. Misère play has none.
+    fn grundy(&self, position: &Bound<'_, PyAny>) -> PyResult<u64> {
+        self.ask_about(position, Oracle::grundy)
+    }
+
+    /// The one bland row, perhaps 0, that makes a cold position null when it is added.
+    fn completion(&self, position: &Bound<'_, PyAny>) -> PyResult<u64> {
+        self.ask_about(position, Oracle::completion)
+    }
+
+    /// `completion` for each position, as an array. A family with ranges of rows is solved in one go.
+    ///
+    /// The integers are signed, so that subtracting from them cannot wrap around.
+    fn completions<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        answer_all(positions, |batch| {
+            let rows = self.ask(positions.py(), Threads::One, |oracle| {
+                all_or_failure(batch, oracle.completions(batch))
+            })?;
+            let too_long = |_| PyOverflowError::new_err("a row of 2**63 or more needs completion()");
+            rows.into_iter().map(|row| i64::try_from(row).map_err(too_long)).collect()
+        })
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Oracle: {}>", self.rules)
+    }
+}
+
+impl PyOracle {
+    fn current(&self) -> Result<(Arc<Oracle>, Interrupt)> {
+        let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(usable) = current.as_ref().filter(|(_, interrupt)| interrupt.check().is_ok()) {
+            return Ok(usable.clone());
+        }
+        let interrupt = Interrupt::new();
+        let mut oracle = Oracle::new(self.rules.clone()).interrupt(interrupt.clone());
+        if let Some(table) = &self.table {
+            oracle = oracle.table(Arc::clone(table))?;
+        }
+        Ok(current.insert((Arc::new(oracle), interrupt)).clone())
+    }
+
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        threads: Threads,
+        question: impl Fn(&Oracle) -> Result<T> + Sync,
+    ) -> PyResult<T> {
+        loop {
+            let (oracle, interrupt) = self.current().map_err(exception)?;
+            match watch(py, threads, &interrupt, || question(&oracle))? {
+                // Ctrl-C was meant for a call on the main thread.
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                answer => return answer.map_err(exception),
+            }
+        }
+    }
+
+    fn ask_about<T: Send>(
+        &self,
+        position: &Bound<'_, PyAny>,
+        question: fn(&Oracle, &Position) -> Result<T>,
+    ) -> PyResult<T> {
+        let (py, position) = (position.py(), position_of(position)?);
+        self.ask(py, Threads::One, |oracle| question(oracle, &position))
+    }
+}

@@ -1,0 +1,199 @@
+//! `generate` and `Table`.
+
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use numpy::PyArray1;
+use pyo3::exceptions::PyFileNotFoundError;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use super::calls::{Threads, all_or_failure, answer_all, watch};
+use super::errors::exception;
+use super::position::{heat, position_of};
+use super::scan::{NullPositions, PyVerdict};
+use crate::error::{Error, Result};
+use crate::game::Outcome;
+use crate::generate::{GenerateOptions, stored_space};
+use crate::interrupt::Interrupt;
+use crate::rank::{Bounds, Space};
+use crate::study::Scan;
+use crate::table::{Census, SidesCensus, Table};
+
+/// Creates, resumes, extends or repairs the table in a directory, and opens it.
+///
+/// It will hold every position of at most `max_total` sticks within the bounds. Bounds and `misere` that are
+/// left out are an existing table's own. `memory` is in bytes. After Ctrl-C the same call goes on from there.
+#[pyfunction]
+#[pyo3(signature = (
+    path, max_total, *, bland_rows = None, spicy_rows = None, longest_bland = None, longest_spicy = None,
+    misere = None, threads = None, memory = None
+))]
+#[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+pub(super) fn generate(
+    py: Python<'_>,
+    path: PathBuf,
+    max_total: u32,
+    bland_rows: Option<u32>,
+    spicy_rows: Option<u32>,
+    longest_bland: Option<u32>,
+    longest_spicy: Option<u32>,
+    misere: Option<bool>,
+    threads: Option<usize>,
+    memory: Option<u64>,
+) -> PyResult<PyTable> {
+    let (dir, interrupt) = (path::absolute(path)?, Interrupt::new());
+    let own = stored_space(&dir).map_err(exception)?.unwrap_or_default();
+    let space = Space {
+        bland: Bounds { rows: bland_rows.or(own.bland.rows), longest: longest_bland.or(own.bland.longest) },
+        spicy: Bounds { rows: spicy_rows.or(own.spicy.rows), longest: longest_spicy.or(own.spicy.longest) },
+        misere: misere.unwrap_or(own.misere),
+    };
+    let mut options = GenerateOptions::new(max_total).space(space).interrupt(interrupt.clone());
+    if let Some(threads) = threads {
+        options = options.threads(threads);
+    }
+    if let Some(memory) = memory {
+        options = options.memory(memory);
+    }
+    let table = watch(py, Threads::One, &interrupt, || crate::generate::generate(dir, &options))?;
+    Ok(PyTable(Arc::new(table.map_err(exception)?)))
+}
+
+/// The table in a directory: the outcome of every position of its space, up to a total.
+#[pyclass(name = "Table", module = "spicy_nim", frozen)]
+pub(super) struct PyTable(pub Arc<Table>);
+
+#[pymethods]
+impl PyTable {
+    #[new]
+    fn new(path: PathBuf) -> PyResult<Self> {
+        // Parts are opened when needed, perhaps after an `os.chdir`.
+        let dir = path::absolute(path)?;
+        if !dir.try_exists()? {
+            return Err(PyFileNotFoundError::new_err(format!("{}: there is no such table", dir.display())));
+        }
+        Ok(Self(Arc::new(Table::open(dir).map_err(exception)?)))
+    }
+
+    /// Its directory.
+    #[getter]
+    fn path(&self) -> &Path {
+        self.0.dir()
+    }
+
+    /// The most sticks in its positions.
+    #[getter]
+    fn max_total(&self) -> u32 {
+        self.0.max_total()
+    }
+
+    /// Whether it is for misère play.
+    #[getter]
+    fn misere(&self) -> bool {
+        self.0.space().misere
+    }
+
+    /// A hash of its space and all its outcomes.
+    #[getter]
+    fn digest(&self) -> &str {
+        self.0.digest()
+    }
+
+    /// Whether the player to move loses. Raises OutOfReachError if the table does not hold the position.
+    fn is_null(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let (py, position) = (position.py(), position_of(position)?);
+        py.detach(|| self.is_null_if_held(self.0.outcome(&position))).map_err(exception)
+    }
+
+    /// `is_null` for each position, as an array of booleans. Much faster than asking one by one.
+    fn are_null<'py>(&self, positions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        answer_all(positions, |batch| {
+            let nulls = || self.0.outcomes(batch).into_iter().map(|outcome| self.is_null_if_held(outcome));
+            watch(positions.py(), Threads::EveryCore, &Interrupt::new(), || all_or_failure(batch, nulls()))?
+                .map_err(exception)
+        })
+    }
+
+    /// A record for each total, with the keys total, positions, cold_null and hot_null.
+    ///
+    /// With `by_sides`, one for each split of a total, with the keys bland and spicy in place of total.
+    #[pyo3(signature = (*, by_sides = false))]
+    fn census<'py>(&self, py: Python<'py>, by_sides: bool) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let record = |keys: &[(&str, u32)], counts: [u128; 3]| {
+            let keys = keys.iter().map(|&(name, sticks)| (name, u128::from(sticks)));
+            keys.chain(["positions", "cold_null", "hot_null"].into_iter().zip(counts)).into_py_dict(py)
+        };
+        if by_sides {
+            let record = |SidesCensus { bland, spicy, positions, cold_null, hot_null }| {
+                record(&[("bland", bland), ("spicy", spicy)], [positions, cold_null, hot_null])
+            };
+            py.detach(|| self.0.census_by_sides()).map_err(exception)?.into_iter().map(record).try_collect()
+        } else {
+            let record = |Census { total, positions, cold_null, hot_null }| {
+                record(&[("total", total)], [positions, cold_null, hot_null])
+            };
+            py.detach(|| self.0.census()).map_err(exception)?.into_iter().map(record).try_collect()
+        }
+    }
+
+    /// Iterates over its cold (or hot) null positions by rising total, up to `max_total` if that is given.
+    ///
+    /// `where` is an expression such as "len(bland) == 2". `reduced` leaves out the positions that have a row
+    /// length on both sides.
+    #[pyo3(signature = (max_total = None, *, r#where = None, hot = false, reduced = false))]
+    fn null_positions(
+        &self,
+        py: Python<'_>,
+        max_total: Option<u32>,
+        r#where: Option<&str>,
+        hot: bool,
+        reduced: bool,
+    ) -> PyResult<NullPositions> {
+        NullPositions::start(py, self.scan(max_total, r#where, hot, reduced)?)
+    }
+
+    /// Tests a claim such as "!null || sum(bland) >= sum(spicy)" on each of its cold (or hot) positions.
+    ///
+    /// The other arguments choose positions as for `null_positions`. At most `limit` counterexamples are kept.
+    #[pyo3(signature = (claim, max_total = None, *, r#where = None, hot = false, reduced = false, limit = 10))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn check(
+        &self,
+        py: Python<'_>,
+        claim: &str,
+        max_total: Option<u32>,
+        r#where: Option<&str>,
+        hot: bool,
+        reduced: bool,
+        limit: usize,
+    ) -> PyResult<PyVerdict> {
+        PyVerdict::of(py, self.scan(max_total, r#where, hot, reduced)?, claim, limit)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Table: {}, to total {}>", self.0.space(), self.0.max_total())
+    }
+
+    fn __getnewargs__(&self) -> (&Path,) {
+        (self.0.dir(),)
+    }
+}
+
+impl PyTable {
+    fn is_null_if_held(&self, outcome: Result<Option<Outcome>>) -> Result<bool> {
+        let not_held = || {
+            let held = format!("the table holds only {}, to total {}", self.0.space(), self.0.max_total());
+            Error::out_of_reach(held).advise("an Oracle reaches further")
+        };
+        Ok(outcome?.ok_or_else(not_held)? == Outcome::Null)
+    }
+
+    fn scan(&self, max_total: Option<u32>, filter: Option<&str>, hot: bool, reduced: bool) -> PyResult<Scan> {
+        let scan = Scan::new(Arc::clone(&self.0), max_total.unwrap_or(self.0.max_total()));
+        let scan = scan.space(self.0.space()).heat(heat(hot));
+        let scan = if reduced { scan.reduced() } else { scan };
+        filter.into_iter().try_fold(scan, Scan::filter).map_err(exception)
+    }
+}
