@@ -29,7 +29,7 @@ fn compare(bland: &[u64], spicy: &[u64]) -> usize {
     {
         others.reverse();
         let Some((row, _)) = closed_forms::completion(&others, &spicy) else { continue };
-        assert_eq!(row, sweep.completion(&others, &spicy).into(), "{others:?} {spicy:?}");
+        assert_eq!(row, u128::from(sweep.completion(&others, &spicy)), "{others:?} {spicy:?}");
         compared += 1;
         let row = row as u64;
         for (row, heat) in (row.saturating_sub(5).max(1)..=row + 1).cartesian_product([Heat::Cold, Heat::Hot])

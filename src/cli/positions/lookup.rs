@@ -93,7 +93,7 @@ impl Lookup {
 #[derive(Default)]
 struct Batch {
     texts: String,
-    lines: Vec<(u64, Result<Range<usize>, Box<Error>>)>,
+    lines: Vec<(u64, Result<Range<usize>>)>,
 }
 
 impl Batch {
@@ -106,7 +106,7 @@ impl Batch {
                 Err(cause) => return (batch, Err(cause)),
             };
             let start = batch.texts.len();
-            let text = text.map(|text| batch.texts.push_str(&text)).map_err(Box::new);
+            let text = text.map(|text| batch.texts.push_str(&text));
             batch.lines.push((line, text.map(|()| start..batch.texts.len())));
             if batch.lines.len() == BATCH_POSITIONS || batch.texts.len() >= BATCH_BYTES {
                 return (batch, Ok(true));
@@ -117,7 +117,7 @@ impl Batch {
 
     fn parse(self, rules: &RulesArgs, file: &Path) -> Vec<Result<Position>> {
         let positions = self.lines.into_par_iter().map(|(line, text)| {
-            let position = text.map_err(|error| *error).and_then(|range| rules.position(&self.texts[range]));
+            let position = text.and_then(|range| rules.position(&self.texts[range]));
             position.map_err(|error| Error::input(format!("line {line}: {error}")).at(file))
         });
         positions.collect()
