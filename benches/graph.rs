@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use itertools::Itertools;
 use spicy_nim::{Graph, Outcome};
 
 const VERTICES: usize = 1_000_000;
@@ -10,8 +11,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let edges = |arrow: &str| -> String {
         (1..VERTICES).rev().map(|from| format!("{from}{arrow}{}\n", from - 1)).collect()
     };
-    for (language, text) in [("edge list", edges(" ")), ("DOT", format!("digraph {{\n{}}}\n", edges(" -> ")))]
-    {
+    let texts = [
+        ("edge list", edges(" ")),
+        ("DOT", format!("digraph {{\n{}}}\n", edges(" -> "))),
+        ("DOT in one statement", format!("digraph {{ {} }}\n", (0..VERTICES).rev().join(" -> "))),
+    ];
+    for (language, text) in texts {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, text)?;
         let start = Instant::now();

@@ -1,93 +1,99 @@
 //! The vertices and edges of a DOT file. Attributes and ports say how to draw it, and are passed over.
 
 use std::collections::HashMap;
+use std::mem::take;
 
 use indexmap::IndexSet;
 use petgraph::graph::NodeIndex;
-use tree_sitter::{Node, Parser};
+use rayon::prelude::*;
+use tree_sitter::{Node, Parser, Tree};
 
 use crate::error::{Error, Result};
 use crate::graph::Graph;
+use crate::graph::dot_pieces::{Piece, pieces};
 
-/// The syntax tree takes far more memory than the text.
+/// A file may offer no place to cut, and a syntax tree takes far more memory than its text.
 const MAX_BYTES: usize = 32 << 20;
 const MAX_NESTING: usize = 100;
+const PIECE_BYTES: usize = 512;
+const PIECES_AT_ONCE: usize = 32;
 
 type Members = IndexSet<NodeIndex>;
+
+/// What the pieces so far have said.
+#[derive(Default)]
+struct Found {
+    graph: Graph,
+    /// A named subgraph may be opened again, and keeps the vertices that it had.
+    subgraphs: HashMap<String, Members>,
+    /// The vertices before the arrow at which the last piece was cut.
+    tails: Vec<NodeIndex>,
+}
 
 pub(super) fn parse(text: &str) -> Result<Graph> {
     if text.len() > MAX_BYTES {
         return Err(Error::input("a DOT file may hold at most 32 MiB; give a larger graph as an edge list"));
     }
-    let mut parser = Parser::new();
-    parser.set_language(tree_sitter_dot::language()).expect("the grammar suits this version of the parser");
-    let masked = mask(text);
-    // Graphviz accepts `{a, b}` for `{a b}`. The grammar has commas only where they are optional.
-    let tree = parser.parse(masked.replace(',', " "), None).expect("it has a language and no time limit");
-    let root = tree.root_node();
-    let mut reader = Reader { text, masked: &masked, graph: Graph::new(), subgraphs: HashMap::new() };
-    reader.check_syntax(root)?;
-    let (Some(kind), Some(block)) = (root.child_by_field_name("type"), root.child_by_field_name("block"))
-    else {
-        return Err(reader.error(root, "expected `digraph { ... }`"));
-    };
-    if reader.source(kind).eq_ignore_ascii_case("graph") {
-        return Err(reader.error(kind, "moves have a direction; write `digraph`, and `->` for `--`"));
-    }
-    reader.gather(block, 0, &mut Members::new())?;
-    Ok(reader.graph)
+    parse_in_pieces(text, PIECE_BYTES)
 }
 
-/// The text with its comments and the insides of its strings blanked, each byte in its place. The grammar
-/// would take the inside of `"#ff0000"` for a comment, and knows no string that runs over a line's end.
-fn mask(text: &str) -> String {
-    let mut masked = String::with_capacity(text.len());
-    while let Some(start) = text[masked.len()..].find(['"', '<', '#', '/']) {
-        masked.push_str(&text[masked.len()..][..start]);
-        let rest = &text[masked.len()..];
-        let (mut escaped, mut depth) = (false, 0);
-        let end = match rest.as_bytes() {
-            [b'"', inside @ ..] => inside.iter().position(|&byte| {
-                let closes = !escaped && byte == b'"';
-                escaped = !escaped && byte == b'\\';
-                closes
-            }),
-            [b'<', inside @ ..] => inside.iter().position(|&byte| {
-                depth += i32::from(byte == b'<') - i32::from(byte == b'>');
-                depth < 0
-            }),
-            [b'/', b'*', ..] => rest[2..].find("*/").map(|inside| inside + 4),
-            [b'#', ..] | [b'/', b'/', ..] => Some(rest.find('\n').unwrap_or(rest.len())),
-            _ => None,
+fn parse_in_pieces(file: &str, size: usize) -> Result<Graph> {
+    let (mut found, mut pieces, mut parsed) = (Found::default(), pieces(file, size), Vec::new());
+    loop {
+        let batch: Vec<_> = pieces.by_ref().take(PIECES_AT_ONCE).collect();
+        let read = |(tree, piece): (Tree, Piece)| {
+            Reader { file, piece: &piece, found: &mut found }.read(tree.root_node())
         };
-        match end {
-            Some(inside) if rest.starts_with(['"', '<']) => {
-                masked.extend([&rest[..1], &"x".repeat(inside), &rest[inside + 1..][..1]]);
-            }
-            Some(comment) => masked.push_str(&" ".repeat(comment)),
-            // Unclosed or stray: the parser reports the first character, and need not see the rest.
-            None => return masked + &rest[..1],
+        let (verdict, next) = rayon::join(
+            || parsed.into_iter().try_for_each(read),
+            || batch.into_par_iter().map(|piece| (syntax_tree(&piece), piece)).collect(),
+        );
+        verdict?;
+        parsed = next;
+        if parsed.is_empty() {
+            return Ok(found.graph);
         }
     }
-    let rest = &text[masked.len()..];
-    masked + rest
+}
+
+fn syntax_tree(piece: &Piece) -> Tree {
+    let mut parser = Parser::new();
+    parser.set_language(tree_sitter_dot::language()).expect("the grammar suits this version of the parser");
+    // Graphviz accepts `{a, b}` for `{a b}`. The grammar has commas only where they are optional.
+    parser.parse(piece.masked.replace(',', " "), None).expect("it has a language and no time limit")
 }
 
 struct Reader<'a> {
-    text: &'a str,
-    masked: &'a str,
-    graph: Graph,
-    /// A named subgraph may be opened again, and keeps the vertices that it had.
-    subgraphs: HashMap<String, Members>,
+    file: &'a str,
+    piece: &'a Piece,
+    found: &'a mut Found,
 }
 
-impl Reader<'_> {
-    fn source(&self, node: Node) -> &str {
-        &self.text[node.byte_range()]
+impl<'a> Reader<'a> {
+    fn read(&mut self, root: Node) -> Result<()> {
+        self.check_syntax(root)?;
+        let (Some(kind), Some(block)) = (root.child_by_field_name("type"), root.child_by_field_name("block"))
+        else {
+            return Err(self.error(root, "expected `digraph { ... }`"));
+        };
+        if self.source(kind).eq_ignore_ascii_case("graph") {
+            return Err(self.error(kind, "moves have a direction; write `digraph`, and `->` for `--`"));
+        }
+        self.gather(block, 0, &mut Members::new())
+    }
+
+    fn source(&self, node: Node) -> &'a str {
+        &self.piece.text[node.byte_range()]
+    }
+
+    /// The place in the file of a byte of the piece.
+    fn locate(&self, byte: usize) -> usize {
+        let Piece { body, offset, .. } = self.piece;
+        offset + byte.clamp(body.start, body.end) - body.start
     }
 
     fn error(&self, node: Node, message: &str) -> Error {
-        let line = self.text[..node.start_byte()].matches('\n').count() + 1;
+        let line = self.file[..self.locate(node.start_byte())].matches('\n').count() + 1;
         Error::input(format!("line {line}: {message}"))
     }
 
@@ -101,7 +107,8 @@ impl Reader<'_> {
         {
             node = child;
         }
-        let near: String = self.source(node).lines().take(1).flat_map(str::chars).take(40).collect();
+        let near = &self.file[self.locate(node.start_byte())..];
+        let near: String = near.lines().take(1).flat_map(str::chars).take(40).collect();
         let fault =
             if node.is_missing() { format!("`{}` is missing", node.kind()) } else { format!("see `{near}`") };
         Err(self.error(node, &format!("this is not valid DOT: {fault}")))
@@ -109,11 +116,11 @@ impl Reader<'_> {
 
     /// Whether a comma joins an edge to more vertices, as in `a -> b, c`, which the grammar would drop.
     fn touches_comma(&self, edge: Node) -> bool {
-        self.masked[..edge.start_byte()].trim_end().ends_with(',')
-            || self.masked[edge.end_byte()..].trim_start().starts_with(',')
+        self.piece.masked[..edge.start_byte()].trim_end().ends_with(',')
+            || self.piece.masked[edge.end_byte()..].trim_start().starts_with(',')
     }
 
-    /// Reads the statements under `node`, and adds the vertices that they name to `members`.
+    /// Reads the statements under `node`, and in a subgraph adds the vertices that they name to `members`.
     fn gather(&mut self, node: Node, depth: usize, members: &mut Members) -> Result<()> {
         match node.kind() {
             "block" | "stmt_list" | "node_stmt" => {
@@ -121,7 +128,7 @@ impl Reader<'_> {
                     self.gather(child, depth, members)?;
                 }
             }
-            "node_id" | "subgraph" => members.extend(self.end(node, depth)?),
+            "node_id" | "subgraph" => members.extend(self.end(node, depth)?.iter().filter(|_| depth > 0)),
             "edge_stmt" if self.touches_comma(node) => {
                 return Err(self.error(node, "put several ends of an edge in braces, as in `a -> {b c}`"));
             }
@@ -132,10 +139,16 @@ impl Reader<'_> {
                         "edgeop" if self.source(child) == "--" => {
                             return Err(self.error(child, "moves have a direction; write `->` for `--`"));
                         }
+                        "subgraph" if child.start_byte() < self.piece.body.start => {
+                            tails = take(&mut self.found.tails);
+                        }
+                        "subgraph" if child.start_byte() >= self.piece.body.end => {
+                            self.found.tails = take(&mut tails);
+                        }
                         "node_id" | "subgraph" => {
                             let heads = self.end(child, depth)?;
-                            self.graph.join(&tails, &heads)?;
-                            members.extend(&heads);
+                            self.found.graph.join(&tails, &heads)?;
+                            members.extend(heads.iter().filter(|_| depth > 0));
                             tails = heads;
                         }
                         _ => {}
@@ -149,18 +162,24 @@ impl Reader<'_> {
 
     /// The vertices that one end of an edge stands for: one, or those of a subgraph.
     fn end(&mut self, node: Node, depth: usize) -> Result<Vec<NodeIndex>> {
+        // Walking down to a plain name would cost more than all else that is done with it.
+        let text = self.source(node);
+        if text.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return Ok(vec![self.found.graph.vertex(text)?]);
+        }
         let id = node.named_children(&mut node.walk()).find(|child| child.kind() == "id");
         let name = id.map(|id| self.name(id));
         let Some(block) = node.child_by_field_name("block") else {
-            return Ok(vec![self.graph.vertex(&name.unwrap_or_default())?]);
+            return Ok(vec![self.found.graph.vertex(&name.unwrap_or_default())?]);
         };
         if depth == MAX_NESTING {
             return Err(self.error(node, &format!("subgraphs may nest at most {MAX_NESTING} deep")));
         }
-        let mut members = name.as_ref().and_then(|name| self.subgraphs.remove(name)).unwrap_or_default();
+        let mut members =
+            name.as_ref().and_then(|name| self.found.subgraphs.remove(name)).unwrap_or_default();
         self.gather(block, depth + 1, &mut members)?;
         let vertices = members.iter().copied().collect();
-        self.subgraphs.extend(name.map(|name| (name, members)));
+        self.found.subgraphs.extend(name.map(|name| (name, members)));
         Ok(vertices)
     }
 
@@ -187,5 +206,50 @@ fn unescape(quoted: &str, name: &mut String) {
             Some('\n') => {}
             escaped => name.push(escaped.unwrap_or(c)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn where_a_file_is_cut_changes_neither_its_graph_nor_its_validity() {
+        let words = [
+            "a",
+            "b",
+            "c",
+            "é",
+            "-1",
+            "\"d;->\"",
+            "a:n",
+            "{a b}",
+            "{}",
+            "subgraph s {c -> d;}",
+            "subgraph s {}",
+            "a -> b",
+            "-> c",
+            "-> e",
+            "->",
+            ";",
+            "\n",
+            "[k=v; l=w]",
+            "k=v",
+            "node [k=v]",
+            ",",
+            "/* -> */",
+        ];
+        let (mut random, mut valid) = (fastrand::Rng::with_seed(6), 0);
+        for _ in 0..2000 {
+            let body = (0..random.usize(1..10)).map(|_| words[random.usize(..words.len())]).join(" ");
+            let file = format!("digraph {{ {body} }}");
+            let [whole, cut] = [usize::MAX, random.usize(1..16)]
+                .map(|size| parse_in_pieces(&file, size).ok().map(|graph| format!("{graph:?}")));
+            assert_eq!(whole, cut, "{file}");
+            valid += usize::from(whole.is_some());
+        }
+        assert!((500..1500).contains(&valid), "{valid}");
     }
 }

@@ -1,5 +1,6 @@
 //! Kernels and Grundy values of acyclic graphs.
 
+mod dot_pieces;
 mod dot_reader;
 mod dot_writer;
 mod doubts;

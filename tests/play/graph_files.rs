@@ -85,6 +85,7 @@ fn every_spelling_of_a_dot_graph_gives_one_graph() {
 #[test]
 fn faulty_dot_is_refused_with_its_line() {
     let deep = format!("digraph {{ {} a {} }}", "{".repeat(50_000), "}".repeat(50_000));
+    let long = format!("digraph {{\n{}c -> ;\n}}", "a -> b\n".repeat(5000));
     for (file, message) in [
         ("graph { a -- b }", "line 1: moves have a direction"),
         ("digraph {\n a -- b }", "line 2: moves have a direction"),
@@ -95,6 +96,7 @@ fn faulty_dot_is_refused_with_its_line() {
         ("digraph { a -> b, c }", "in braces"),
         ("digraph { a, b -> c }", "in braces"),
         (&deep, "at most 100 deep"),
+        (&long, "line 5002: this is not valid DOT"),
     ] {
         assert_has(&run("kernel -", file).failed(2), message);
     }
