@@ -71,10 +71,11 @@ impl Arena {
         if ledger.recent_peak * Self::SLACK < ledger.peak {
             ledger.peak = ledger.recent_peak;
             let mut gap = 0;
-            for used in ledger.ranges.allocated_ranges().chain([self.map.len() / 8..0]) {
+            for used in ledger.ranges.allocated_ranges() {
                 self.discard(gap..used.start);
                 gap = used.end;
             }
+            self.discard(gap..self.map.len() / 8);
         }
         ledger.recent_peak = ledger.used;
     }

@@ -8,10 +8,10 @@ use super::options::GenerateOptions;
 use super::plan::{Plan, Sizes};
 use super::run::generate;
 use super::survey::agreed_space;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Heat;
 use crate::rank::{Index, Space};
-use crate::table::{Form, Shape, Shelf};
+use crate::table::{Form, Shape, Shelf, temporary_dir};
 
 /// The size of the table that is made to see how well a space compresses: a fraction of a second.
 pub(super) const PILOT_PAIRS: u64 = 1 << 28;
@@ -21,18 +21,10 @@ const BYTES_PER_BLOCK: u64 = 90;
 /// The gain in compression falls by a factor e each time the table grows by e to this power.
 const FADE: f64 = 4.0;
 
-/// What filling a table from nothing takes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Estimate {
-    /// The pairs of cores that are computed; theorems give the rest.
-    pub computed_pairs: u64,
-    pub memory_bytes: u64,
-}
-
-/// Estimates a run at once, or gives the error that would refuse it.
-pub(crate) fn estimate(options: &GenerateOptions) -> Result<Estimate> {
-    let plan = fresh_plan(&Index::new(options.space.unwrap_or_default(), options.max_total)?, options, 1)?;
-    Ok(Estimate { computed_pairs: plan.sizes.pairs(), memory_bytes: plan.memory() as u64 })
+/// Whether a new table is within the limits and the memory budget.
+pub(crate) fn fits(options: &GenerateOptions) -> bool {
+    let index = Index::new(options.space.unwrap_or_default(), options.max_total);
+    index.and_then(|index| fresh_plan(&index, options, 1)).is_ok()
 }
 
 fn fresh_plan(index: &Index, options: &GenerateOptions, ranks: usize) -> Result<Plan> {
@@ -82,7 +74,7 @@ pub(super) fn free_bytes(dir: &Path) -> Option<u64> {
 
 /// About the size of the whole table. Spaces compress very differently, so this measures a small table.
 pub(super) fn disk_bytes(space: Space, sizes: &Sizes, options: &GenerateOptions) -> Result<u64> {
-    let dir = tempfile::tempdir().map_err(|cause| Error::io(&std::env::temp_dir(), cause))?;
+    let dir = temporary_dir()?;
     let last = sizes.pairs.len() - 1;
     let pilot = (0..=last)
         .rfind(|&layer| sizes.pairs[layer] <= PILOT_PAIRS && sizes.blocks[layer] <= PILOT_BLOCKS)

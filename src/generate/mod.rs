@@ -19,7 +19,7 @@ mod team;
 
 #[cfg(feature = "mpi")]
 pub(crate) use cluster::Cluster;
-pub(crate) use estimate::{estimate, forecast};
+pub(crate) use estimate::{fits, forecast};
 pub use options::GenerateOptions;
 pub(crate) use options::{Event, machine_budget};
 pub use run::generate;

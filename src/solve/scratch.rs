@@ -13,7 +13,7 @@ use crate::solve::oracle::{Answer, Oracle, Source};
 use crate::solve::shelf::MEMORY;
 use crate::solve::sweep::Sweep;
 use crate::solve::tables::{read, whole_space};
-use crate::table::Table;
+use crate::table::{Table, temporary_dir};
 
 /// Fewer positions than this are always solved sooner one by one.
 const LEAST_BATCH: usize = 100;
@@ -74,7 +74,7 @@ impl Oracle {
 
     /// Gives `None` if it cannot be made, with no room on disk for instance: the solver then takes over.
     fn make_scratch(&self, total: u32) -> Option<Scratch> {
-        let dir = TempDir::with_prefix("spicy-nim-").ok()?;
+        let dir = temporary_dir().ok()?;
         let options = (GenerateOptions::new(total).space(whole_space(&self.rules)))
             .memory(MEMORY.min(machine_budget()))
             .interrupt(self.interrupt.clone());

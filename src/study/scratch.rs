@@ -5,10 +5,10 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::scan::{Scan, Step};
-use crate::error::{Error, Result};
-use crate::generate::{Event, GenerateOptions, estimate, generate};
+use crate::error::Result;
+use crate::generate::{Event, GenerateOptions, fits, generate};
 use crate::rank::{Index, Space};
-use crate::table::Shape;
+use crate::table::{Shape, temporary_dir};
 
 // Costs are measured in the time that one bit of a table takes to generate.
 /// Seconds: about total 70, or 400 with few rows.
@@ -29,7 +29,7 @@ fn quick_cost(space: Space, max_total: u32) -> Option<u64> {
         Some(cost + blocks.sum::<u64>() + BLAND_CORE * index.bland.count(layer) as u64)
             .filter(|&cost| cost <= QUICK)
     })?;
-    estimate(&GenerateOptions::new(max_total).space(space)).is_ok().then_some(cost)
+    fits(&GenerateOptions::new(max_total).space(space)).then_some(cost)
 }
 
 /// Whether a table takes only seconds to generate.
@@ -44,7 +44,7 @@ pub(super) fn provide(scan: &mut Scan, lookups: u64) -> Result<Option<TempDir>> 
     if scan.table.as_ref().is_some_and(|table| !(table.is_compact() && pays())) {
         return Ok(None);
     }
-    let dir = TempDir::with_prefix("spicy-nim-").map_err(|cause| Error::io(&std::env::temp_dir(), cause))?;
+    let dir = temporary_dir()?;
     let listener = Arc::clone(&scan.listener);
     let options = (GenerateOptions::new(scan.max_total).space(scan.space).threads(scan.threads))
         .interrupt(scan.interrupt.clone())

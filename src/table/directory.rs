@@ -4,6 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
+use tempfile::TempDir;
+
 use crate::error::{Error, ErrorKind, Result};
 
 pub(super) const MANIFEST: &str = "spicy-nim-manifest.json";
@@ -35,6 +37,11 @@ pub(crate) fn part_files(dir: &Path) -> Result<Vec<u64>> {
     let mut numbers: Vec<_> = names(dir)?.iter().filter_map(|name| part_number(name)).collect();
     numbers.sort_unstable();
     Ok(numbers)
+}
+
+/// A place for a table that lasts only as long as this value.
+pub(crate) fn temporary_dir() -> Result<TempDir> {
+    TempDir::with_prefix("spicy-nim-").map_err(|cause| Error::io(&std::env::temp_dir(), cause))
 }
 
 /// Keeps other writers out until it is dropped or its process dies.

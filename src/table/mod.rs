@@ -15,7 +15,7 @@ mod verify;
 mod writer;
 
 pub use census::{Census, SidesCensus};
-pub(crate) use directory::{Lock, claim, part_files};
+pub(crate) use directory::{Lock, claim, part_files, temporary_dir};
 pub(crate) use frames::EncodedBlock;
 pub(crate) use manifest::{Form, Manifest};
 pub(crate) use part::{Part, PartSummary};

@@ -3,8 +3,6 @@
 //! A plane is cut into strips of 512 bland cores. A strip has one row for each spicy core: eight words,
 //! or in the last strip as many as its cores need. Padding is zero.
 
-use bitvec::prelude::*;
-
 use crate::bits::words_for;
 use crate::rank::{BlockId, Index, STRIP};
 
@@ -55,10 +53,6 @@ pub(crate) struct Plane {
 }
 
 impl Plane {
-    pub fn is_null(&self, bland: usize, spicy: usize) -> bool {
-        self.words.view_bits::<Lsb0>()[self.shape.bit(bland, spicy)]
-    }
-
     /// One spicy core's bits as words: bland core `i` is bit `i % 64` of word `i / 64`.
     pub fn row(&self, spicy: usize) -> impl Iterator<Item = u64> {
         let strips = 0..self.shape.bland.div_ceil(STRIP);

@@ -74,9 +74,6 @@ impl Table {
     }
 
     /// One plane of a stored block of a full table. Settled blocks (`Index::is_settled`) have none.
-    ///
-    /// A compact table has no whole planes. To scan one, generate a temporary full table: that is far
-    /// quicker than undoing the cancellations, and takes about a hundredth of the scan's time.
     pub(crate) fn plane(&self, block: BlockId, heat: Heat) -> Result<Plane> {
         assert!(!self.is_compact(), "a compact table has no whole planes");
         self.stored_plane(block, heat)

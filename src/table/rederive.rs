@@ -94,13 +94,14 @@ impl Table {
     /// Checks a full table up to a layer, in at most `memory` bytes. `done` is told the pairs of each
     /// block twice, once for each side's moves.
     pub(crate) fn rederive(&self, max_total: u32, memory: u64, done: &(dyn Fn(u64) + Sync)) -> Result<()> {
-        let mut families = Vec::new();
-        for mover in [Mover::Spicy, Mover::Bland] {
+        let [spicy, bland] = [Mover::Spicy, Mover::Bland].map(|mover| {
             let blocks = (0..=max_total).flat_map(|layer| self.index.stored(layer));
             let groups = blocks
                 .into_group_map_by(|block| if mover == Mover::Bland { block.spicy } else { block.bland });
-            families.extend(groups.into_iter().sorted().map(|(_, blocks)| Family { mover, blocks }));
-        }
+            groups.into_iter().sorted().map(move |(_, blocks)| Family { mover, blocks })
+        });
+        // Bland moves take far longer to check, so taking turns keeps the time left honest.
+        let families = spicy.interleave(bland).collect_vec();
         let bytes = |family: &Family| {
             let sides = family.blocks.iter().map(|&block| family.sides(Shape::of(&self.index, block)));
             sides.map(|(own, other)| 16 * (own * words_for(other)) as u64).sum::<u64>()

@@ -8,7 +8,7 @@ use crate::cli::progress::Progress;
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, Result};
 use crate::generate::{GenerateOptions, generate, machine_budget};
-use crate::table::Table;
+use crate::table::{Table, temporary_dir};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,7 +68,7 @@ fn check_rules(table: &Table, max_total: u32) -> Result<()> {
         note(
             "A compact copy has no hot bits to rederive from, so a temporary full table is checked and compared.",
         );
-        let dir = tempfile::tempdir().map_err(|cause| Error::io(&std::env::temp_dir(), cause))?;
+        let dir = temporary_dir()?;
         let full = generate(&dir, &GenerateOptions::new(max_total).space(table.space()))?;
         return check_rules(&full, max_total).and_then(|()| table.check_copy_of(&full));
     }
