@@ -17,6 +17,45 @@ pub(super) struct Piece {
     pub offset: usize,
 }
 
+/// A name in a piece, with its quotes if it has any.
+pub(super) struct Word<'a> {
+    pub text: &'a str,
+    pub follows_arrow: bool,
+}
+
+impl Piece {
+    /// The names of an inner piece that is only a list of edges, as the bulk of a large file is. The
+    /// parser takes ten times as long over these. All else, faults included, is left to it.
+    pub fn bare_edges(&self) -> Option<Vec<Word<'_>>> {
+        const KEYWORDS: [&str; 6] = ["digraph", "edge", "graph", "node", "strict", "subgraph"];
+        let closing = self.text.len() - self.body.end;
+        if self.body.start == 0 || closing == 0 {
+            return None;
+        }
+        let (mut rest, mut words) = (self.masked[self.body.start..].trim_ascii_start(), Vec::new());
+        while rest.len() > closing {
+            let follows_arrow = rest.starts_with("->");
+            rest = rest.strip_prefix("->").unwrap_or(rest).trim_ascii_start();
+            let length = match rest.strip_prefix('"') {
+                Some(inside) => inside.find('"')? + 2,
+                None => rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')?,
+            };
+            let text = &self.text[self.text.len() - rest.len()..][..length];
+            let is_name = text.starts_with(|c: char| !c.is_ascii_digit())
+                && !KEYWORDS.iter().any(|keyword| text.eq_ignore_ascii_case(keyword));
+            if text.is_empty() || !(is_name || text.bytes().all(|byte| byte.is_ascii_digit())) {
+                return None;
+            }
+            words.push(Word { text, follows_arrow });
+            rest = rest[length..].trim_ascii_start();
+            if let Some(next) = rest.strip_prefix(';') {
+                rest = Some(next.trim_ascii_start()).filter(|next| !next.starts_with("->"))?;
+            }
+        }
+        Some(words)
+    }
+}
+
 /// Cuts as soon as it can after every `size` bytes: between the graph's own statements, or at their arrows.
 pub(super) fn pieces(text: &str, size: usize) -> impl Iterator<Item = Piece> {
     let masked = mask(text);

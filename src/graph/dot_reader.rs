@@ -10,13 +10,13 @@ use tree_sitter::{Node, Parser, Tree};
 
 use crate::error::{Error, Result};
 use crate::graph::Graph;
-use crate::graph::dot_pieces::{Piece, pieces};
+use crate::graph::dot_pieces::{Piece, Word, pieces};
 
 /// A file may offer no place to cut, and a syntax tree takes far more memory than its text.
 const MAX_BYTES: usize = 32 << 20;
 const MAX_NESTING: usize = 100;
 const PIECE_BYTES: usize = 512;
-const PIECES_AT_ONCE: usize = 32;
+const PIECES_AT_ONCE: usize = 128;
 
 type Members = IndexSet<NodeIndex>;
 
@@ -30,6 +30,25 @@ struct Found {
     tails: Vec<NodeIndex>,
 }
 
+impl Found {
+    fn add(&mut self, word: Word) -> Result<()> {
+        let mut name = String::new();
+        unescape(word.text.strip_prefix('"').map_or(word.text, |rest| &rest[..rest.len() - 1]), &mut name);
+        let head = self.graph.vertex(&name)?;
+        if word.follows_arrow {
+            self.graph.join(&self.tails, &[head])?;
+        }
+        self.tails.clear();
+        self.tails.push(head);
+        Ok(())
+    }
+}
+
+enum Parsed<'a> {
+    Edges(Vec<Word<'a>>),
+    Tree(Tree),
+}
+
 pub(super) fn parse(text: &str) -> Result<Graph> {
     if text.len() > MAX_BYTES {
         return Err(Error::input("a DOT file may hold at most 32 MiB; give a larger graph as an edge list"));
@@ -38,20 +57,21 @@ pub(super) fn parse(text: &str) -> Result<Graph> {
 }
 
 fn parse_in_pieces(file: &str, size: usize) -> Result<Graph> {
-    let (mut found, mut pieces, mut parsed) = (Found::default(), pieces(file, size), Vec::new());
+    let (mut found, mut pieces) = (Found::default(), pieces(file, size));
     loop {
         let batch: Vec<_> = pieces.by_ref().take(PIECES_AT_ONCE).collect();
-        let read = |(tree, piece): (Tree, Piece)| {
-            Reader { file, piece: &piece, found: &mut found }.read(tree.root_node())
-        };
-        let (verdict, next) = rayon::join(
-            || parsed.into_iter().try_for_each(read),
-            || batch.into_par_iter().map(|piece| (syntax_tree(&piece), piece)).collect(),
-        );
-        verdict?;
-        parsed = next;
-        if parsed.is_empty() {
+        if batch.is_empty() {
             return Ok(found.graph);
+        }
+        let parsed: Vec<_> = batch
+            .par_iter()
+            .map(|piece| piece.bare_edges().map_or_else(|| Parsed::Tree(syntax_tree(piece)), Parsed::Edges))
+            .collect();
+        for (piece, parsed) in batch.iter().zip(parsed) {
+            match parsed {
+                Parsed::Edges(words) => words.into_iter().try_for_each(|word| found.add(word))?,
+                Parsed::Tree(tree) => Reader { file, piece, found: &mut found }.read(tree.root_node())?,
+            }
         }
     }
 }
@@ -162,11 +182,6 @@ impl<'a> Reader<'a> {
 
     /// The vertices that one end of an edge stands for: one, or those of a subgraph.
     fn end(&mut self, node: Node, depth: usize) -> Result<Vec<NodeIndex>> {
-        // Walking down to a plain name would cost more than all else that is done with it.
-        let text = self.source(node);
-        if text.chars().all(|c| c.is_alphanumeric() || c == '_') {
-            return Ok(vec![self.found.graph.vertex(text)?]);
-        }
         let id = node.named_children(&mut node.walk()).find(|child| child.kind() == "id");
         let name = id.map(|id| self.name(id));
         let Some(block) = node.child_by_field_name("block") else {
@@ -223,6 +238,14 @@ mod tests {
             "c",
             "é",
             "-1",
+            "12",
+            "1a",
+            "1.5",
+            "Node",
+            r#""q\"""#,
+            "+",
+            "->7;",
+            "-> a -> b",
             "\"d;->\"",
             "a:n",
             "{a b}",
@@ -242,7 +265,7 @@ mod tests {
             "/* -> */",
         ];
         let (mut random, mut valid) = (fastrand::Rng::with_seed(6), 0);
-        for _ in 0..2000 {
+        for _ in 0..6000 {
             let body = (0..random.usize(1..10)).map(|_| words[random.usize(..words.len())]).join(" ");
             let file = format!("digraph {{ {body} }}");
             let [whole, cut] = [usize::MAX, random.usize(1..16)]
@@ -250,6 +273,6 @@ mod tests {
             assert_eq!(whole, cut, "{file}");
             valid += usize::from(whole.is_some());
         }
-        assert!((500..1500).contains(&valid), "{valid}");
+        assert!((1000..5000).contains(&valid), "{valid}");
     }
 }
