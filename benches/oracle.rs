@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
+use fastrand::Rng;
 use itertools::Itertools;
-use spicy_nim::{Heat, Oracle, Position, Rules};
+use spicy_nim::{Heat, Multisets, Oracle, Outcome, Position, Rules};
 
 /// For each number of rows, the splits that leave the most states with a product of (row + 1) near 10 billion.
 const LARGE_PRODUCTS: &[&str] = &[
@@ -51,6 +52,23 @@ fn time_completions(name: &str, family: &[Position]) {
     });
 }
 
+/// So many that the oracle makes a temporary table.
+fn time_batch(total: u32, count: usize) {
+    let multisets = (0..=total).map(|sticks| Multisets::new(sticks).unwrap()).collect_vec();
+    let mut rng = Rng::with_seed(1);
+    let random = |_| {
+        let spicy = rng.u32(..=total / 2);
+        let [bland, spicy] = [total - spicy, spicy].map(|sticks| &multisets[sticks as usize]);
+        let [bland, spicy] = [bland, spicy].map(|side| side.unrank(rng.u64(..side.count())).unwrap());
+        Position::new(bland, spicy, Heat::Cold)
+    };
+    let positions = (0..count).map(random).collect_vec();
+    time(&format!("batch of {count} of total {total}"), || {
+        let answers = Oracle::new(Rules::default()).answers(&positions).into_iter().map(Result::unwrap);
+        format!("{} null", answers.filter(|answer| answer.outcome == Outcome::Null).count())
+    });
+}
+
 fn main() {
     let normal = Rules::default;
     for text in ["(2,1000000;6,4)", "(1,1000001;600000,400000)", "999999999999999999 999999999999999998 1"] {
@@ -67,6 +85,7 @@ fn main() {
     time_outcome("general", normal(), "(12,13,14;11,10|12,4)");
     time_outcome("general, take 2,3,5", normal().take([2, 3, 5]).unwrap(), "(90,100;90,80)");
     time_outcome("refusal", normal(), "(1000,2000,3000,4000;3500,2500,1500)");
+    time_batch(60, 1_000_000);
 
     let family = (0..=2000).map(|x| Position::new([x], [6, 4], Heat::Cold));
     time_completions("complete x,?;6,4 to 2000", &family.collect_vec());
