@@ -163,6 +163,11 @@ impl Printer {
         let mut lines = Lines::new();
         for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
             let grundy = self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy(position)));
+            let grundy_failure = || Some(("the Grundy value of ", grundy.as_ref()?.as_ref().err()?));
+            let failure = answer.as_ref().err().map(|error| ("", error)).or_else(grundy_failure);
+            if let Some((_, error)) = failure.filter(|(_, error)| error.kind() == ErrorKind::Interrupted) {
+                return Err(error.clone());
+            }
             match &mut self.records {
                 Some(records) => write_record(records, text, answer.as_ref().ok(), grundy.as_ref())?,
                 None => {
@@ -170,11 +175,7 @@ impl Printer {
                     write_verdict(&mut lines, answer.as_ref().ok(), grundy.as_ref())?;
                 }
             }
-            let failures = [("", answer.err()), ("the Grundy value of ", grundy.and_then(Result::err))];
-            if let Some((what, error)) = failures.into_iter().find_map(|(what, error)| Some((what, error?))) {
-                if error.kind() == ErrorKind::Interrupted {
-                    return Err(error);
-                }
+            if let Some((what, error)) = failure {
                 lines.flush()?;
                 let error = Error::new(error.kind(), format!("{what}{text} is unknown: {error}"));
                 self.status = self.status.and(report(&error));
