@@ -42,6 +42,16 @@ impl Shapes {
         Some(Self { bound: bound.to_vec(), below })
     }
 
+    /// No more than the number of shapes within `bound`, found without indexing them: of the ways to cut its
+    /// first k rows, at most k! give the same shape.
+    pub fn at_least(bound: &[u64]) -> u64 {
+        let counts = (1..).zip(bound).scan(1u64, |count, (rows, &row)| {
+            *count = count.saturating_mul(row.saturating_add(1)) / rows;
+            Some(*count)
+        });
+        counts.max().unwrap_or(1)
+    }
+
     pub fn count(&self) -> u64 {
         self.below.first().map_or(1, |counts| counts[counts.len() - 1])
     }
@@ -120,5 +130,21 @@ impl Slots {
             }
         }
         started
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_count_is_never_too_high() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..2000 {
+            let mut bound: Vec<u64> = (0..random.usize(0..9)).map(|_| random.u64(0..40)).collect();
+            bound.sort_unstable_by(|a, b| b.cmp(a));
+            assert!(Shapes::at_least(&bound) <= Shapes::new(&bound).unwrap().count(), "{bound:?}");
+        }
+        assert!(Shapes::at_least(&[1_000_000, 1_000_000, 1]) > 500_000_000_000);
     }
 }

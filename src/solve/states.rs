@@ -154,15 +154,20 @@ impl States {
 
 impl Solution for States {
     fn cost(extent: &Extent, rules: &Rules) -> Result<Cost> {
-        let Numbering { groups, radixes, .. } = Numbering::new(extent)?;
-        let states: u64 = radixes.iter().product();
         // On average a row is half its length.
         let moves_in = |&row: &u64| match rules.takes() {
             None => row.div_ceil(2),
             Some(takes) => takes.partition_point(|&taken| taken <= row) as u64,
         };
-        let moves =
-            states * (extent.groups.iter().flatten().map(moves_in).sum::<u64>() + radixes.len() as u64);
+        let moves_each = extent.groups.iter().flatten().map(moves_in).fold(0, u64::saturating_add);
+        // Indexing long rows takes milliseconds, too long for each of a batch that is out of reach.
+        let least = extent.groups.iter().map(|bound| Shapes::at_least(bound)).fold(1, u64::saturating_mul);
+        if least > MOST_STATES || least.saturating_mul(moves_each) > MOST_MOVES {
+            return Err(too_large());
+        }
+        let Numbering { groups, radixes, .. } = Numbering::new(extent)?;
+        let states: u64 = radixes.iter().product();
+        let moves = states * (moves_each + radixes.len() as u64);
         let indexes = groups.iter().map(|group| group.shapes.count() * (8 + 12 * group.shapes.most_places()));
         let bytes = states * 2 + indexes.sum::<u64>();
         if moves > MOST_MOVES || bytes > MEMORY {

@@ -22,6 +22,7 @@ use crate::solve::shapes::{Shapes, Slots};
 use crate::solve::shelf::{Cost, Extent, MEMORY, Solution};
 
 const MOST_STEPS: u64 = 8_000_000_000;
+const MOST_CELLS: u64 = MEMORY / 4;
 const LONGEST_ROW: u64 = 1 << 31;
 /// The cell of rows whose null length is past the extent.
 const BEYOND: u32 = u32::MAX;
@@ -81,11 +82,15 @@ impl Sweep {
 }
 
 fn too_large() -> Error {
-    Error::out_of_reach("too many long rows for the solver")
+    Error::out_of_reach("the rows are too long or too many for the solver")
 }
 
 /// The bland shapes, the spicy shapes, and the words that hold all lengths of the longest row.
 fn dimensions(extent: &Extent) -> Result<(Shapes, Shapes, usize)> {
+    // Indexing long rows takes milliseconds, too long for each of a batch that is out of reach.
+    if Shapes::at_least(&extent.groups[0]).saturating_mul(Shapes::at_least(&extent.groups[1])) > MOST_CELLS {
+        return Err(too_large());
+    }
     let shapes = |group: usize| Shapes::new(&extent.groups[group]).ok_or_else(too_large);
     let longest = Some(extent.groups[2][0]).filter(|&row| row < LONGEST_ROW).ok_or_else(too_large)?;
     Ok((shapes(0)?, shapes(1)?, longest as usize / 64 + 1))
@@ -104,7 +109,7 @@ impl Solution for Sweep {
     fn cost(extent: &Extent, _: &Rules) -> Result<Cost> {
         let (bland, spicy, words) = dimensions(extent)?;
         let cells = bland.count().saturating_mul(spicy.count());
-        if cells > MEMORY / 4 {
+        if cells > MOST_CELLS {
             return Err(too_large());
         }
         let (bland_rows, spicy_rows) = (&extent.groups[0], &extent.groups[1]);
