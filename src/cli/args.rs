@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::output::Format;
+use crate::cli::status::note;
+use crate::error::{Error, ErrorKind, Result};
 use crate::rank::{Bounds, Space};
+use crate::table::{Manifest, Table};
 
 const DEFAULT_TABLE: &str = "spicy-nim-table";
 const TABLE_VARIABLE: &str = "SPICY_NIM_TABLE";
@@ -28,13 +31,51 @@ impl Global {
     }
 
     /// The directory named by flag or variable. Unlike the default one, it must exist.
-    pub fn named_table(&self) -> Option<PathBuf> {
+    fn named_table(&self) -> Option<PathBuf> {
         let variable = || std::env::var_os(TABLE_VARIABLE).filter(|dir| !dir.is_empty()).map(PathBuf::from);
         self.table.clone().or_else(variable)
     }
 
     pub fn table_dir(&self) -> PathBuf {
         self.named_table().unwrap_or_else(|| DEFAULT_TABLE.into())
+    }
+
+    /// The table for a command that can do without one. Gives `None` where there is no default table, and for a
+    /// table whose first layers are still to come.
+    pub fn optional_table(&self) -> Result<Option<Table>> {
+        let dir = self.table_dir();
+        let is_unborn = || matches!(Manifest::read(&dir), Ok(Some(Manifest { max_total: None, .. })));
+        match Table::open(&dir) {
+            Err(_) if is_unborn() => Ok(None),
+            Err(error) if error.kind() == ErrorKind::Input && self.named_table().is_none() => {
+                if dir.exists() {
+                    note(format_args!("spicy-nim: going on without a table: {error}"));
+                }
+                Ok(None)
+            }
+            table => table.map(Some),
+        }
+    }
+}
+
+// Rule flags that a command reads only to say why they do not apply.
+#[derive(Args)]
+pub struct OtherGames {
+    #[arg(long, hide = true)]
+    take: Option<String>,
+    #[arg(long, hide = true)]
+    game: Option<String>,
+    #[arg(long, hide = true)]
+    no_repeat: bool,
+}
+
+impl OtherGames {
+    pub fn refuse(&self, reason: &str) -> Result<()> {
+        if self.take.is_some() || self.game.is_some() || self.no_repeat {
+            return Err(Error::input(reason)
+                .advise("`spicy-nim lookup` and `moves` solve --take, --game and --no-repeat"));
+        }
+        Ok(())
     }
 }
 

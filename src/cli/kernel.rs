@@ -1,7 +1,7 @@
 //! The `kernel` command.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
@@ -9,6 +9,7 @@ use clap::{Args, Subcommand};
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Lines, Records};
 use crate::cli::positions::RulesArgs;
+use crate::cli::save::save;
 use crate::cli::status::{Status, note};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
@@ -63,7 +64,7 @@ impl Command {
         match &args.dot {
             Some(path) if is_standard(path) => print_dot(&kernel)?,
             Some(path) => {
-                save_dot(&kernel, path).map_err(|cause| Error::io(path, cause))?;
+                save(path, |out| kernel.write_dot(out))?;
                 print(&kernel, global.format)?;
             }
             None => print(&kernel, global.format)?,
@@ -115,23 +116,6 @@ fn note_doubts(graph: &Graph) {
         (Some(name), 0) => note(format_args!("{name:?} is a vertex with no edge; start a title with #.")),
         (Some(name), more) => note(format_args!("{name:?} and {more} more are vertices with no edge.")),
     }
-}
-
-/// A file is replaced whole or not at all. A pipe, a device or a link is written through.
-fn save_dot(kernel: &Kernel, path: &Path) -> io::Result<()> {
-    let write = |file: &File| {
-        let mut out = BufWriter::new(file);
-        kernel.write_dot(&mut out).and_then(|()| out.flush())
-    };
-    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-        return write(&File::create(path)?);
-    }
-    let path = std::path::absolute(path)?;
-    let draft =
-        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |at| File::create_new(at))?;
-    write(draft.as_file())?;
-    draft.persist(&path)?;
-    Ok(())
 }
 
 fn print_dot(kernel: &Kernel) -> Result<()> {

@@ -7,6 +7,7 @@ mod manual;
 mod output;
 mod positions;
 mod progress;
+mod save;
 mod signals;
 mod status;
 mod study;

@@ -7,7 +7,7 @@ mod space;
 
 pub(crate) use cores::Cores;
 pub use cores::Multisets;
-pub(crate) use index::{BlockId, Index, Place};
+pub(crate) use index::{BlockId, Index, MAX_TOTAL, Place};
 pub(crate) use runs::{Run, Runs, STRIP, Strip};
 pub(crate) use space::Bounds;
 pub use space::Space;

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::{Position, Rules};
-use crate::rank::Space;
+use crate::rank::{MAX_TOTAL, Space};
 use crate::solve::oracle::{Answer, Oracle, Source};
 use crate::table::Table;
 
-/// The largest total that `generate` accepts.
-const MAX_TOTAL: u32 = 1000;
 /// Past this total, a table without bounds fills a laptop's disk.
 const LARGEST_UNBOUNDED: u32 = 90;
 

@@ -61,6 +61,7 @@ impl Scan {
                 tally.counterexamples.iter().flat_map(|packed| (0..packed.len()).map(|i| packed.get(i)));
             verdict.counterexamples.extend(found.take(wanted.load(Ordering::Relaxed)));
             wanted.store(limit - verdict.counterexamples.len(), Ordering::Relaxed);
+            Ok(())
         })?;
         if verdict.checked == 0 {
             return Err(Error::input("no position matches, so nothing was checked"));

@@ -159,11 +159,17 @@ fn word<'t>(input: &mut &'t str) -> Parsed<&'t str> {
     take_while(1.., |c: char| c.is_alphanumeric() || c == '_').parse_next(input)
 }
 
+/// The end of 1,000, which would otherwise be read as the rows 1 and 0.
+fn is_thousands(digits: &str) -> bool {
+    digits.len() == 3 && digits.starts_with('0')
+}
+
 /// Reads a pattern as generously as a position: optional brackets, `/` for `;`, later semicolons as commas.
 fn parse(pattern: &str) -> Result<Vec<Vec<Row<&str>>>> {
     fn rows<'t>(separators: &'static [char]) -> impl Parser<&'t str, Vec<Row<&'t str>>, EmptyError> {
         let not_heat = preceded(not((one_of(['h', 'H']), eof)), name);
-        let row = alt((number.map(Row::Fixed), not_heat.map(Row::Variable), '?'.value(Row::Wanted)));
+        let fixed = preceded(not(word.verify(is_thousands)), number);
+        let row = alt((fixed.map(Row::Fixed), not_heat.map(Row::Variable), '?'.value(Row::Wanted)));
         preceded(multispace0, repeat(0.., terminated(row, spaced(opt(one_of(separators))))))
     }
     let mut rest = pattern.trim();
@@ -174,9 +180,14 @@ fn parse(pattern: &str) -> Result<Vec<Vec<Row<&str>>>> {
     match terminated(parsed, eof).parse_next(&mut rest) {
         Ok((bland, spices)) => Ok(std::iter::once(bland).chain(spices.unwrap_or_default()).collect()),
         Err(EmptyError) => {
-            let message = match rest {
+            let after_digits = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+            let message = match after_digits {
                 "H" | "h" => "only a cold position has exactly one completing row",
-                "" => "expected `)`",
+                _ if is_thousands(&rest[..rest.len() - after_digits.len()]) => {
+                    "write a long row without separators, as 1000"
+                }
+                _ if rest.is_empty() => "expected `)`",
+                _ if rest.starts_with('+') => "a pattern is no sum, and its rows take no arithmetic",
                 _ => "expected a row: a number that fits in 64 bits, a variable or `?`",
             };
             Err(point_at(pattern.trim(), rest.len(), message))

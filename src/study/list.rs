@@ -13,9 +13,12 @@ use super::expression::{Column, Expression, Fault};
 use super::multisets::LANES;
 use super::scan::Scan;
 use super::tiles::Tiles;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
 use crate::interrupt::Interrupt;
+
+/// Counts by value stay in memory.
+const MOST_VALUES: usize = 1_000_000;
 
 impl Scan {
     /// The positions that the scan keeps, by rising total.
@@ -46,12 +49,20 @@ impl Scan {
             Ok(())
         };
         let query = Query { scan: self.clone(), outputs: vec![] };
-        Tiles::granting(query, &mut count)?.fold(visit, |part| count += part)?;
+        Tiles::granting(query, &mut count)?.fold(visit, |part| {
+            count += part;
+            Ok(())
+        })?;
         Ok(count)
     }
 
     /// How many give each value of an expression.
     pub(crate) fn count_by(&self, key: Expression) -> Result<BTreeMap<i64, u64>> {
+        let too_many = format!("`{}` has more than {MOST_VALUES} values to count by", key.text());
+        let within_limit = |values: usize| match values {
+            ..=MOST_VALUES => Ok(()),
+            _ => Err(Error::input(&*too_many).advise("--show lists any number of them")),
+        };
         let mut counts = BTreeMap::new();
         let visit = |counts: &mut FxHashMap<i64, u64>, batch: &mut Batch| {
             match batch.output(0) {
@@ -64,10 +75,11 @@ impl Scan {
                     }
                 }
             }
-            Ok(())
+            within_limit(counts.len())
         };
         Tiles::new(Query { scan: self.clone(), outputs: vec![key] })?.fold(visit, |part| {
             part.into_iter().for_each(|(value, count)| *counts.entry(value).or_default() += count);
+            within_limit(counts.len())
         })?;
         Ok(counts)
     }

@@ -1,9 +1,6 @@
-//! Plots and heat maps as PNG files. The font is built in, so they look the same on every machine.
+//! Plots and heat maps as the bytes of PNG files. The font is built in, so they look the same on every machine.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
 
 use itertools::Itertools;
 use plotters::coord::Shift;
@@ -21,7 +18,7 @@ type Canvas<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 type Drawn = std::result::Result<(), Box<dyn std::error::Error>>;
 
 /// Draws the share of null positions for each bland and spicy total, cold beside hot.
-pub(crate) fn draw_sides(rows: &[SidesCensus], path: &Path) -> Result<()> {
+pub(crate) fn draw_sides(rows: &[SidesCensus]) -> Result<Vec<u8>> {
     let rows = rows.iter().filter(|row| row.positions > 0).collect_vec();
     let exponent =
         |null: u128, row: &SidesCensus| (null > 0).then(|| (null as f64 / row.positions as f64).log10());
@@ -41,7 +38,7 @@ pub(crate) fn draw_sides(rows: &[SidesCensus], path: &Path) -> Result<()> {
         Axis::new("bland sticks", extent(|row| row.bland)),
         Axis::new("spicy sticks", extent(|row| row.spicy)),
     ];
-    save(path, (1400, 660), |canvas| {
+    picture((1400, 660), |canvas| {
         let (maps, legend) = canvas.split_horizontally(canvas.dim_in_pixel().0 - scale.room());
         for (panel, hot) in maps.split_evenly((1, 2)).iter().zip([false, true]) {
             let cells = rows.iter().map(|row| {
@@ -56,7 +53,7 @@ pub(crate) fn draw_sides(rows: &[SidesCensus], path: &Path) -> Result<()> {
 
 /// Draws the completing rows of a family, in the order of its members: a plot for one variable, a heat
 /// map for two. Members without a row are left out of a plot, and grey in a map.
-pub(crate) fn draw_completions(family: &Family, rows: &[Option<u64>], path: &Path) -> Result<()> {
+pub(crate) fn draw_completions(family: &Family, rows: &[Option<u64>]) -> Result<Vec<u8>> {
     family.check_drawable()?;
     let title = format!("The row F that makes {family} null");
     let axes = family.ranges().iter().map(|range| Axis::new(&range.name, range.values.clone())).collect_vec();
@@ -64,7 +61,7 @@ pub(crate) fn draw_completions(family: &Family, rows: &[Option<u64>], path: &Pat
     if let [axis] = &axes[..] {
         let points =
             members().filter_map(|(x, row)| Some((x[0], (i128::from(row?) - i128::from(x[0])) as f64)));
-        return save(path, (1100, 600), |canvas| plot(canvas, &title, axis, &points.collect_vec()));
+        return picture((1100, 600), |canvas| plot(canvas, &title, axis, &points.collect_vec()));
     }
     let values = span(rows.iter().flatten().map(|&row| row as f64));
     let scale = Scale {
@@ -72,7 +69,7 @@ pub(crate) fn draw_completions(family: &Family, rows: &[Option<u64>], path: &Pat
         values: values.start..values.end.max(values.start + 1.0),
         label: whole,
     };
-    save(path, (1000, 890), |canvas| {
+    picture((1000, 890), |canvas| {
         let (map, legend) = canvas.split_horizontally(canvas.dim_in_pixel().0 - scale.room());
         let cells = members().map(|(at, row)| ([at[0], at[1]], row.map(|row| row as f64)));
         heat_map(&map, &title, &axes, &scale, cells)?;
@@ -80,7 +77,7 @@ pub(crate) fn draw_completions(family: &Family, rows: &[Option<u64>], path: &Pat
     })
 }
 
-fn save(path: &Path, (width, height): (u32, u32), draw: impl FnOnce(&Canvas) -> Drawn) -> Result<()> {
+fn picture((width, height): (u32, u32), draw: impl FnOnce(&Canvas) -> Drawn) -> Result<Vec<u8>> {
     let render = |file: &mut Vec<u8>| -> Drawn {
         plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
             .map_err(|_| "the built-in font is unreadable")?;
@@ -93,29 +90,8 @@ fn save(path: &Path, (width, height): (u32, u32), draw: impl FnOnce(&Canvas) -> 
         Ok(writer.finish()?)
     };
     let mut file = Vec::new();
-    render(&mut file).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot draw: {cause}")).at(path))?;
-    if is_other_file(path) {
-        return Err(Error::input("this file is not a PNG picture, so it is not replaced").at(path));
-    }
-    replace(path, &file).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot write: {cause}")).at(path))
-}
-
-fn is_other_file(path: &Path) -> bool {
-    let lacks_header = |file| png::Decoder::new(BufReader::new(file)).read_header_info().is_err();
-    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
-        && File::open(path).is_ok_and(lacks_header)
-}
-
-/// A failed write leaves the old picture, not half a new one. Pipes and devices are written in place.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return fs::write(path, bytes);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let mut draft =
-        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |at| File::create_new(at))?;
-    draft.write_all(bytes)?;
-    Ok(draft.persist(&path).map(drop)?)
+    render(&mut file).map_err(|cause| Error::new(ErrorKind::Io, format!("cannot draw: {cause}")))?;
+    Ok(file)
 }
 
 /// Whole numbers along an edge. Coordinates count from the first, since floats cannot tell long rows apart.

@@ -6,6 +6,7 @@ use tempfile::TempDir;
 
 use super::scan::{Scan, Step};
 use crate::error::Result;
+use crate::game::Heat;
 use crate::generate::{Event, GenerateOptions, fits, generate};
 use crate::rank::{Index, Space};
 use crate::table::{Shape, temporary_dir};
@@ -15,8 +16,10 @@ use crate::table::{Shape, temporary_dir};
 const QUICK: u64 = 15_000_000_000;
 const BLOCK: u64 = 6000;
 const BLAND_CORE: u64 = 50;
-/// Asking a compact table for one position.
-const LOOKUP: u64 = 500;
+/// Asking a compact table for one cold position.
+const COLD_LOOKUP: u64 = 500;
+/// A compact table stores no hot position, and tries each bland move.
+const HOT_LOOKUP: u64 = 10 * COLD_LOOKUP;
 /// Making any table, however small.
 const SETUP: u64 = 10_000_000;
 
@@ -40,7 +43,8 @@ pub(crate) fn is_quick(space: Space, max_total: u32) -> bool {
 /// Gives the scan a temporary table if it has none, or if that beats `lookups` in its compact one.
 /// The table lasts as long as the directory.
 pub(super) fn provide(scan: &mut Scan, lookups: u64) -> Result<Option<TempDir>> {
-    let pays = || quick_cost(scan.space, scan.max_total).is_some_and(|cost| cost / LOOKUP < lookups);
+    let lookup = if scan.heat == Heat::Hot { HOT_LOOKUP } else { COLD_LOOKUP };
+    let pays = || quick_cost(scan.space, scan.max_total).is_some_and(|cost| cost / lookup < lookups);
     if scan.table.as_ref().is_some_and(|table| !(table.is_compact() && pays())) {
         return Ok(None);
     }

@@ -202,7 +202,7 @@ impl Tiles {
     pub fn fold<T: Default + Send>(
         mut self,
         visit: impl Fn(&mut T, &mut Batch) -> Result<()> + Sync,
-        mut merge: impl FnMut(T),
+        mut merge: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         loop {
             let results = self.wave(16 * LANES * LANES, &visit);
@@ -210,7 +210,7 @@ impl Tiles {
                 return Ok(());
             }
             for result in results {
-                merge(result?);
+                merge(result?)?;
             }
         }
     }

@@ -17,6 +17,19 @@ fn lookup_shows_each_position_as_understood() {
 }
 
 #[test]
+fn grundy_values_line_up_whatever_their_source() {
+    let out = run(&["lookup", "--grundy", "(3,7;6,4)", "1,2"], b"").out;
+    let columns: Vec<_> = out.lines().map(|line| line.find("Grundy").unwrap()).collect();
+    assert!(out.contains("by solver") && out.contains("by theorem") && columns[0] == columns[1], "{out}");
+}
+
+#[test]
+fn a_file_without_positions_is_remarked_on() {
+    let Run { status, out, err } = run(&["lookup", "--file", "-"], b"position\n# none\n");
+    assert_eq!((status, &*out, &*err), (0, "", "spicy-nim: stdin holds no position\n"));
+}
+
+#[test]
 fn json_lines_have_letters_and_numbers() {
     let out = run(&["lookup", "--grundy", "--format", "jsonl", "(3,7;6,4)"], b"").out;
     assert_eq!(out, "{\"position\":\"(3,7;6,4)\",\"outcome\":\"N\",\"source\":\"solver\",\"grundy\":5}\n");
@@ -29,6 +42,14 @@ fn what_is_out_of_reach_is_unknown_with_status_3_unless_input_was_bad_too() {
     assert!(out.contains("\",unknown,\n(1;),N,theorem") && err.contains(HUGE), "{out}{err}");
     assert_eq!(run(&["lookup", HUGE, "x"], b"").status, 2);
     assert_eq!(run(&["moves", HUGE], b"").status, 3);
+}
+
+#[test]
+fn a_win_whose_many_candidates_are_all_out_of_reach_is_reported_as_such() {
+    for position in ["(10000,20000,30000,9000000;5,4)", "(20000,9000000;5000|4000)"] {
+        let Run { status, err, .. } = run(&["moves", position], b"");
+        assert!(status == 3 && err.contains("solver"), "{err}");
+    }
 }
 
 #[test]

@@ -143,6 +143,13 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("check null --max-total 90 --where 1+", 2, "expected a value"),
         ("check null --max-total 5 --where len(bland)>5", 2, "no position matches"),
         ("check null --max-total 5 --table absent", 2, "no such table"),
+        ("list --max-total 5 --take 1-3", 2, "`spicy-nim lookup`"),
+        ("check null --max-total 5 --game marienbad", 2, "any amount taken"),
+        (
+            "list --max-total 34 --outcome any --count --by sum(bland,r->r*r*r*r*r)*100000000+sum(spicy,r->r*r*r*r*r)",
+            2,
+            "more than 1000000 values",
+        ),
         ("list --max-total 4000000000", 2, "1000"),
         ("list --max-total 5 --show len(bland)", 2, "needs a name"),
         ("list --max-total 5 --show null==true", 2, "needs a name"),

@@ -98,7 +98,7 @@ fn a_bad_pattern_or_range_is_refused_with_its_cause() {
         ("2;?", "among the bland rows"),
         ("(2,?;4)H", "only a cold position"),
         ("2,?;4 --misere", "only in normal play"),
-        ("2,?;4h", "expected a row"),
+        ("2,?;4x", "expected a row"),
         ("2,-1,?;4", "character 3"),
         ("x,?;4", "--range x=0..63"),
         ("x,?;4 --range x=9..2", "empty"),
@@ -106,6 +106,10 @@ fn a_bad_pattern_or_range_is_refused_with_its_cause() {
         ("2,?;4 --range x=1..2", "not in the pattern"),
         ("row,?;4 --range row=1..2", "another name"),
         ("x,?;4 --range x=0..18446744073709551615", "more than"),
+        ("1,000,?;6,4", "without separators"),
+        ("2,?;6,4H", "only a cold position"),
+        ("(2,?;6,4)+(1;1)", "no sum"),
+        ("2,?;6,4 --game nim", "normal play"),
         ("2,?;4 --png f.png", "one or two variables"),
     ] {
         let run = run(&[&["complete"], &arguments.split(' ').collect::<Vec<_>>()[..]].concat());

@@ -1,7 +1,5 @@
 //! The `explain` command: one position with its reasons and best play, or the review of a game.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -12,10 +10,10 @@ use crate::cli::coach::advice::{best_move, prose, rules_in_words, winning_move};
 use crate::cli::coach::board::BOLD;
 use crate::cli::coach::transcript::{FIELDS, Transcript, WIDEST_COLUMN, player};
 use crate::cli::output::{Lines, Records};
-use crate::cli::positions::{RulesArgs, open_oracle};
+use crate::cli::positions::{RulesArgs, open_oracle, open_positions, unreadable};
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Move, Outcome, Position, PositionFile, Rules};
+use crate::game::{Move, Outcome, Position, Rules};
 use crate::solve::{Answer, Oracle, Source};
 
 /// The most moves of a line of play, or of a game under review.
@@ -73,10 +71,7 @@ impl Explain {
     /// At least one position.
     fn read_positions(&self) -> Result<Vec<Position>> {
         let positions = match &self.file {
-            Some(path) if path == Path::new("-") => self.read_file(io::stdin())?,
-            Some(path) => (File::open(path).map_err(|cause| Error::input(cause.to_string())))
-                .and_then(|file| self.read_file(file))
-                .map_err(|error| error.at(path))?,
+            Some(path) => self.read_file(path)?,
             None if self.positions.is_empty() => vec![self.rules.position_or_start(None)?],
             None => {
                 // A game is often written as a list: 20, 19, 17.
@@ -93,12 +88,12 @@ impl Explain {
         }
     }
 
-    fn read_file(&self, file: impl Read) -> Result<Vec<Position>> {
-        let entries = PositionFile::new(file).take(LONGEST_GAME as usize + 2);
-        let positions = entries.map(|entry| {
-            let entry = entry.map_err(|cause| Error::input(cause.to_string()))?;
+    fn read_file(&self, path: &Path) -> Result<Vec<Position>> {
+        let (entries, name) = open_positions(path)?;
+        let positions = entries.take(LONGEST_GAME as usize + 2).map(|entry| {
+            let entry = entry.map_err(|cause| unreadable(name, cause))?;
             (entry.text.and_then(|text| self.rules.position(&text)))
-                .map_err(|error| Error::input(format!("line {}: {error}", entry.line)))
+                .map_err(|error| Error::input(format!("line {}: {error}", entry.line)).at(name))
         });
         positions.collect()
     }

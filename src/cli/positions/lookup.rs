@@ -1,7 +1,6 @@
 //! The `lookup` command.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -11,11 +10,11 @@ use rayon::prelude::*;
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Lines, Records};
-use crate::cli::positions::{RulesArgs, open_oracle};
+use crate::cli::positions::{RulesArgs, open_oracle, open_positions, unreadable};
 use crate::cli::signals::interrupt_on_signal;
-use crate::cli::status::{Status, report};
+use crate::cli::status::{Status, note, report};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Entry, Position, PositionFile};
+use crate::game::{Entry, Position};
 use crate::solve::{Answer, Oracle, PARALLEL_BATCH};
 
 /// A file is answered in batches of this many positions or bytes. A table decodes a frame once a batch.
@@ -60,31 +59,30 @@ impl Lookup {
         if given.is_empty() && self.file.is_none() {
             given.push(Ok(self.rules.position_or_start(None)?));
         }
-        let file = self.file.as_deref().map(open).transpose()?;
+        let mut file = self.file.as_deref().map(open_positions).transpose()?;
+        let first = file.as_mut().map(|(entries, _)| Batch::read(entries));
+        // The oracle may make a temporary table, which a killed process would leave behind. Until now a signal
+        // had to end the wait for input.
+        let interrupt = interrupt_on_signal();
+        let oracle = oracle.interrupt(interrupt.clone());
         let names = ["position", "outcome", "source", "grundy"];
         let records = Records::start(global.format, &names[..3 + usize::from(self.grundy)])?;
         let mut printer = Printer { oracle, grundy: self.grundy, records, status: Status::Done };
         printer.batch(given)?;
-        match file {
-            Some((input, name)) => self.answer_file(input, name, printer),
-            None => Ok(printer.status),
+        let Some(((mut entries, name), (mut batch, mut more))) = file.zip(first) else {
+            return interrupt.check().map(|()| printer.status);
+        };
+        if batch.lines.is_empty() && more.is_ok() {
+            note(format_args!("spicy-nim: {} holds no position", name.display()));
         }
-    }
-
-    fn answer_file(&self, input: impl Read, name: &Path, mut printer: Printer) -> Result<Status> {
-        let mut entries = PositionFile::new(input);
-        let (mut batch, mut more) = Batch::read(&mut entries);
-        // The oracle may make a temporary table, which a killed process would leave behind. Until now a signal
-        // had to end the wait for input.
-        let interrupt = interrupt_on_signal();
-        printer.oracle = printer.oracle.interrupt(interrupt.clone());
         loop {
             printer.batch(batch.parse(&self.rules, name))?;
             interrupt.check()?;
-            if !more.map_err(|cause| unreadable(name, cause))? {
-                return Ok(printer.status);
+            match more {
+                Ok(true) => (batch, more) = Batch::read(&mut entries),
+                Ok(false) => return Ok(printer.status),
+                Err(cause) => return Ok(printer.status.and(report(&unreadable(name, cause)))),
             }
-            (batch, more) = Batch::read(&mut entries);
         }
     }
 }
@@ -121,23 +119,6 @@ impl Batch {
             position.map_err(|error| Error::input(format!("line {line}: {error}")).at(file))
         });
         positions.collect()
-    }
-}
-
-/// The input, and its name in messages.
-fn open(path: &Path) -> Result<(Box<dyn Read>, &Path)> {
-    if path == Path::new("-") {
-        return Ok((Box::new(io::stdin().lock()), Path::new("stdin")));
-    }
-    Ok((Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?), path))
-}
-
-fn unreadable(path: &Path, cause: io::Error) -> Error {
-    match cause.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::InvalidData => {
-            Error::input(format!("cannot read positions: {cause}")).at(path)
-        }
-        _ => Error::io(path, cause),
     }
 }
 
@@ -203,12 +184,11 @@ fn write_record(
 
 fn write_verdict(lines: &mut Lines, answer: Option<&Answer>, grundy: Option<&Result<u64>>) -> Result<()> {
     let Some(Answer { outcome, source }) = answer else { return lines.line("  unknown") };
-    let grundy = match grundy {
-        None => String::new(),
-        Some(Ok(value)) => format!("  Grundy value {value}"),
-        Some(Err(_)) => "  Grundy value unknown".into(),
-    };
-    lines.line(format_args!("  {outcome:8}  by {source}{grundy}"))
+    match grundy {
+        None => lines.line(format_args!("  {outcome:8}  by {source}")),
+        Some(Ok(value)) => lines.line(format_args!("  {outcome:8}  by {source:7}  Grundy value {value}")),
+        Some(Err(_)) => lines.line(format_args!("  {outcome:8}  by {source:7}  Grundy value unknown")),
+    }
 }
 
 fn one_a_line(positions: &[Position]) -> String {

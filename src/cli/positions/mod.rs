@@ -4,14 +4,18 @@ mod lookup;
 mod moves;
 mod rules;
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
 use clap::Subcommand;
 
 use crate::cli::args::Global;
-use crate::cli::status::{Status, note};
-use crate::error::{ErrorKind, Result};
-use crate::game::Rules;
+use crate::cli::status::Status;
+use crate::error::{Error, Result};
+use crate::game::{PositionFile, Rules};
 use crate::solve::Oracle;
-use crate::table::{Manifest, Table};
+use crate::table::Table;
 pub(crate) use rules::RulesArgs;
 
 #[derive(Subcommand)]
@@ -32,24 +36,27 @@ impl Command {
 /// The oracle for these rules, with the table that the flags select if it is for the same rules.
 pub(crate) fn open_oracle(global: &Global, rules: Rules) -> Result<Oracle> {
     let fits = |table: &Table| global.table_flag().is_some() || table.check_rules(&rules).is_ok();
-    match open_table(global)?.filter(fits) {
+    match global.optional_table()?.filter(fits) {
         Some(table) => Oracle::new(rules).table(table),
         None => Ok(Oracle::new(rules)),
     }
 }
 
-/// Gives `None` where there is no default table, and for a table whose first layers are still to come.
-fn open_table(global: &Global) -> Result<Option<Table>> {
-    let dir = global.table_dir();
-    let is_unborn = || matches!(Manifest::read(&dir), Ok(Some(Manifest { max_total: None, .. })));
-    match Table::open(&dir) {
-        Err(error) if error.kind() == ErrorKind::Input && global.named_table().is_none() => {
-            if dir.exists() {
-                note(format_args!("spicy-nim: going on without a table: {error}"));
-            }
-            Ok(None)
+/// A file of positions, or stdin for `-`, and its name in messages.
+pub(crate) fn open_positions(path: &Path) -> Result<(PositionFile<Box<dyn Read>>, &Path)> {
+    let (input, name): (Box<dyn Read>, _) = if path == Path::new("-") {
+        (Box::new(io::stdin().lock()), Path::new("stdin"))
+    } else {
+        (Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?), path)
+    };
+    Ok((PositionFile::new(input), name))
+}
+
+pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::InvalidData => {
+            Error::input(format!("cannot read positions: {cause}")).at(path)
         }
-        Err(_) if is_unborn() => Ok(None),
-        table => table.map(Some),
+        _ => Error::io(path, cause),
     }
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use itertools::Itertools;
 
-use crate::cli::args::Global;
+use crate::cli::args::{Global, OtherGames};
 use crate::cli::output::{Field, Format, Lines, Records};
 use crate::cli::positions::open_oracle;
+use crate::cli::save::save_picture;
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, Result};
 use crate::game::Rules;
@@ -32,19 +33,19 @@ pub struct Complete {
     /// Draw the result: a plot for one variable, a heat map for two
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
-    // These are read only to say why they do not apply.
+    // Read only to say why it does not apply.
     #[arg(long, hide = true)]
     misere: bool,
-    #[arg(long, hide = true)]
-    take: Option<String>,
+    #[command(flatten)]
+    other_games: OtherGames,
 }
 
 impl Complete {
     pub fn run(self, global: &Global) -> Result<Status> {
-        if self.misere || self.take.is_some() {
-            return Err(Error::input(
-                "exactly one row completes a position only in normal play, with any amount taken",
-            ));
+        let reason = "exactly one row completes a position only in normal play, with any amount taken";
+        self.other_games.refuse(reason)?;
+        if self.misere {
+            return Err(Error::input(reason));
         }
         if let Some(Range { name, .. }) = self.range.iter().find(|range| FIELDS.contains(&&*range.name)) {
             return Err(Error::input(format!(
@@ -62,7 +63,7 @@ impl Complete {
         // The picture comes first, so that a reader who closes the pipe still gets it.
         let mut status = Status::Done;
         if let Some(path) = &self.png
-            && let Err(error) = draw_completions(&family, &rows, path)
+            && let Err(error) = draw_completions(&family, &rows).and_then(|png| save_picture(path, &png))
         {
             status = report(&error);
         }

@@ -4,15 +4,15 @@ use std::sync::{Arc, Mutex};
 
 use clap::Args;
 
-use crate::cli::args::{Global, SpaceArgs};
+use crate::cli::args::{Global, OtherGames, SpaceArgs};
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::note;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Heat;
+use crate::error::{Error, Result};
+use crate::game::{Heat, Rules};
 use crate::rank::{Index, Space};
 use crate::study::{Expression, Listener, Scan, Step, holds, is_quick};
-use crate::table::{Manifest, Table};
+use crate::table::Table;
 
 pub const LANGUAGE: &str = "\
 Expressions:
@@ -46,11 +46,15 @@ pub struct ScanArgs {
     /// Use T threads [default: one a core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[command(flatten)]
+    other_games: OtherGames,
 }
 
 impl ScanArgs {
     /// `prints_early` says that results go to the terminal during the scan, where a bar would garble them.
     pub fn open(&self, global: &Global, prints_early: bool) -> Result<Scan> {
+        self.other_games
+            .refuse("a scan goes through spicy nim with any amount taken, in normal or misère play")?;
         let filters =
             self.filters.iter().map(|filter| Expression::condition(filter)).collect::<Result<Vec<_>>>()?;
         let mut scan = Scan::over(self.table(global)?.map(Arc::new), self.max_total)
@@ -74,13 +78,11 @@ impl ScanArgs {
     /// Gives `None` where a temporary table will do.
     fn table(&self, global: &Global) -> Result<Option<Table>> {
         let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
-        let mut found = open_table(global)?;
+        let mut found = global.optional_table()?;
         if let Some(table) = &found
             && global.table_flag().is_some()
-            && table.space().misere != space.misere
         {
-            let remedy = if space.misere { "leave out --misere" } else { "add --misere" };
-            return Err(Error::input(format!("this table is for {}", table.space())).advise(remedy).at(&dir));
+            table.check_rules(&if self.misere { Rules::default().misere() } else { Rules::default() })?;
         }
         if let Some(table) = found.take_if(|table| holds(table, space, max_total)) {
             if table.is_compact() && !is_quick(space, max_total) {
@@ -123,16 +125,6 @@ impl ScanArgs {
             text += &format!(", where {}", self.filters.join(" and where "));
         }
         text
-    }
-}
-
-/// A table that is named must open. A default directory that holds no table is passed over.
-fn open_table(global: &Global) -> Result<Option<Table>> {
-    let dir = global.table_dir();
-    match Table::open(&dir) {
-        Err(error) if error.kind() == ErrorKind::Input && global.named_table().is_none() => Ok(None),
-        Err(_) if matches!(Manifest::read(&dir), Ok(Some(Manifest { max_total: None, .. }))) => Ok(None),
-        table => table.map(Some),
     }
 }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::save::save_picture;
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
 use crate::study::draw_sides;
@@ -32,7 +33,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let table = Table::open(global.table_dir())?;
     table.check_sizes()?;
     if let Some(path) = &args.png {
-        draw_sides(&table.census_by_sides()?, path)?;
+        save_picture(path, &draw_sides(&table.census_by_sides()?)?)?;
     }
     match args.by {
         By::Total => {
