@@ -42,7 +42,9 @@ impl Progress {
         let mut state = self.state.lock().unwrap();
         state.done += work;
         let (done, total, elapsed) = (state.done, self.bar.length().unwrap_or(0), self.started.elapsed());
-        if done == 0 || (self.bar.is_hidden() && elapsed < state.next_log) {
+        // The first moments say nothing about the rate.
+        let is_early = done <= total / 100 && elapsed < LOG_INTERVAL;
+        if done == 0 || is_early || (self.bar.is_hidden() && elapsed < state.next_log) {
             return;
         }
         let rate = done as f64 / elapsed.as_secs_f64();

@@ -29,7 +29,7 @@ pub(crate) fn fits(options: &GenerateOptions) -> bool {
 
 fn fresh_plan(index: &Index, options: &GenerateOptions, ranks: usize) -> Result<Plan> {
     let nothing = Shelf::new(Path::new(""), Form::Full, Vec::new());
-    Plan::new(index, options.max_total, &nothing, options.resources()?, ranks)
+    Plan::new(index, options.max_total, &nothing, options.resources()?, ranks, &options.interrupt)
 }
 
 /// The answer of a dry run.

@@ -17,8 +17,6 @@ use crate::table::Shape;
 const PROCESS_BYTES: usize = 10 << 20;
 const THREAD_BYTES: usize = 1 << 20;
 const BYTES_PER_BLOCK: usize = 56;
-/// A block's two planes, three that it reads, and its compressed form.
-const PLANES_IN_FLIGHT: usize = 6;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Footprint {
@@ -74,7 +72,11 @@ impl<'a> Model<'a> {
             bundles: (0..owners.loads.len()).map(|rank| Bundle::all(index, last, owners, rank)).collect(),
             bland: Sums::new(&index.bland, last),
             spicy: Sums::new(&index.spicy, last),
-            fixed_bytes: PROCESS_BYTES + resources.threads * THREAD_BYTES + blocks * BYTES_PER_BLOCK,
+            fixed_bytes: PROCESS_BYTES
+                + resources.threads * THREAD_BYTES
+                + blocks * BYTES_PER_BLOCK
+                + index.bland.bytes()
+                + index.spicy.bytes(),
             threads: resources.threads,
         }
     }
@@ -83,18 +85,15 @@ impl<'a> Model<'a> {
     pub fn footprint(&self, first: u32, lanes: usize) -> Footprint {
         let mut most = Footprint::default();
         for bundles in &self.bundles {
-            let (mut widest, mut spicy, mut resident) = (0, 0, 0);
+            let (mut strip_words, mut spicy, mut resident) = (0, 0, 0);
             for bland in 0..=self.last {
                 let words = self.live_words(bundles, bland, first, lanes);
-                for block in bundles[(self.last - bland) as usize]
-                    .iter()
-                    .flat_map(|bundle| bundle.stored(self.index, bland))
-                {
-                    (widest, spicy) =
-                        (widest.max(self.index.spicy.count(block.spicy)), spicy.max(block.spicy));
+                let column_words = words_for(STRIP.min(self.index.bland.count(bland)));
+                for bundle in &bundles[(self.last - bland) as usize] {
+                    strip_words = strip_words.max(bundle.width * column_words);
+                    spicy = bundle.stored(self.index, bland).map(|block| block.spicy).fold(spicy, u32::max);
                 }
-                let scratch =
-                    self.threads * 2 * widest * words_for(STRIP.min(self.index.bland.count(bland))) * 8;
+                let scratch = self.threads * 2 * strip_words * 8;
                 let runs =
                     self.bland.run_bytes[bland as usize + 1] + self.spicy.run_bytes[spicy as usize + 1];
                 let arena = words * 8 / 10 * 11;
@@ -110,6 +109,8 @@ impl<'a> Model<'a> {
     /// The words of chains and planes that are alive at once while the sweep is at a bland total.
     fn live_words(&self, bundles: &[Vec<Bundle>], bland: u32, first: u32, lanes: usize) -> usize {
         let (index, is_tiled) = (self.index, first < self.last);
+        // A block's two planes and its compressed form; where single sticks fold, also three that it reads.
+        let planes_in_flight = if index.space.folds() { 6 } else { 3 };
         let mut spicy_chains = FxHashMap::default();
         let (mut kept, mut most_in_flight) = (0, 0);
         for layer in first.max(bland)..=self.last {
@@ -128,7 +129,7 @@ impl<'a> Model<'a> {
                     chains +=
                         self.bland.lines(totals.start..totals.end.min(bland + 1)) * bundle.line_bytes() / 8;
                 }
-                in_flight.push(PLANES_IN_FLIGHT * planes + if is_tiled { 0 } else { chains });
+                in_flight.push(planes_in_flight * planes + if is_tiled { 0 } else { chains });
                 kept += if is_tiled { chains + self.kept_planes(layer) * planes } else { 0 };
             }
             in_flight.sort_unstable_by_key(|&words| Reverse(words));

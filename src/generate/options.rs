@@ -1,6 +1,7 @@
 //! What to generate, with which resources, and who hears of the progress.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
@@ -18,6 +19,10 @@ pub(crate) enum Event {
     Checked { done: u64, total: u64 },
     /// A file that failed its check. What it held is computed again.
     Discarded(Error),
+    /// A whole part of another table, which is left where it is.
+    Stray(PathBuf),
+    /// Some ranks own no block.
+    Idle { idle: usize, ranks: usize },
     /// The file system has no locks, so nothing keeps a second run out.
     Unlocked,
     /// Work is counted in pairs of cores.

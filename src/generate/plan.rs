@@ -8,6 +8,7 @@ use super::footprint::{Footprint, Model};
 use super::options::Resources;
 use super::team::Owners;
 use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
 use crate::rank::{BlockId, Index};
 use crate::table::Shelf;
 
@@ -36,7 +37,8 @@ impl Step {
     }
 
     pub fn stored(self, index: &Index) -> impl Iterator<Item = BlockId> {
-        index.step(self.bland, self.layer).filter(|&block| index.is_stored(block))
+        let blocks = (index.bland.count(self.bland) > 0).then(|| index.step(self.bland, self.layer));
+        blocks.into_iter().flatten().filter(|&block| index.is_stored(block))
     }
 }
 
@@ -124,14 +126,17 @@ impl Plan {
         index: &Index,
         max_total: u32,
         shelf: &Shelf,
-        resources: Resources,
+        mut resources: Resources,
         ranks: usize,
+        interrupt: &Interrupt,
     ) -> Result<Self> {
-        let sizes = Sizes::new(index, max_total)?;
+        let (sizes, budget) = (Sizes::new(index, max_total)?, resources.memory);
         let owners = Owners::new(index, max_total, ranks);
-        let gaps: Vec<_> = (0..=max_total).map(|layer| gap(index, shelf, layer)).collect();
+        let gaps = (0..=max_total).map(|layer| interrupt.check().map(|()| gap(index, shelf, layer)));
+        let gaps: Vec<_> = gaps.collect::<Result<_>>()?;
         let (mut stages, mut end) = (Vec::new(), gaps.len());
         while let Some(last) = gaps[..end].iter().rposition(Option::is_some) {
+            interrupt.check()?;
             // Begun layers go on where they stopped, so they do not share a stage with fresh ones.
             let is_begun = |layer: usize| gaps[layer].as_ref().map(|gap| gap.is_begun);
             let belongs = |&layer: &usize| {
@@ -142,7 +147,9 @@ impl Plan {
             };
             let lowest = (0..last).rev().take_while(belongs).last().unwrap_or(last);
             let model = Model::new(index, last as u32, &owners, resources, sizes.blocks[last]);
-            let (first, lanes) = fit(&model, lowest as u32..=last as u32, resources)?;
+            // The last layer is not always the largest, so a refusal waits until all have been seen.
+            resources.memory = resources.memory.max(model.footprint(last as u32, 1).bytes);
+            let (first, lanes) = fit(&model, lowest as u32..=last as u32, resources);
             let missing = || gaps[first as usize..=last].iter().flatten().map(|gap| &gap.missing);
             let bounds =
                 missing().map(|steps| *steps.start()).min().zip(missing().map(|steps| *steps.end()).max());
@@ -156,8 +163,22 @@ impl Plan {
             });
             end = first as usize;
         }
+        if resources.memory > budget {
+            let problem =
+                format!("{} of memory is too little for the largest block", HumanBytes(budget as u64));
+            let least = resources.memory.div_ceil(1 << 20);
+            return Err(
+                Error::input(problem).advise(format_args!("the least that would do is --memory {least}M"))
+            );
+        }
         stages.reverse();
         Ok(Self { stages, owners, sizes })
+    }
+
+    /// Equal for two ranks only if they will take the same steps.
+    pub fn outline(&self) -> String {
+        let stages = self.stages.iter().map(|stage| (stage.first, stage.last, &stage.missing));
+        format!("{:?} {:?}", Vec::from_iter(stages), self.owners.loads)
     }
 
     pub fn memory(&self) -> usize {
@@ -166,25 +187,16 @@ impl Plan {
 }
 
 /// The first layer and the lanes of the fastest stage that fits.
-fn fit(
-    model: &Model,
-    layers: RangeInclusive<u32>,
-    Resources { threads, memory }: Resources,
-) -> Result<(u32, usize)> {
+fn fit(model: &Model, layers: RangeInclusive<u32>, Resources { threads, memory }: Resources) -> (u32, usize) {
     let last = *layers.end();
     let fits = |first, lanes| model.footprint(first, lanes).bytes <= memory;
     let firsts: Vec<_> = layers.collect();
     if fits(firsts[0], threads) {
-        return Ok((firsts[0], threads));
+        return (firsts[0], threads);
     }
     if let Some(&first) = firsts.get(firsts.partition_point(|&first| !fits(first, threads))) {
-        return Ok((first, threads));
+        return (first, threads);
     }
     let mut fewer_lanes = std::iter::successors(Some(threads), |&lanes| (lanes > 1).then_some(lanes / 2));
-    fewer_lanes.find(|&lanes| fits(last, lanes)).map(|lanes| (last, lanes)).ok_or_else(|| {
-        let least = model.footprint(last, 1).bytes.div_ceil(1 << 20);
-        let problem =
-            format!("{} of memory is too little for one block of total {last}", HumanBytes(memory as u64));
-        Error::input(problem).advise(format_args!("the least that would do is --memory {least}M"))
-    })
+    (last, fewer_lanes.find(|&lanes| fits(last, lanes)).unwrap_or(1))
 }

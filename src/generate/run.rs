@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use indicatif::HumanBytes;
+use itertools::Itertools;
 
 use super::bundle::Bundle;
 use super::estimate::{PILOT_PAIRS, disk_bytes, free_bytes};
 use super::options::{Event, GenerateOptions, Resources};
 use super::plan::{Plan, Stage};
 use super::planes::Planes;
-use super::survey::{Survey, agreed_space};
+use super::survey::{Survey, agreed_space, stored_space};
 use super::sweep::Sweep;
 use super::team::{Solo, Team, share};
 use crate::bits::{Arena, Isa};
@@ -48,6 +49,8 @@ fn generate_with(dir: &Path, options: &GenerateOptions, team: &dyn Team, isa: Is
         let start = || take_over(dir, space, options, resources, team.size());
         let (_lock, survey) = (team.rank() == 0).then(start).transpose()?.unzip();
         let survey = share(team, &survey).swap_remove(0).expect("rank 0 took the survey");
+        // NFS may remember that the directory was missing a moment ago, until it is asked to make it.
+        std::fs::create_dir_all(dir).map_err(|cause| Error::io(dir, cause))?;
         Run::new(dir, space, survey, options, team, isa)?.fill(resources)
     })
 }
@@ -59,14 +62,14 @@ fn take_over(
     resources: Resources,
     ranks: usize,
 ) -> Result<(Lock, Survey)> {
-    if !dir.exists() {
-        // A run that is refused leaves no directory behind.
+    if stored_space(dir)?.is_none() {
+        // A run that is refused leaves nothing behind.
         let (index, nothing) =
             (Index::new(space, options.max_total)?, Shelf::new(dir, Form::Full, Vec::new()));
         check_room(
             &index,
             &nothing,
-            &Plan::new(&index, options.max_total, &nothing, resources, ranks)?,
+            &Plan::new(&index, options.max_total, &nothing, resources, ranks, &options.interrupt)?,
             options,
         )?;
     }
@@ -81,7 +84,7 @@ fn take_over(
 
 /// Refuses a run that the disk clearly cannot hold: the estimate would have to be half too high.
 fn check_room(index: &Index, shelf: &Shelf, plan: &Plan, options: &GenerateOptions) -> Result<()> {
-    let stored: u64 = shelf.parts.iter().map(|part| part.summary.bytes).sum();
+    let stored: u64 = shelf.parts().iter().map(|part| part.summary.bytes).sum();
     let raw = plan.sizes.pairs() / 4;
     let is_tight =
         |&free: &u64| !plan.stages.is_empty() && plan.sizes.pairs() > PILOT_PAIRS && raw > stored + free;
@@ -136,7 +139,16 @@ impl<'a> Run<'a> {
     }
 
     fn fill(mut self, resources: Resources) -> Result<()> {
-        let plan = Plan::new(&self.index, self.max_total, &self.shelf, resources, self.team.size())?;
+        let (ranks, interrupt) = (self.team.size(), &self.options.interrupt);
+        let plan = Plan::new(&self.index, self.max_total, &self.shelf, resources, ranks, interrupt)?;
+        if !share(self.team, &(self.index.space.flags(), plan.outline())).iter().all_equal() {
+            let error = Error::new(ErrorKind::Io, "the ranks do not all see the same table");
+            return Err(error.advise("put it on a file system that they share").at(&self.shelf.dir));
+        }
+        let idle = plan.owners.loads.iter().filter(|&&load| load == 0).count();
+        if idle > 0 {
+            (self.options.listener)(Event::Idle { idle, ranks });
+        }
         if self.team.rank() == 0 {
             check_room(&self.index, &self.shelf, &plan, self.options)?;
         }
@@ -150,7 +162,7 @@ impl<'a> Run<'a> {
             // Whatever stopped the sweep, the blocks before it are worth keeping.
             let flushed = self.writer.get_mut().unwrap().flush();
             let parts = share(self.team, &swept.and(flushed)?).into_iter().flatten();
-            self.shelf.parts.extend(parts.map(|part| Part::listed(&self.shelf.dir, part)));
+            parts.for_each(|part| self.shelf.add(Part::listed(&self.shelf.dir, part)));
         }
         self.commit(Some(self.max_total))
     }

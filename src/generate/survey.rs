@@ -35,10 +35,13 @@ pub(crate) fn stored_space(dir: &Path) -> Result<Option<Space>> {
     let mut found =
         unless_damaged(Manifest::read(dir))?.ok().flatten().map(|manifest| (manifest.space, manifest.form));
     if found.is_none() && dir.is_dir() {
+        let mut first = None;
         for number in part_files(dir)? {
-            if let Ok((_, space, form)) = unless_damaged(Part::found(dir, number))? {
-                found = Some((space, form));
-                break;
+            let Ok((part, space, form)) = unless_damaged(Part::found(dir, number))? else { continue };
+            let first = first.get_or_insert_with(|| part.path.clone());
+            if *found.get_or_insert((space, form)) != (space, form) {
+                let problem = format!("this part and {} are of different tables", first.display());
+                return Err(Error::input(problem).advise("move the stray one away").at(&part.path));
             }
         }
     }
@@ -91,9 +94,7 @@ impl Survey {
             match unless_damaged(Part::found(dir, number))? {
                 Ok((part, its_space, Form::Full)) if its_space == space => found.push(part),
                 // Whole, so not ours to remove.
-                Ok(_) => {
-                    tell(Event::Discarded(Error::input("of another table").at(&Part::path(dir, number))))
-                }
+                Ok((part, ..)) => tell(Event::Stray(part.path)),
                 Err(damage) => discard(number, damage)?,
             }
         }
@@ -107,7 +108,9 @@ impl Survey {
                 total,
             });
             match verdict {
-                Ok(()) => Ok(Some(part.summary)),
+                Ok(()) if listed.contains(&part.summary.number) => Ok(Some(part.summary)),
+                // Its run may have been killed before the part reached the disk.
+                Ok(()) => part.sync().map(|()| Some(part.summary)),
                 Err(damage) => discard(part.summary.number, damage).map(|()| None),
             }
         };

@@ -32,7 +32,8 @@ impl Cores {
         let (room, max_total) = (rows.unwrap_or(0) as usize, max_total as usize);
         let entries = (room + 1) * (max_total + 1) * (longest + 1);
         if entries > MAX_ENTRIES {
-            return Err(Error::input(format!("{room} rows of {max_total} sticks are too many to tabulate")));
+            let problem = format!("{room} rows of {max_total} sticks are too many to tabulate");
+            return Err(Error::input(problem).advise("ask for fewer rows, or a lower --max-total"));
         }
         let (shortest, row_cost) = (1 + usize::from(folded), usize::from(rows.is_some()));
         let mut cores =
@@ -55,6 +56,11 @@ impl Cores {
     #[inline]
     pub(super) fn within(&self, total: usize, cap: usize, room: usize) -> usize {
         self.counts[(room * (self.max_total + 1) + total) * (self.longest + 1) + cap] as usize
+    }
+
+    /// The memory that the count table takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.counts[..])
     }
 
     pub fn count(&self, total: u32) -> usize {

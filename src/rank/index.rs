@@ -87,14 +87,20 @@ impl Index {
     pub fn step(&self, bland: u32, layer: u32) -> impl Iterator<Item = BlockId> + use<> {
         let rest = layer - bland;
         let most = if self.space.folds() { rest as i32 } else { 0 };
-        let singles =
-            (0..=most).rev().flat_map(|count| [count, -count].into_iter().take(1 + usize::from(count > 0)));
+        // With no spicy core but the empty one, the other blocks would be nearly all of the search.
+        let least = if self.spicy.longest < self.spicy.shortest { most } else { 0 };
+        let singles = (least..=most)
+            .rev()
+            .flat_map(|count| [count, -count].into_iter().take(1 + usize::from(count > 0)));
         singles.map(move |singles| BlockId { bland, spicy: rest - singles.unsigned_abs(), singles })
     }
 
     /// The blocks of a layer that hold any position, settled ones included.
     pub fn blocks(&self, layer: u32) -> impl Iterator<Item = BlockId> {
-        (0..=layer).flat_map(move |bland| self.step(bland, layer)).filter(|&block| self.pairs(block) > 0)
+        (0..=layer)
+            .filter(|&bland| self.bland.count(bland) > 0)
+            .flat_map(move |bland| self.step(bland, layer))
+            .filter(|&block| self.pairs(block) > 0)
     }
 
     /// The blocks of a layer that a table stores, in the order of its digest.

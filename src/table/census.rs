@@ -54,6 +54,16 @@ fn multisets(bounds: Bounds, max_total: u32) -> Vec<u128> {
 }
 
 impl Table {
+    /// How many positions the table covers, hot and cold counted apart. Saturates.
+    pub(crate) fn positions(&self) -> u128 {
+        let (space, max_total) = (self.space(), self.max_total());
+        let [bland, spicy] = [space.bland, space.spicy].map(|bounds| multisets(bounds, max_total));
+        let with_total = |(total, &bland): (usize, &u128)| {
+            bland.saturating_mul(2 * spicy[..spicy.len() - total].iter().sum::<u128>())
+        };
+        bland.iter().enumerate().map(with_total).fold(0, u128::saturating_add)
+    }
+
     /// The census of each total, from 0 up.
     pub fn census(&self) -> Result<Vec<Census>> {
         let empty = |total| Census { total, positions: 0, cold_null: 0, hot_null: 0 };

@@ -17,7 +17,7 @@ use super::writer::PartWriter;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Heat;
 use crate::interrupt::Interrupt;
-use crate::rank::{BlockId, Runs, STRIP};
+use crate::rank::{BlockId, Runs, STRIP, Space};
 
 impl Table {
     /// Writes the compact copy of a full table into a new directory. `done` is told the pairs of each
@@ -34,9 +34,9 @@ impl Table {
             );
         }
         self.check_sizes()?;
-        refuse_table(to)?;
+        refuse_table(to, self.space())?;
         let _lock = claim(to)?;
-        refuse_table(to)?;
+        refuse_table(to, self.space())?;
         for unfinished in part_files(to)?.into_iter().map(|number| Part::path(to, number)) {
             fs::remove_file(&unfinished).map_err(|cause| Error::io(&unfinished, cause))?;
         }
@@ -52,8 +52,8 @@ impl Table {
     }
 
     /// Fails unless this compact table has the counts, hashes and bits of `full`, as far as that goes.
-    pub(crate) fn check_copy_of(&self, full: &Self) -> Result<()> {
-        full.for_each_compact_plane(full.max_total(), &Interrupt::new(), &|block, cold| {
+    pub(crate) fn check_copy_of(&self, full: &Self, interrupt: &Interrupt) -> Result<()> {
+        full.for_each_compact_plane(full.max_total(), interrupt, &|block, cold| {
             let ((part, own), (_, original)) = (self.shelf.find(block)?, full.shelf.find(block)?);
             let same_entry = (own.cold_null, own.hot_null, own.hash)
                 == (original.cold_null, original.hot_null, original.hash);
@@ -89,12 +89,12 @@ impl Table {
 }
 
 /// Only what an unfinished `compact` left may be overwritten.
-fn refuse_table(dir: &Path) -> Result<()> {
+fn refuse_table(dir: &Path, space: Space) -> Result<()> {
     if !dir.is_dir() {
         return Ok(());
     }
     let is_unfinished = |number| match Part::found(dir, number) {
-        Ok((.., form)) => form == Form::Compact,
+        Ok((_, its_space, form)) => (its_space, form) == (space, Form::Compact),
         Err(error) => error.kind() == ErrorKind::Damaged,
     };
     if matches!(Manifest::read(dir), Ok(None)) && part_files(dir)?.into_iter().all(is_unfinished) {

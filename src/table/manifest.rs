@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::directory::{self, MANIFEST, NEXT_MANIFEST};
 use super::part::PartSummary;
@@ -58,8 +58,9 @@ struct Envelope<'a> {
     table: &'a RawValue,
 }
 
+/// The seed tells a newer format from a damaged format number.
 fn checksum(table: &RawValue) -> String {
-    format!("{:016x}", xxh3_64(table.get().as_bytes()))
+    format!("{:016x}", xxh3_64_with_seed(table.get().as_bytes(), FORMAT.into()))
 }
 
 impl Manifest {
@@ -74,17 +75,19 @@ impl Manifest {
         };
         let unreadable = |cause| damaged(&path, format_args!("it cannot be read ({cause})"));
         let Version { format } = serde_json::from_slice(&text).map_err(unreadable)?;
-        if format > FORMAT {
+        let envelope = serde_json::from_slice::<Envelope>(&text);
+        let is_ours = envelope.as_ref().is_ok_and(|envelope| envelope.checksum == checksum(envelope.table));
+        if format > FORMAT && !is_ours {
             return Err(newer_format(format).at(&path));
         }
-        let envelope: Envelope = serde_json::from_slice(&text).map_err(unreadable)?;
-        if format != FORMAT || envelope.checksum != checksum(envelope.table) {
+        let envelope = envelope.map_err(unreadable)?;
+        if format != FORMAT || !is_ours {
             return Err(damaged(&path, "its checksum does not match"));
         }
         serde_json::from_str(envelope.table.get()).map(Some).map_err(unreadable)
     }
 
-    /// Replaces the manifest atomically and durably. Its parts must be on disk already.
+    /// Replaces the manifest atomically and durably. Its parts must be synced already.
     pub fn commit(&self, dir: &Path) -> Result<()> {
         let next = dir.join(NEXT_MANIFEST);
         let replace = || {
@@ -94,6 +97,7 @@ impl Manifest {
             let mut file = File::create(&next)?;
             file.write_all(&text)?;
             file.sync_all()?;
+            directory::sync(dir)?;
             fs::rename(&next, dir.join(MANIFEST))?;
             directory::sync(dir)
         };

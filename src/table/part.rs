@@ -91,7 +91,7 @@ pub(crate) struct PartSummary {
     pub bytes: u64,
     checksum: String,
     pub layers: RangeInclusive<u32>,
-    bland: RangeInclusive<u32>,
+    pub(super) bland: RangeInclusive<u32>,
 }
 
 impl PartSummary {
@@ -103,10 +103,6 @@ impl PartSummary {
         };
         let checksum = format!("{:016x}", footer.checksum);
         Self { number, bytes, checksum, layers: span(BlockId::layer), bland: span(|block| block.bland) }
-    }
-
-    pub(super) fn may_hold(&self, block: BlockId) -> bool {
-        self.bland.contains(&block.bland) && self.layers.contains(&block.layer())
     }
 }
 
@@ -145,6 +141,10 @@ impl Part {
             return Err(damaged(&self.path, "another part has taken its place"));
         }
         Ok(self.entries.get_or_init(|| entries))
+    }
+
+    pub fn sync(&self) -> Result<()> {
+        open(&self.path)?.sync_all().map_err(|cause| Error::io(&self.path, cause))
     }
 
     pub(super) fn check_size(&self) -> Result<()> {
@@ -191,6 +191,6 @@ pub(super) fn open(path: &Path) -> Result<File> {
 pub(super) fn read_at(file: &File, path: &Path, offset: u64, bytes: &mut [u8]) -> Result<()> {
     file.read_exact_at(offset, bytes).map_err(|cause| match cause.kind() {
         io::ErrorKind::UnexpectedEof => damaged(path, "it is cut short"),
-        _ => Error::io(path, cause),
+        _ => Error::io(path, cause).advise("if it stays unreadable, remove it and run `spicy-nim generate`"),
     })
 }

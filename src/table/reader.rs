@@ -54,7 +54,7 @@ impl Table {
 
     /// The size of the table's parts on disk.
     pub fn bytes(&self) -> u64 {
-        self.shelf.parts.iter().map(|part| part.summary.bytes).sum()
+        self.shelf.parts().iter().map(|part| part.summary.bytes).sum()
     }
 
     pub(crate) fn dir(&self) -> &Path {
@@ -62,7 +62,7 @@ impl Table {
     }
 
     pub(crate) fn part_count(&self) -> usize {
-        self.shelf.parts.len()
+        self.shelf.parts().len()
     }
 
     pub(crate) fn is_compact(&self) -> bool {

@@ -16,6 +16,7 @@ use super::reader::Table;
 use crate::bits::words_for;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Heat;
+use crate::interrupt::Interrupt;
 use crate::rank::{BlockId, Cores};
 
 pub(super) fn against_rules(block: BlockId, part: &Path) -> Error {
@@ -91,9 +92,7 @@ fn moves(cores: &Cores, total: u32, rank: usize) -> Vec<(u32, usize, i32)> {
 }
 
 impl Table {
-    /// Checks a full table up to a layer, in at most `memory` bytes. `done` is told the pairs of each
-    /// block twice, once for each side's moves.
-    pub(crate) fn rederive(&self, max_total: u32, memory: u64, done: &(dyn Fn(u64) + Sync)) -> Result<()> {
+    fn families(&self, max_total: u32) -> Vec<Family> {
         let [spicy, bland] = [Mover::Spicy, Mover::Bland].map(|mover| {
             let blocks = (0..=max_total).flat_map(|layer| self.index.stored(layer));
             let groups = blocks
@@ -101,12 +100,16 @@ impl Table {
             groups.into_iter().sorted().map(move |(_, blocks)| Family { mover, blocks })
         });
         // Bland moves take far longer to check, so taking turns keeps the time left honest.
-        let families = spicy.interleave(bland).collect_vec();
+        spicy.interleave(bland).collect()
+    }
+
+    /// Fails if rederiving up to a layer would take more than `memory` bytes.
+    pub(crate) fn check_room_to_rederive(&self, max_total: u32, memory: u64) -> Result<()> {
         let bytes = |family: &Family| {
             let sides = family.blocks.iter().map(|&block| family.sides(Shape::of(&self.index, block)));
             sides.map(|(own, other)| 16 * (own * words_for(other)) as u64).sum::<u64>()
         };
-        let needed = families.iter().map(bytes).max().unwrap_or(0);
+        let needed = self.families(max_total).iter().map(bytes).max().unwrap_or(0);
         if needed > memory {
             let problem = format!(
                 "rederiving total {max_total} needs {} of memory, and {} is safe here",
@@ -115,7 +118,18 @@ impl Table {
             );
             return Err(Error::out_of_reach(problem).advise("give a lower --max-total"));
         }
-        families.iter().try_for_each(|family| self.rederive_family(family, done))
+        Ok(())
+    }
+
+    /// Checks a full table up to a layer. `done` is told the pairs of each block twice, once for each
+    /// side's moves.
+    pub(crate) fn rederive(
+        &self,
+        max_total: u32,
+        interrupt: &Interrupt,
+        done: &(dyn Fn(u64) + Sync),
+    ) -> Result<()> {
+        self.families(max_total).iter().try_for_each(|family| self.rederive_family(family, interrupt, done))
     }
 
     fn load(&self, family: &Family, block: BlockId) -> Result<Rows> {
@@ -128,7 +142,12 @@ impl Table {
         Ok(Rows { cold: family.rows(&cold), hot: family.rows(&hot) })
     }
 
-    fn rederive_family(&self, family: &Family, done: &(dyn Fn(u64) + Sync)) -> Result<()> {
+    fn rederive_family(
+        &self,
+        family: &Family,
+        interrupt: &Interrupt,
+        done: &(dyn Fn(u64) + Sync),
+    ) -> Result<()> {
         let loaded =
             family.blocks.par_iter().map(|&block| Ok((family.key(block), self.load(family, block)?)));
         let loaded: FxHashMap<_, _> = loaded.collect::<Result<_>>()?;
@@ -136,6 +155,7 @@ impl Table {
         for (total, blocks) in
             family.blocks.iter().copied().into_group_map_by(|&block| family.key(block).0).into_iter().sorted()
         {
+            interrupt.check()?;
             let wrong = (0..cores.count(total)).into_par_iter().find_map_first(|rank| {
                 let moves = moves(cores, total, rank);
                 blocks.iter().find(|&&block| !self.obeys_rules(family, &loaded, block, rank, &moves))
@@ -187,7 +207,7 @@ impl Table {
 mod tests {
     use super::super::{EncodedBlock, Form, Part, PartWriter, Shelf};
     use super::*;
-    use crate::{GenerateOptions, Interrupt, Space, generate};
+    use crate::{GenerateOptions, Space, generate};
 
     /// A copy with one bit flipped before it was checksummed, as a faulty machine would write it.
     fn forged(table: &Table, dir: &Path, random: &mut fastrand::Rng) -> Table {
@@ -214,15 +234,21 @@ mod tests {
         for space in [Space::default(), Space::default().misere(), Space::default().bland_rows(3)] {
             let [honest, copy] = [(); 2].map(|()| tempfile::tempdir().unwrap());
             let table = generate(&honest, &GenerateOptions::new(14).space(space)).unwrap();
-            table.rederive(14, u64::MAX, &drop).unwrap();
+            table.rederive(14, &Interrupt::new(), &drop).unwrap();
             let compact = table.compact(copy.path(), &Interrupt::new(), &drop).unwrap();
-            compact.check_copy_of(&table).unwrap();
+            compact.check_copy_of(&table, &Interrupt::new()).unwrap();
             for _ in 0..12 {
                 let dir = tempfile::tempdir().unwrap();
                 let forged = forged(&table, dir.path(), &mut random);
                 assert!(forged.faults(&drop).unwrap().is_empty());
-                assert_eq!(forged.rederive(14, u64::MAX, &drop).unwrap_err().kind(), ErrorKind::Damaged);
-                assert_eq!(compact.check_copy_of(&forged).unwrap_err().kind(), ErrorKind::Damaged);
+                assert_eq!(
+                    forged.rederive(14, &Interrupt::new(), &drop).unwrap_err().kind(),
+                    ErrorKind::Damaged
+                );
+                assert_eq!(
+                    compact.check_copy_of(&forged, &Interrupt::new()).unwrap_err().kind(),
+                    ErrorKind::Damaged
+                );
             }
         }
     }

@@ -15,7 +15,7 @@ use super::plane::Shape;
 use super::verify::damaged;
 use crate::error::Result;
 use crate::game::Heat;
-use crate::rank::{BlockId, Index};
+use crate::rank::{BlockId, Index, MAX_TOTAL};
 
 /// Rebuilding a chain reads many small blocks from a few parts, but a table can have thousands.
 const OPEN_FILES: usize = 16;
@@ -23,20 +23,47 @@ const OPEN_FILES: usize = 16;
 pub(crate) struct Shelf {
     pub dir: PathBuf,
     pub form: Form,
-    pub parts: Vec<Part>,
+    parts: Vec<Part>,
+    /// For each bland total, the places of the parts that reach it.
+    by_bland: Vec<Vec<usize>>,
     /// By part number, the latest first.
     open_files: Mutex<VecDeque<(u64, Arc<File>)>>,
 }
 
 impl Shelf {
     pub fn new(dir: &Path, form: Form, parts: Vec<Part>) -> Self {
-        Self { dir: dir.to_owned(), form, parts, open_files: Mutex::default() }
+        let mut shelf = Self {
+            dir: dir.to_owned(),
+            form,
+            parts: Vec::new(),
+            by_bland: Vec::new(),
+            open_files: Mutex::default(),
+        };
+        parts.into_iter().for_each(|part| shelf.add(part));
+        shelf
+    }
+
+    pub fn add(&mut self, part: Part) {
+        for bland in part.summary.bland.clone().take_while(|&bland| bland <= MAX_TOTAL) {
+            self.by_bland.resize(self.by_bland.len().max(bland as usize + 1), Vec::new());
+            self.by_bland[bland as usize].push(self.parts.len());
+        }
+        self.parts.push(part);
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    fn candidates(&self, block: BlockId) -> impl Iterator<Item = &Part> {
+        let parts = self.by_bland.get(block.bland as usize).into_iter().flatten().map(|&at| &self.parts[at]);
+        parts.filter(move |part| part.summary.layers.contains(&block.layer()))
     }
 
     /// A damaged part is an error only if no other part has the block.
     pub(super) fn find(&self, block: BlockId) -> Result<(&Part, Entry)> {
         let mut failure = None;
-        for part in self.parts.iter().filter(|part| part.summary.may_hold(block)) {
+        for part in self.candidates(block) {
             match part.entries() {
                 Ok(entries) => {
                     if let Ok(at) = entries.binary_search_by_key(&block, |entry| entry.block) {
@@ -50,7 +77,7 @@ impl Shelf {
     }
 
     pub fn holds(&self, block: BlockId) -> bool {
-        self.parts.iter().any(|part| part.summary.may_hold(block)) && self.find(block).is_ok()
+        self.candidates(block).next().is_some() && self.find(block).is_ok()
     }
 
     /// How many bits of a stored plane are set.

@@ -16,7 +16,7 @@ use crate::interrupt::Interrupt;
 use crate::rank::Index;
 
 pub(super) fn damaged(path: &Path, why: impl Display) -> Error {
-    let advice = "copy the table again, or repair it with `spicy-nim generate`";
+    let advice = "copy the table again, or repair it with `spicy-nim generate` unless it is compact";
     Error::new(ErrorKind::Damaged, format!("damaged: {why}")).advise(advice).at(path)
 }
 
@@ -37,21 +37,21 @@ impl Part {
 impl Table {
     /// Fails if a part is missing or has another size, as in a copy that was cut short.
     pub(crate) fn check_sizes(&self) -> Result<()> {
-        self.shelf.parts.iter().try_for_each(Part::check_size)
+        self.shelf.parts().iter().try_for_each(Part::check_size)
     }
 
     /// Tests every stored byte, and gives one error for each file at fault. `checked` is told the size
     /// of each part that is done.
     pub(crate) fn faults(&self, checked: &(dyn Fn(u64) + Sync)) -> Result<Vec<Error>> {
         // The last parts can hold blocks of layers that are not complete yet.
-        let last_layer = self.shelf.parts.iter().map(|part| *part.summary.layers.end()).max();
+        let last_layer = self.shelf.parts().iter().map(|part| *part.summary.layers.end()).max();
         let index = Index::new(self.space(), last_layer.unwrap_or(0))?;
         let fault = |part: &Part| {
             let fault = part.check(&index, self.shelf.form, &Interrupt::new()).err();
             checked(part.summary.bytes);
             fault
         };
-        let mut faults: Vec<_> = self.shelf.parts.par_iter().filter_map(fault).collect();
+        let mut faults: Vec<_> = self.shelf.parts().par_iter().filter_map(fault).collect();
         if faults.is_empty() && self.shelf.digest(&self.index, self.max_total())? != self.digest() {
             faults.push(damaged(self.dir(), "its parts do not have the digest that its manifest names"));
         }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use bytemuck::{bytes_of, cast_slice};
 
-use super::directory::{self, write_error};
+use super::directory::write_error;
 use super::frames::EncodedBlock;
 use super::manifest::Form;
 use super::part::{Entry, Footer, MAX_BLOCKS, Part, PartSummary};
@@ -85,7 +85,6 @@ impl PartWriter {
             self.seal(part)?;
         }
         self.await_sync()?;
-        directory::sync(&self.dir).map_err(|cause| write_error(&self.dir, cause))?;
         Ok(std::mem::take(&mut self.sealed))
     }
 
@@ -102,14 +101,15 @@ impl PartWriter {
     fn seal(&mut self, mut part: OpenPart) -> Result<()> {
         self.await_sync()?;
         let (space, form) = (self.space, self.form);
-        self.syncing = Some(thread::spawn(move || {
+        let syncing = thread::Builder::new().spawn(move || {
             part.entries.sort_unstable_by_key(|entry| entry.block);
             let footer = Footer::new(space, form, &part.entries);
             let tail = [cast_slice(&part.entries), bytes_of(&footer)].concat();
             let synced = part.file.write_all(&tail).and_then(|()| part.file.into_inner()?.sync_all());
             synced.map_err(|cause| abandon(&part.path, cause))?;
             Ok(PartSummary::new(part.number, part.bytes + tail.len() as u64, &footer, &part.entries))
-        }));
+        });
+        self.syncing = Some(syncing.map_err(|cause| write_error(&self.dir, cause))?);
         Ok(())
     }
 

@@ -86,6 +86,9 @@ fn the_census_is_the_known_one() {
     ] {
         let dir = scratch();
         run(&format!("generate {flags}"), &dir).succeeds();
+        let positions: u128 =
+            Table::open(&dir).unwrap().census().unwrap().iter().map(|total| total.positions).sum();
+        assert!(run("info", &dir).succeeds().contains(&format!(" {}, hot and cold", 2 * positions)));
         let found = run(&format!("stats --by {by} --format csv"), &dir).succeeds();
         let known = std::fs::read_to_string(format!("data/expected/{file}.csv")).unwrap();
         let rows = if file == "census" { 1 + 53 } else { usize::MAX };
@@ -121,6 +124,15 @@ fn the_digest_is_the_same_for_any_threads_and_memory() {
             assert_eq!(generate(scratch(), &options).unwrap().digest(), digest, "{space}, {threads} threads");
         }
     }
+}
+
+#[test]
+fn the_least_memory_named_is_enough_where_a_middle_layer_is_the_largest() {
+    let flags =
+        "--max-total 200 --bland-rows 10 --longest-bland 12 --spicy-rows 8 --longest-spicy 10 --dry-run";
+    let refusal = run(&format!("generate {flags} --memory 0"), scratch()).err;
+    let least = refusal.trim_end().rsplit_once(' ').unwrap().1;
+    run(&format!("generate {flags} --memory {least}"), scratch()).succeeds();
 }
 
 #[test]

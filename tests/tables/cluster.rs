@@ -82,3 +82,10 @@ fn a_rank_that_fails_ends_the_job_with_its_message() {
     fs::write(dir.path().join("thesis.tex"), "years of work").unwrap();
     finish(start(2, "", "--max-total 20", &dir)).fails(2, "thesis.tex");
 }
+
+#[test]
+fn ranks_that_see_different_tables_say_so() {
+    let (dir, _) = table_of(Space::default(), 20);
+    let elsewhere = r#"[ "${PMI_RANK-$OMPI_COMM_WORLD_RANK}" = 0 ] || set -- "$1/local""#;
+    finish(start(2, elsewhere, "--max-total 30", &dir)).fails(1, "do not all see the same table");
+}

@@ -89,6 +89,7 @@ fn a_damaged_manifest_is_named_and_rebuilt() {
         match round % 10 {
             0 => fs::remove_file(&manifest).unwrap(),
             1 => edit(&manifest, |bytes| bytes.truncate(random.usize(..size))),
+            2 => edit(&manifest, |bytes| bytes[r#"{"format":"#.len()] ^= 2),
             _ => edit(&manifest, |bytes| bytes[random.usize(..size)] ^= 1 << random.u32(..8)),
         }
         run("lookup 2,5/3,1", &dir).fails(1, MANIFEST);
@@ -106,6 +107,8 @@ fn a_part_of_another_table_is_not_believed() {
     run("lookup 2,5/3,1 --table-only", &dir).fails(1, name(part));
     run("generate --max-total 12", &dir).succeeds();
     assert_eq!(verified_digest(&dir), table.digest());
+    fs::remove_file(dir.path().join(MANIFEST)).unwrap();
+    run("generate --max-total 12", &dir).fails(2, "of different tables");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::cli::args::Global;
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::Status;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::table::Table;
 
 #[derive(clap::Args)]
@@ -21,7 +21,12 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let table = Table::open(global.table_dir())?;
     let copy = {
         let progress = Progress::new(table.index().stored_pairs(table.max_total()), "bit");
-        table.compact(&args.to, &interrupt_on_signal(), &|bits| progress.add(bits, "compacting"))?
+        table.compact(&args.to, &interrupt_on_signal(), &|bits| progress.add(bits, "compacting")).map_err(
+            |error| match error.kind() {
+                ErrorKind::Interrupted => error.advise("the copy is unfinished: run the same command again"),
+                _ => error,
+            },
+        )?
     };
     info::print(&copy, global.format).map(|()| Status::Done)
 }

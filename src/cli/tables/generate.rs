@@ -109,7 +109,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     })
 }
 
-fn reporter() -> impl Fn(Event) {
+pub fn reporter() -> impl Fn(Event) {
     // The phase's unit, the work that it has been told of, and its bar.
     let phase: Mutex<Option<(&str, u64, Progress)>> = Mutex::new(None);
     move |event| {
@@ -119,6 +119,12 @@ fn reporter() -> impl Fn(Event) {
                     "replacing {}",
                     why.to_string().split("; ").next().unwrap_or_default()
                 ));
+            }
+            Event::Stray(part) => {
+                return note(format_args!("ignoring {}, which is of another table", part.display()));
+            }
+            Event::Idle { idle, ranks } => {
+                return note(format_args!("this table has no work for {idle} of the {ranks} ranks"));
             }
             Event::Unlocked => {
                 return note("this file system has no locks: make sure that no other run writes this table");
@@ -141,7 +147,7 @@ fn summarise(table: &Table, started: Instant, global: &Global) -> Result<()> {
         return info::print(table, global.format);
     }
     let mut out = Lines::new();
-    let positions = info::positions(table)?;
+    let positions = table.positions();
     let count = u64::try_from(positions)
         .map_or_else(|_| positions.to_string(), |count| HumanCount(count).to_string());
     out.line(format_args!(

@@ -14,14 +14,6 @@ pub fn run(global: &Global) -> Result<Status> {
     print(&table, global.format).map(|()| Status::Done)
 }
 
-/// Hot and cold positions are counted apart.
-pub fn positions(table: &Table) -> Result<u128> {
-    Ok(table
-        .census()?
-        .iter()
-        .fold(0u128, |sum, total| sum.saturating_add(total.positions).saturating_add(total.positions)))
-}
-
 pub fn print(table: &Table, format: Format) -> Result<()> {
     let space = table.space();
     let names = [
@@ -50,7 +42,7 @@ pub fn print(table: &Table, format: Format) -> Result<()> {
         ])?;
         return records.flush();
     }
-    let (positions, mut out) = (positions(table)?, Lines::new());
+    let (positions, mut out) = (table.positions(), Lines::new());
     let bits = 8.0 * table.bytes() as f64 / positions as f64;
     out.line(format_args!(
         "table:      {}{}",

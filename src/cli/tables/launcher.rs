@@ -14,11 +14,15 @@ pub struct Launcher<'a> {
 
 impl Launcher<'_> {
     pub fn run(job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
-        let ranks = SIZE_VARIABLES.iter().find_map(|name| std::env::var(name).ok()?.parse::<u32>().ok());
+        let ranks = SIZE_VARIABLES.iter().find_map(|name| std::env::var(name).ok()?.parse::<usize>().ok());
         // Under PMIx the size is not in the environment.
         let is_launched =
             ranks.map_or(cfg!(feature = "mpi") && std::env::var_os("PMIX_RANK").is_some(), |ranks| ranks > 1);
-        if is_launched { as_rank(job) } else { job(&Launcher { team: &Solo, ranks_on_this_machine: 1 }) }
+        if is_launched {
+            as_rank(ranks, job)
+        } else {
+            job(&Launcher { team: &Solo, ranks_on_this_machine: 1 })
+        }
     }
 
     pub fn team(&self) -> &dyn Team {
@@ -31,21 +35,26 @@ impl Launcher<'_> {
 }
 
 #[cfg(feature = "mpi")]
-fn as_rank(job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
+fn as_rank(ranks: Option<usize>, job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
     let cluster = crate::generate::Cluster::join()?;
-    job(&Launcher { team: &cluster, ranks_on_this_machine: cluster.ranks_on_this_machine() }).or_else(
-        |error| {
-            // The other ranks are waiting for this one, and would for ever.
-            let status = crate::cli::status::report(
-                &error.advise(format_args!("rank {} ends the job", cluster.rank())),
-            );
-            cluster.abort(status as i32)
-        },
-    )
+    if ranks.is_some_and(|ranks| ranks != cluster.size()) {
+        let error = crate::Error::input("the ranks that were started cannot see one another");
+        return Err(error.advise("use the mpirun of the MPI that spicy-nim was built with"));
+    }
+    let launcher = Launcher { team: &cluster, ranks_on_this_machine: cluster.ranks_on_this_machine() };
+    // After a failure the other ranks are waiting for this one, and would for ever.
+    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(&launcher))) {
+        Ok(Ok(status)) => Ok(status),
+        Ok(Err(error)) => {
+            let error = error.advise(format_args!("rank {} ends the job", cluster.rank()));
+            cluster.abort(crate::cli::status::report(&error) as i32)
+        }
+        Err(_) => cluster.abort(Status::Failure as i32),
+    }
 }
 
 #[cfg(not(feature = "mpi"))]
-fn as_rank(_job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
+fn as_rank(_ranks: Option<usize>, _job: impl FnOnce(&Launcher) -> Result<Status>) -> Result<Status> {
     let problem = "several MPI ranks were started, but this spicy-nim was built without MPI";
     Err(crate::Error::input(problem).advise("build it with `--features mpi`, or run it without mpirun"))
 }

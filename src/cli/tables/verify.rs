@@ -5,9 +5,11 @@ use indicatif::HumanBytes;
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Lines, Records};
 use crate::cli::progress::Progress;
+use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, Result};
 use crate::generate::{GenerateOptions, generate, machine_budget};
+use crate::interrupt::Interrupt;
 use crate::table::{Table, temporary_dir};
 
 #[derive(clap::Args)]
@@ -37,7 +39,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         return Ok(faults.iter().map(report).fold(Status::Failure, Status::and));
     }
     if let Some(max_total) = deep {
-        check_rules(&table, max_total)?;
+        table.check_room_to_rederive(max_total, machine_budget())?;
+        check_rules(&table, max_total, &interrupt_on_signal())?;
     }
     if let Some(mut records) =
         Records::start(global.format, &["max_total", "bytes", "digest", "rederived_total"])?
@@ -63,15 +66,16 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     out.flush().map(|()| Status::Done)
 }
 
-fn check_rules(table: &Table, max_total: u32) -> Result<()> {
+fn check_rules(table: &Table, max_total: u32, interrupt: &Interrupt) -> Result<()> {
     if table.is_compact() {
         note(
             "A compact copy has no hot bits to rederive from, so a temporary full table is checked and compared.",
         );
+        let options = GenerateOptions::new(max_total).space(table.space()).interrupt(interrupt.clone());
         let dir = temporary_dir()?;
-        let full = generate(&dir, &GenerateOptions::new(max_total).space(table.space()))?;
-        return check_rules(&full, max_total).and_then(|()| table.check_copy_of(&full));
+        let full = generate(&dir, &options.listener(super::generate::reporter()))?;
+        return check_rules(&full, max_total, interrupt).and_then(|()| table.check_copy_of(&full, interrupt));
     }
     let progress = Progress::new(2 * table.index().stored_pairs(max_total), "bit");
-    table.rederive(max_total, machine_budget(), &|bits| progress.add(bits, "rederiving"))
+    table.rederive(max_total, interrupt, &|bits| progress.add(bits, "rederiving"))
 }
