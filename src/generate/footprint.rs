@@ -17,6 +17,8 @@ use crate::table::Shape;
 const PROCESS_BYTES: usize = 10 << 20;
 const THREAD_BYTES: usize = 1 << 20;
 const BYTES_PER_BLOCK: usize = 56;
+/// The run's, which the allocator may hold on to, and that of the table opened after it.
+const INDEXES: usize = 2;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Footprint {
@@ -27,13 +29,13 @@ pub(super) struct Footprint {
 }
 
 /// Sums over the totals below each total.
-struct Sums {
+pub(super) struct Sums {
     lines: Vec<usize>,
     run_bytes: Vec<usize>,
 }
 
 impl Sums {
-    fn new(cores: &Cores, last: u32) -> Self {
+    pub fn new(cores: &Cores, last: u32) -> Self {
         let sums = |size: &dyn Fn(u32) -> usize| {
             let mut sums = vec![0];
             (0..=last).for_each(|total| sums.push(sums[total as usize] + size(total)));
@@ -58,25 +60,31 @@ pub(super) struct Model<'a> {
     last: u32,
     /// By rank, then weight.
     bundles: Vec<Vec<Vec<Bundle>>>,
-    bland: Sums,
-    spicy: Sums,
+    bland: &'a Sums,
+    spicy: &'a Sums,
     fixed_bytes: usize,
     threads: usize,
 }
 
 impl<'a> Model<'a> {
-    pub fn new(index: &'a Index, last: u32, owners: &Owners, resources: Resources, blocks: usize) -> Self {
+    pub fn new(
+        index: &'a Index,
+        [bland, spicy]: &'a [Sums; 2],
+        last: u32,
+        owners: &Owners,
+        resources: Resources,
+        blocks: usize,
+    ) -> Self {
         Self {
             index,
             last,
             bundles: (0..owners.loads.len()).map(|rank| Bundle::all(index, last, owners, rank)).collect(),
-            bland: Sums::new(&index.bland, last),
-            spicy: Sums::new(&index.spicy, last),
+            bland,
+            spicy,
             fixed_bytes: PROCESS_BYTES
                 + resources.threads * THREAD_BYTES
                 + blocks * BYTES_PER_BLOCK
-                + index.bland.bytes()
-                + index.spicy.bytes(),
+                + INDEXES * (index.bland.bytes() + index.spicy.bytes()),
             threads: resources.threads,
         }
     }

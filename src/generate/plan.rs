@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use indicatif::HumanBytes;
 
-use super::footprint::{Footprint, Model};
+use super::footprint::{Footprint, Model, Sums};
 use super::options::Resources;
 use super::team::Owners;
 use crate::error::{Error, Result};
@@ -134,6 +134,7 @@ impl Plan {
         let owners = Owners::new(index, max_total, ranks);
         let gaps = (0..=max_total).map(|layer| interrupt.check().map(|()| gap(index, shelf, layer)));
         let gaps: Vec<_> = gaps.collect::<Result<_>>()?;
+        let sums = [&index.bland, &index.spicy].map(|cores| Sums::new(cores, max_total));
         let (mut stages, mut end) = (Vec::new(), gaps.len());
         while let Some(last) = gaps[..end].iter().rposition(Option::is_some) {
             interrupt.check()?;
@@ -146,7 +147,7 @@ impl Plan {
                 (is_empty || is_begun(layer) == is_begun(last)) && is_recent
             };
             let lowest = (0..last).rev().take_while(belongs).last().unwrap_or(last);
-            let model = Model::new(index, last as u32, &owners, resources, sizes.blocks[last]);
+            let model = Model::new(index, &sums, last as u32, &owners, resources, sizes.blocks[last]);
             // The last layer is not always the largest, so a refusal waits until all have been seen.
             resources.memory = resources.memory.max(model.footprint(last as u32, 1).bytes);
             let (first, lanes) = fit(&model, lowest as u32..=last as u32, resources);

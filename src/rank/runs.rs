@@ -47,16 +47,20 @@ pub(crate) struct Runs(pub Vec<Strip>);
 
 impl Runs {
     pub fn new(cores: &Cores, total: u32) -> Self {
-        let count = cores.count(total);
-        let strip = |at: usize| Walk::strip(cores, total, at * STRIP..count.min((at + 1) * STRIP));
-        Self((0..count.div_ceil(STRIP)).into_par_iter().with_min_len(16).map(strip).collect())
+        let strips = (0..cores.count(total).div_ceil(STRIP)).into_par_iter().with_min_len(16);
+        Self(strips.map(|at| Walk::strip(cores, total, at)).collect())
     }
 
-    /// About how much memory `new` takes, from the measured runs per core.
+    /// About how much memory `new` takes. Spaces differ threefold in runs per core, so this samples.
     pub fn bytes(cores: &Cores, total: u32) -> usize {
-        let (count, tenths) = (cores.count(total), if cores.shortest == 2 { 15 } else { 25 });
-        let strip = size_of::<Strip>() + (cores.longest.min(total as usize) + 1) * size_of::<Range<u32>>();
-        count * tenths / 10 * size_of::<Run>() + count.div_ceil(STRIP) * strip
+        let strips = cores.count(total).div_ceil(STRIP);
+        let samples = strips.min(8);
+        let sample = |nth: usize| {
+            let Strip { runs, starts, lines, .. } =
+                Walk::strip(cores, total, (2 * nth + 1) * strips / (2 * samples));
+            size_of::<Strip>() + size_of_val(&*runs) + size_of_val(&*starts) + size_of_val(&*lines)
+        };
+        (0..samples).map(sample).sum::<usize>() * strips / samples.max(1)
     }
 }
 
@@ -89,7 +93,8 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn strip(cores: &'a Cores, total: u32, ranks: Range<usize>) -> Strip {
+    fn strip(cores: &'a Cores, total: u32, at: usize) -> Strip {
+        let ranks = at * STRIP..cores.count(total).min((at + 1) * STRIP);
         let before = lines_before(cores, total, ranks.start);
         let runs = Vec::with_capacity(2 * ranks.len());
         let mut walk =
@@ -102,7 +107,7 @@ impl<'a> Walk<'a> {
         }
         let lines =
             before.iter().zip(walk.next_line).map(|(&first, len)| first..first + u32::from(len)).collect();
-        Strip { cores: ranks.len(), runs: walk.runs[..].into(), starts: walk.starts.into(), lines }
+        Strip { cores: ranks.len(), runs: walk.runs[..].into(), starts: walk.starts[..].into(), lines }
     }
 
     /// Visits the ways to lay `left` more sticks after a row of length `last`. The first has rank `rank`.
