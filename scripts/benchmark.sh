@@ -8,10 +8,15 @@ set -euo pipefail
 yardstick=${1:+$(realpath "$(command -v "$1")")}
 cd "$(dirname "$0")/.."
 
-cargo build --release ${MPIRUN:+--features mpi}
-program=$(realpath "${CARGO_TARGET_DIR:-target}/release/spicy-nim")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+program=$work/plain mpi_program=$work/mpi
+build() {
+  cargo build --release "${@:2}"
+  cp "${CARGO_TARGET_DIR:-target}/release/spicy-nim" "$1"
+}
+[[ -z ${MPIRUN-} ]] || build "$mpi_program" --features mpi
+build "$program"
 cd "$work"
 export SPICY_NIM_TABLE=$work/table
 
@@ -39,8 +44,8 @@ for _ in $(seq "${ROUNDS:-3}"); do
   measure one-thread "$program" generate --max-total 70 --threads 1
   measure two-threads "$program" generate --max-total 70 --threads 2
   if [[ -n ${MPIRUN-} ]]; then
-    measure two-ranks "$MPIRUN" -n 2 "$program" generate --max-total 70 --threads 1
-    measure four-ranks "$MPIRUN" -n 4 "$program" generate --max-total 70 --threads 1
+    measure two-ranks "$MPIRUN" -n 2 "$mpi_program" generate --max-total 70 --threads 1
+    measure four-ranks "$MPIRUN" -n 4 "$mpi_program" generate --max-total 70 --threads 1
   fi
   measure free "$program" generate --max-total 72 --threads 2
   measure tight "$program" generate --max-total 72 --threads 2 --memory 256M

@@ -13,8 +13,8 @@ use crate::rank::{BlockId, Index};
 use crate::table::Shelf;
 
 /// Layers become readable when their stage ends, and a stage first rebuilds its chains from all earlier
-/// layers. Growing the table by this factor a stage keeps both costs small.
-const GROWTH: u64 = 8;
+/// layers. Past this growth of the table in a stage, the rebuilding no longer shows.
+const GROWTH: u64 = 100;
 /// Less work than this is not worth a stage of its own.
 const LEAST_PAIRS: u64 = 1 << 22;
 const MAX_BLOCKS: usize = 50_000_000;

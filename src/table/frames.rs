@@ -39,6 +39,7 @@ impl Form {
         // Bit rows have few short repeats, but very uneven bytes. Negative levels would leave those raw.
         let parameters = [
             CParameter::CompressionLevel(if self == Self::Full { -3 } else { 9 }),
+            CParameter::MinMatch(if self == Self::Full { 7 } else { 0 }),
             CParameter::LiteralCompressionMode(ParamSwitch::Enable),
         ];
         let mut compressor = Compressor::default();

@@ -9,12 +9,12 @@ use itertools::Itertools;
 
 use super::launcher::Launcher;
 use super::{dry_run, info};
-use crate::cli::args::{Global, SpaceArgs};
+use crate::cli::args::{Global, OtherGames, SpaceArgs};
 use crate::cli::output::{Format, Lines};
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::generate::{Event, GenerateOptions, generate_in_team, stored_space};
 use crate::rank::{Bounds, Space};
 use crate::table::Table;
@@ -41,12 +41,8 @@ pub struct Args {
     /// The player who cannot move wins
     #[arg(long)]
     misere: bool,
-    #[arg(long, hide = true)]
-    take: Option<String>,
-    #[arg(long, hide = true)]
-    game: Option<String>,
-    #[arg(long, hide = true)]
-    no_repeat: bool,
+    #[command(flatten)]
+    other_games: OtherGames,
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {
@@ -57,11 +53,7 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 impl Args {
     /// Bounds that are left out are the table's own.
     fn space(&self, dir: &Path) -> Result<Space> {
-        if self.take.is_some() || self.game.is_some() || self.no_repeat {
-            let problem = "tables hold spicy nim with any amount taken, in normal or misère play";
-            return Err(Error::input(problem)
-                .advise("`spicy-nim lookup` and `moves` solve --take, --game and --no-repeat without one"));
-        }
+        self.other_games.refuse("tables hold spicy nim with any amount taken, in normal or misère play")?;
         let (asked, own) = (self.bounds.space(self.misere), stored_space(dir)?.unwrap_or_default());
         let merge = |asked: Bounds, own: Bounds| Bounds {
             rows: asked.rows.or(own.rows),
