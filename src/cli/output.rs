@@ -65,6 +65,11 @@ impl Lines {
         Self(BufWriter::new(AutoStream::auto(io::stdout().lock())))
     }
 
+    /// For long output that has no styles, where searching for them would take longer than writing.
+    pub fn unstyled() -> Self {
+        Self(BufWriter::with_capacity(1 << 16, AutoStream::always_ansi(io::stdout().lock())))
+    }
+
     pub fn write(&mut self, text: impl Display) -> Result<()> {
         write!(self.0, "{text}").map_err(stdout_error)
     }

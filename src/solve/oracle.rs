@@ -181,7 +181,8 @@ impl Oracle {
         } else {
             positions.par_iter().map(by_theorem).collect()
         };
-        let (mut answers, mut spicy, mut variants) = (Vec::new(), Open::default(), Open::default());
+        let mut answers = Vec::with_capacity(positions.len());
+        let (mut spicy, mut variants) = (Open::default(), Open::default());
         for (index, decided) in decided.into_iter().enumerate() {
             answers.push(decided.as_ref().ok().copied().map(Ok));
             match decided {

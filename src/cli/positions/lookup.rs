@@ -141,7 +141,7 @@ impl Printer {
         };
         let texts: Vec<_> = pages.iter().flat_map(|page| page.lines()).collect();
         let spaces = " ".repeat(texts.iter().map(|text| text.len()).max().unwrap_or(0).min(WIDEST_COLUMN));
-        let mut lines = Lines::new();
+        let mut lines = Lines::unstyled();
         for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
             let grundy = self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy(position)));
             let grundy_failure = || Some(("the Grundy value of ", grundy.as_ref()?.as_ref().err()?));
@@ -163,6 +163,10 @@ impl Printer {
             }
         }
         lines.flush()?;
+        if positions.len() >= PARALLEL_BATCH {
+            // Freeing them takes a tenth of the time, which neither the next batch nor the exit need wait for.
+            rayon::spawn(move || drop(positions));
+        }
         self.records.as_mut().map_or(Ok(()), Records::flush)
     }
 }

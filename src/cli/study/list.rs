@@ -99,7 +99,7 @@ fn text(kind: Type, value: i64) -> String {
 fn list(scan: &Scan, names: &[&str], columns: Vec<Expression>, format: Format) -> Result<()> {
     let kinds = columns.iter().map(Expression::kind).collect_vec();
     let mut positions = scan.positions_with(columns)?;
-    let (mut records, mut lines) = (Records::start(format, names)?, Lines::new());
+    let (mut records, mut lines) = (Records::start(format, names)?, Lines::unstyled());
     let (mut values, mut line) = (Vec::new(), String::new());
     while let Some(position) = positions.next_with(&mut values)? {
         line.clear();
