@@ -42,8 +42,10 @@ def test_ctrl_c_ends_a_command_that_waits_for_input(tmp_path: Path) -> None:
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
     ) as program:
-        assert program.stdout
-        program.stdout.readline()
+        # This is more than a pipe holds, so it returns only once the command is reading.
+        assert program.stdin
+        program.stdin.write(b"1\n" * 200_000)
+        program.stdin.flush()
         program.send_signal(signal.SIGINT)
         assert program.wait(timeout=30) == -signal.SIGINT
 
