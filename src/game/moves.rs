@@ -1,5 +1,6 @@
 //! Legal moves, and why others are not.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use itertools::{Either, Itertools};
@@ -137,6 +138,17 @@ impl Position {
         Self::sum(components)
     }
 
+    /// The rows that may have been played on the way to `to`: in the first component that differs, those of the
+    /// greatest length that has become rarer. If none differs, any one row.
+    fn rows_missing_from(&self, to: &Self) -> impl Iterator<Item = Row> {
+        let key = |row: Row| (row.component, Reverse(row.length));
+        let lengths = |position: &Self| position.rows().map(key).sorted();
+        let pairs = lengths(self).merge_join_by(lengths(to), Ord::cmp);
+        let missing = pairs.filter(|pair| !pair.has_right()).find_map(|pair| pair.left());
+        let missing = missing.or(self.playable_rows().chain(self.rows()).map(key).next());
+        self.rows().dedup().filter(move |&row| Some(key(row)) == missing)
+    }
+
     /// The rows alone, whatever the heat and the order of the spices.
     fn layout(&self) -> Vec<(&[u64], Vec<&Vec<u64>>)> {
         let components = self.components().iter();
@@ -185,7 +197,7 @@ impl Rules {
     pub(crate) fn move_between(&self, from: &Position, to: &Position) -> Result<Move, Illegal> {
         let taken = from.total().checked_sub(to.total()).and_then(|taken| u64::try_from(taken).ok());
         let (taken, target) = (taken.ok_or(Illegal::NotOneMove)?, to.layout());
-        let fitting = (from.rows().dedup())
+        let fitting = (from.rows_missing_from(to))
             .filter(|row| row.length >= taken)
             .map(|row| row.take(taken))
             .filter(|&played| from.after(played).layout() == target);

@@ -161,8 +161,12 @@ pub(crate) fn longest_null_row(others: u128, rules: &Rules) -> u128 {
 /// The lengths at which one more bland row can make `others` null, when any amount may be taken.
 pub(crate) fn null_window(others: &Position, rules: &Rules) -> RangeInclusive<u128> {
     let bland = others.components().iter().filter_map(|term| term.bland().last());
-    let longest = bland.max().map_or(0, |&row| u128::from(row));
-    let total = others.total();
+    null_window_of(others.total(), bland.max().copied().unwrap_or(0), rules)
+}
+
+/// The same from all that it depends on: the total of the others, and their longest bland row.
+pub(crate) fn null_window_of(total: u128, longest: u64, rules: &Rules) -> RangeInclusive<u128> {
+    let longest = u128::from(longest);
     longest.saturating_sub(longest_null_row(total - longest, rules))..=longest_null_row(total, rules)
 }
 

@@ -1,15 +1,18 @@
 //! Moves with their outcomes. Theorems narrow the search for winning ones, so long rows cost little.
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::game::{Move, Outcome, Position, Row, closed_forms, theorems};
+use crate::game::{Move, Outcome, Position};
+use crate::solve::candidates::Candidates;
 use crate::solve::oracle::Oracle;
 
 /// The most moves that one call looks at.
 const MOST_MOVES: usize = 1_000_000;
-/// The most rows in all their results together.
+/// The most rows in all their results together, which bounds the time.
 const MOST_ROWS: usize = 20_000_000;
+/// The most rows in the results that are held at once, which bounds the memory.
+const BATCH_ROWS: usize = 1 << 16;
 
 /// A move, and where it leads.
 #[derive(Clone, Debug)]
@@ -23,14 +26,29 @@ pub struct Reply {
     pub outcome: Result<Outcome>,
 }
 
-impl Reply {
-    pub(crate) fn wins(&self) -> bool {
+/// A [`Reply`] without its position, which takes as much memory as the question did.
+pub(crate) struct JudgedMove {
+    pub played: Move,
+    pub outcome: Result<Outcome>,
+}
+
+impl JudgedMove {
+    fn wins(&self) -> bool {
         matches!(self.outcome, Ok(Outcome::Null))
+    }
+
+    fn reply(self, position: &Position) -> Reply {
+        Reply { played: self.played, position: position.after(self.played), outcome: self.outcome }
     }
 }
 
+/// Empty components and spices take room too.
+fn size(position: &Position) -> usize {
+    position.components().iter().flat_map(|term| term.groups()).count() / 2 + position.rows().count()
+}
+
 fn most_moves(position: &Position) -> usize {
-    MOST_MOVES.min(MOST_ROWS / position.rows().count().max(1))
+    MOST_MOVES.min(MOST_ROWS / position.rows().count().max(position.components().len()))
 }
 
 fn too_many(position: &Position) -> Error {
@@ -49,7 +67,12 @@ impl Oracle {
     ///
     /// If there are over a million.
     pub fn moves(&self, position: &Position) -> Result<Vec<Reply>> {
-        self.all_replies(position, self.rules.moves(position))
+        Ok(self.judged_moves(position)?.into_iter().map(|judged| judged.reply(position)).collect())
+    }
+
+    pub(crate) fn judged_moves(&self, position: &Position) -> Result<Vec<JudgedMove>> {
+        let moves = within_limit(position, self.rules.moves(position))?;
+        self.judge(position, &moves).collect()
     }
 
     /// The positions of [`moves`](Self::moves), none of which is solved.
@@ -61,14 +84,19 @@ impl Oracle {
 
     /// The moves to a null position, in the order of [`moves`](Self::moves).
     pub fn winning_moves(&self, position: &Position) -> Result<Vec<Reply>> {
+        Ok(self.judged_wins(position)?.into_iter().map(|judged| judged.reply(position)).collect())
+    }
+
+    pub(crate) fn judged_wins(&self, position: &Position) -> Result<Vec<JudgedMove>> {
         if self.outcome(position)? == Outcome::Null {
             return Ok(Vec::new());
         }
-        let candidates = position.playable_rows().flat_map(|row| self.candidates(position, row));
-        let mut replies = self.all_replies(position, candidates)?;
-        replies.iter().try_for_each(|reply| reply.outcome.clone().map(drop))?;
-        replies.retain(Reply::wins);
-        Ok(replies)
+        let candidates = Candidates::new(self, position);
+        let moves = within_limit(position, position.playable_rows().flat_map(|row| candidates.in_row(row)))?;
+        let known = self
+            .judge(position, &moves)
+            .map(|judged| judged.and_then(|judged| judged.outcome.clone().map(|_| judged)));
+        known.filter_ok(JudgedMove::wins).collect()
     }
 
     /// One winning move, even where there are too many to list. `None` if the position is null or has no move.
@@ -76,82 +104,35 @@ impl Oracle {
         if self.outcome(position)? == Outcome::Null || self.rules.moves(position).next().is_none() {
             return Ok(None);
         }
-        let rows = position.playable_rows().collect_vec();
-        let mut candidates = rows.iter().map(|&row| self.candidates(position, row)).collect_vec();
-        let (mut tried, mut each, mut unknown) = (0, 1, None);
+        let candidates = Candidates::new(self, position);
+        let mut rows = position.playable_rows().map(|row| candidates.in_row(row)).collect_vec();
+        let (mut left, mut each, mut unknown) = (most_moves(position), 1, None);
         // The rows take turns, so that a long one with no win does not hide the others.
-        while tried < most_moves(position) {
-            let round = candidates.iter_mut().flat_map(|moves| moves.take(each)).collect_vec();
+        loop {
+            let round = rows.iter_mut().flat_map(|moves| moves.take(each)).take(left).collect_vec();
             if round.is_empty() {
-                break;
+                return Err(unknown.unwrap_or_else(|| too_many(position)));
             }
-            tried += round.len();
+            left -= round.len();
             each *= 2;
-            for reply in self.replies(position, round) {
-                if reply.wins() {
-                    return Ok(Some(reply));
+            for judged in self.judge(position, &round) {
+                let judged = judged?;
+                if judged.wins() {
+                    return Ok(Some(judged.reply(position)));
                 }
-                unknown = unknown.or(reply.outcome.err());
+                unknown = unknown.or(judged.outcome.err());
             }
+        }
+    }
+
+    /// The outcomes of the moves, found a batch at a time. An item fails only if the call is interrupted.
+    fn judge(&self, position: &Position, moves: &[Move]) -> impl Iterator<Item = Result<JudgedMove>> {
+        let batches = moves.chunks((BATCH_ROWS / size(position)).max(1)).map(move |batch| {
+            let answers = self.answers(&batch.iter().map(|&played| position.after(played)).collect_vec());
+            let outcomes = answers.into_iter().map(|answer| Ok(answer?.outcome));
             self.interrupt.check()?;
-        }
-        Err(unknown.unwrap_or_else(|| too_many(position)))
-    }
-
-    fn all_replies(&self, position: &Position, moves: impl Iterator<Item = Move>) -> Result<Vec<Reply>> {
-        let replies = self.replies(position, within_limit(position, moves)?);
-        self.interrupt.check().map(|()| replies)
-    }
-
-    fn replies(&self, position: &Position, moves: Vec<Move>) -> Vec<Reply> {
-        let results = moves.iter().map(|&played| position.after(played)).collect_vec();
-        let outcomes = self.answers(&results).into_iter().map(|answer| Ok(answer?.outcome));
-        let reply = |(played, position, outcome)| Reply { played, position, outcome };
-        itertools::izip!(moves, results, outcomes).map(reply).collect()
-    }
-
-    /// The moves in a row that no theorem rules out as winning ones, smallest take first.
-    fn candidates(&self, position: &Position, row: Row) -> impl Iterator<Item = Move> {
-        let amounts = match self.rules.takes() {
-            Some(_) => Either::Left(self.rules.amounts(row.length)),
-            None => {
-                let (shortest, longest) = self.lengths_to_leave(position, row);
-                let shortest = u64::try_from(shortest).unwrap_or(u64::MAX);
-                let longest = longest.min((row.length - 1).into()) as u64;
-                Either::Right((shortest..=longest).rev().map(move |left| row.length - left))
-            }
-        };
-        amounts.map(move |taken| row.take(taken))
-    }
-
-    /// The least and the most that a winning move can leave of a row, when any amount may be taken.
-    fn lengths_to_leave(&self, position: &Position, row: Row) -> (u128, u128) {
-        let others = position.after(row.take(row.length));
-        let (shortest, longest) = theorems::null_window(&others, &self.rules).into_inner();
-        let exactly = |length: u128| (length, length);
-        if row.spice.is_some() {
-            // Only the lower end holds: it says that no bland row may outweigh all the rest.
-            return (shortest, u128::MAX);
-        }
-        if others.is_bland() {
-            let xor = others.rows().fold(0, |xor, row| xor ^ row.length);
-            let reversed = self.rules.is_misere() && others.rows().all(|row| row.length == 1);
-            return exactly((xor ^ u64::from(reversed)).into());
-        }
-        if self.rules.is_standard() {
-            let reduced = theorems::reduce(&others, &self.rules);
-            if reduced.is_simple() {
-                if let Some((length, _)) = closed_forms::completion(reduced.bland(), reduced.spicy()) {
-                    return exactly(length);
-                }
-                return theorems::null_window(&reduced, &self.rules).into_inner();
-            }
-            if position.components()[row.component].is_bland()
-                && let Ok(value) = self.grundy(&others)
-            {
-                return exactly(value.into());
-            }
-        }
-        (shortest, longest)
+            Ok(batch.iter().zip(outcomes).map(|(&played, outcome)| JudgedMove { played, outcome }))
+        });
+        batches.flatten_ok()
     }
 }

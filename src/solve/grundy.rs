@@ -18,8 +18,16 @@ impl Oracle {
     ///
     /// Also in misère play, which has no such values.
     pub fn grundy(&self, position: &Position) -> Result<u64> {
+        Ok(self.grundy_and_source(position)?.0)
+    }
+
+    /// The source is a theorem only if it is one for every term. It can differ from that of the outcome.
+    pub(crate) fn grundy_and_source(&self, position: &Position) -> Result<(u64, Source)> {
         self.check_grundy()?;
-        terms(position).try_fold(0, |xor, term| Ok(xor ^ self.grundy_of_term(&term)?.0))
+        terms(position).try_fold((0, Source::Theorem), |(xor, source), term| {
+            let (value, found_by) = self.grundy_of_term(&term)?;
+            Ok((xor ^ value, if found_by == Source::Theorem { source } else { found_by }))
+        })
     }
 
     pub(crate) fn check_grundy(&self) -> Result<()> {

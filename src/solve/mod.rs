@@ -1,6 +1,7 @@
 //! Solvers on demand, and the oracle over theorems, table and solvers.
 
 mod best_play;
+mod candidates;
 mod completion;
 #[cfg(test)]
 mod formula_tests;
@@ -14,6 +15,7 @@ mod subtraction;
 mod sweep;
 mod tables;
 
+pub(crate) use best_play::JudgedMove;
 pub use best_play::Reply;
 pub(crate) use oracle::PARALLEL_BATCH;
 pub use oracle::{Answer, Oracle, Source};

@@ -10,9 +10,10 @@ use crate::game::{Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
 
 const MOST_VALUES: usize = 1 << 24;
-const MOST_MOVES: usize = 2_000_000_000;
+/// A step is one run of consecutive takes, for one row. Any takes fit for rows of up to 100,000.
+const MOST_STEPS: usize = 4_000_000_000;
 /// This much is spent on finding the period even for a short row, since it is the best explanation.
-const CHEAP_MOVES: usize = 1 << 18;
+const CHEAP_STEPS: usize = 1 << 18;
 /// More than this many numbers make no readable reason.
 const MOST_LISTED: usize = 12;
 
@@ -26,6 +27,11 @@ struct Period {
 pub(super) struct Subtraction {
     values: Vec<u32>,
     period: Option<Period>,
+    /// For each value, how many moves lead to it from the next row.
+    options: Vec<u32>,
+    /// Every value below this has such a move.
+    least_missing: usize,
+    steps: usize,
 }
 
 impl Subtraction {
@@ -37,32 +43,46 @@ impl Subtraction {
             self.values = (0..=largest as u32).collect();
             self.period = Some(Period { start: 0, length: largest + 1 });
         }
-        let most = MOST_VALUES.min(MOST_MOVES / takes.len());
         while self.period.is_none() {
             let known = self.values.len();
-            if known as u64 > longest && known * takes.len() >= CHEAP_MOVES {
+            if known as u64 > longest && self.steps >= CHEAP_STEPS {
                 break;
             }
-            if known == most {
+            if known == MOST_VALUES || self.steps >= MOST_STEPS {
                 return Err(Error::out_of_reach(format!(
-                    "the Grundy values of these takes show no period in rows shorter than {most}, where the \
+                    "the Grundy values of these takes show no period in rows shorter than {known}, where the \
                      solver stops"
                 )));
             }
-            self.extend((2 * known).max(64).min(most), takes, interrupt)?;
+            self.extend((2 * known).clamp(64, MOST_VALUES), takes, interrupt)?;
             self.period = find_period(&self.values, largest as usize);
         }
         Ok(())
     }
 
+    /// A run of consecutive takes reaches a window of rows, which slides: one row enters it and one leaves.
     fn extend(&mut self, length: usize, takes: &[u64], interrupt: &Interrupt) -> Result<()> {
-        let mut reached_from = vec![usize::MAX; takes.len() + 1];
-        for row in self.values.len()..length {
+        let runs = takes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0] as usize, run.len())).collect_vec();
+        let Self { values, options, least_missing, steps, .. } = self;
+        options.resize(takes.len() + 1, 0);
+        while values.len() < length && *steps < MOST_STEPS {
             interrupt.check()?;
-            for left in takes.iter().map_while(|&taken| row.checked_sub(taken as usize)) {
-                reached_from[self.values[left] as usize] = row;
+            let passed = options[*least_missing..].iter().take_while(|&&moves| moves > 0).count();
+            *least_missing += passed;
+            values.push(*least_missing as u32);
+            let possible = runs.partition_point(|&(first, _)| first <= values.len());
+            for &(first, width) in &runs[..possible] {
+                let entering = values.len() - first;
+                options[values[entering] as usize] += 1;
+                if let Some(leaving) = entering.checked_sub(width) {
+                    let value = values[leaving] as usize;
+                    options[value] -= 1;
+                    if options[value] == 0 {
+                        *least_missing = value.min(*least_missing);
+                    }
+                }
             }
-            self.values.push(reached_from.iter().take_while(|&&from| from == row).count() as u32);
+            *steps += 1 + possible + passed / 4;
         }
         Ok(())
     }

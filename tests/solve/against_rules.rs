@@ -104,6 +104,19 @@ fn rows_with_limited_takes_follow_the_rules_far_past_the_period() {
 }
 
 #[test]
+fn takes_made_of_long_runs_give_the_grundy_values_of_the_rules() {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..30 {
+        let runs = (0..rng.usize(1..5)).map(|_| (rng.u64(1..60), rng.u64(1..25)));
+        let takes = runs.flat_map(|(first, width)| first..first + width).collect_vec();
+        let (oracle, mut naive) = (oracle(false, &takes), Naive::new(false, &takes));
+        for game in (0..400).map(|row| Game::simple(&[row], &[], false)) {
+            assert_eq!(oracle.grundy(&position(&game.text())).unwrap(), naive.value(&game), "{takes:?}");
+        }
+    }
+}
+
+#[test]
 fn rows_longer_than_a_word_follow_the_rules() {
     for misere in [false, true] {
         let (oracle, mut naive) = (oracle(misere, &[]), Naive::new(misere, &[]));

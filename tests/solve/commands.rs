@@ -24,6 +24,22 @@ fn grundy_values_line_up_whatever_their_source() {
 }
 
 #[test]
+fn a_grundy_value_names_its_own_source_where_the_outcome_has_another() {
+    let out = run(&["lookup", "--grundy", "(2,8;6,4)"], b"").out;
+    assert!(out.contains("non-null  by theorem  Grundy value ") && out.ends_with(" by solver\n"), "{out}");
+    assert!(csv(&["lookup", "--grundy", "(2,8;6,4)"])[0].contains(",N,theorem,"));
+}
+
+#[test]
+fn a_row_is_computed_up_to_its_own_length_however_many_amounts_may_be_taken() {
+    // Taking 2 or more, a row of n reaches the values below n / 2, until 100,000 is too little.
+    for (row, value) in [("25000", 12_500), ("100001", 50_000), ("100002", 0), ("1000020000007", 3)] {
+        let record = csv(&["lookup", "--take", "2-100000", "--grundy", row]).remove(0);
+        assert!(record.ends_with(&format!(",{value}")), "{record}");
+    }
+}
+
+#[test]
 fn a_file_without_positions_is_remarked_on() {
     let Run { status, out, err } = run(&["lookup", "--file", "-"], b"position\n# none\n");
     assert_eq!((status, &*out, &*err), (0, "", "spicy-nim: stdin holds no position\n"));

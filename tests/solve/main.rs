@@ -5,6 +5,8 @@ mod commands;
 mod files;
 mod formulas;
 mod known_answers;
+#[cfg(target_os = "linux")]
+mod large;
 mod naive;
 mod notation;
 mod tables;

@@ -48,6 +48,11 @@ impl Board {
         Self { position: self.position.after(self.rows[place].take(taken)), rows }
     }
 
+    /// The board after a legal move, at the first place where it can be played.
+    pub fn after_move(&self, played: Move) -> Self {
+        self.after(self.place_of(played), played.taken())
+    }
+
     /// The place of the row with this name.
     pub fn find(&self, name: &str) -> Option<usize> {
         (0..self.rows.len()).find(|&place| row_name(place) == name)
@@ -55,7 +60,8 @@ impl Board {
 
     /// One line a row, with the rows' names if a player is to choose among them.
     pub fn draw(&self, named: bool) -> String {
-        let kinds = self.rows.iter().map(|&row| self.kind(row)).collect_vec();
+        let is_nim = self.rows.iter().all(|row| row.spice.is_none());
+        let kinds = self.rows.iter().map(|&row| self.kind(row, is_nim)).collect_vec();
         let kind_width = kinds.iter().map(String::len).max().unwrap_or(0);
         let digits = self.rows.iter().map(|row| row.length.to_string().len()).max().unwrap_or(0);
         let name_width = row_name(self.rows.len().saturating_sub(1)).len();
@@ -80,14 +86,14 @@ impl Board {
     }
 
     /// What sets a row apart from others on this board, with a space after it.
-    fn kind(&self, row: Row) -> String {
+    fn kind(&self, row: Row, is_nim: bool) -> String {
         let components = self.position.components();
         let component = match components.len() {
             1 => String::new(),
             _ => format!("component {}  ", row.component + 1),
         };
         match row.spice {
-            None if self.rows.iter().all(|row| row.spice.is_none()) => component,
+            None if is_nim => component,
             None => component + "bland  ",
             Some(_) if components[row.component].spices().len() == 1 => component + "spicy  ",
             Some(spice) => format!("{component}spice {}  ", spice + 1),

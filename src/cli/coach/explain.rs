@@ -163,19 +163,17 @@ impl Coach {
     /// Adds best play, in which null and non-null positions alternate.
     fn play_on(&mut self, game: &mut Transcript, most: usize) -> Result<()> {
         while game.moves() < most {
-            let now = game.last();
-            let Some(Some(played)) =
-                self.ask_unless_stuck(|oracle| best_move(oracle, now.board.position()))?
-            else {
+            let (now, outcome) = game.last();
+            let Some(Some(played)) = self.ask_unless_stuck(|oracle| best_move(oracle, now))? else {
                 break;
             };
-            game.push(played, now.outcome.map(|outcome| Outcome::null_if(outcome != Outcome::Null)), None);
+            game.push(played, outcome.map(|outcome| Outcome::null_if(outcome != Outcome::Null)), None);
         }
         Ok(())
     }
 
     fn review(&mut self, game: &mut Transcript, played: Move) -> Result<()> {
-        let (before, was) = (game.last().board.position(), game.last().outcome);
+        let (before, was) = game.last();
         let outcome = match was {
             Some(Outcome::Null) => Some(Outcome::NonNull),
             _ => self.ask(|oracle| oracle.outcome(&before.after(played)))?,
@@ -188,18 +186,18 @@ impl Coach {
     }
 
     fn write_position(&mut self, out: &mut Lines, game: &Transcript, reason: Option<&str>) -> Result<()> {
-        let start = &game.steps()[0];
-        let position = start.board.position();
-        let verdict = match start.outcome {
+        let (board, outcome) = game.start();
+        let position = board.position();
+        let verdict = match outcome {
             Some(Outcome::Null) => "null: the player to move loses",
             Some(Outcome::NonNull) => "non-null: the player to move wins",
             None => "unknown",
         };
-        out.write(format_args!("\n{BOLD}{position} is {verdict}.{BOLD:#}\n{}", start.board.draw(false)))?;
+        out.write(format_args!("\n{BOLD}{position} is {verdict}.{BOLD:#}\n{}", board.draw(false)))?;
         if let Some(reason) = reason {
             out.line(prose(&format!("\nWhy: {reason}.")))?;
         }
-        if start.outcome == Some(Outcome::Null) {
+        if outcome == Some(Outcome::Null) {
             self.write_replies(out, position)?;
         }
         if game.moves() > 0 {
@@ -239,7 +237,7 @@ impl Coach {
 /// Who has won, if the game is over.
 fn ending(game: &Transcript, rules: &Rules) -> Option<String> {
     let stuck = player(game.moves() + 1);
-    let over = rules.moves(game.last().board.position()).next().is_none();
+    let over = rules.moves(game.last().0).next().is_none();
     over.then(|| match rules.is_misere() {
         true => format!("{stuck} has no move, and so wins."),
         false => format!("{stuck} has no move, so {} wins.", player(game.moves())),
@@ -249,7 +247,7 @@ fn ending(game: &Transcript, rules: &Rules) -> Option<String> {
 fn write_review(out: &mut Lines, game: &Transcript, rules: &Rules) -> Result<()> {
     out.line("\nThe game, with A to move:")?;
     game.write_text(out)?;
-    let Some(outcome) = game.last().outcome else { return Ok(()) };
+    let (_, Some(outcome)) = game.last() else { return Ok(()) };
     let winner = player(game.moves() + usize::from(outcome == Outcome::NonNull));
     out.line(ending(game, rules).unwrap_or(format!("From here, {winner} wins with best play.")))?;
     // The last mistake is the one that the opponent never gave back.

@@ -56,16 +56,16 @@ impl Play {
         // Better to refuse now than in the middle of the game.
         winning_move(&oracle, &start)?;
         let board = Board::new(start);
-        let mut game = Game { oracle, out: Lines::new(), board, to_move: self.first, history: Vec::new() };
+        let (out, history) = (Lines::new(), Vec::new());
+        let mut game = Game { oracle, out, start: board.clone(), board, to_move: self.first, history };
         let result = game.run();
         game.out.flush().and(result).map(|()| Status::Done)
     }
 }
 
-/// A move that was played, with the board before it.
+/// A move that was played. Earlier boards are replayed from the start, as each may be large.
 struct Turn {
     side: Side,
-    board: Board,
     place: usize,
     taken: u64,
 }
@@ -73,6 +73,7 @@ struct Turn {
 struct Game {
     oracle: Oracle,
     out: Lines,
+    start: Board,
     board: Board,
     to_move: Side,
     history: Vec<Turn>,
@@ -101,9 +102,8 @@ impl Game {
     }
 
     fn play(&mut self, place: usize, taken: u64) {
-        let next = self.board.after(place, taken);
-        let board = std::mem::replace(&mut self.board, next);
-        self.history.push(Turn { side: self.to_move, board, place, taken });
+        self.board = self.board.after(place, taken);
+        self.history.push(Turn { side: self.to_move, place, taken });
         self.to_move = self.to_move.other();
     }
 
@@ -163,8 +163,9 @@ impl Game {
     /// Goes back to before the player's last move, if there was one.
     fn undo(&mut self) -> bool {
         let Some(last) = self.history.iter().rposition(|turn| turn.side == Side::You) else { return false };
-        self.board = self.history[last].board.clone();
         self.history.truncate(last);
+        let turns = self.history.iter();
+        self.board = turns.fold(self.start.clone(), |board, turn| board.after(turn.place, turn.taken));
         true
     }
 
@@ -194,8 +195,12 @@ impl Game {
     /// Names the move that threw away the win, and gives whether there was one. The computer never gives a
     /// win back, so there is at most one.
     fn tell_slip(&mut self) -> Result<bool> {
-        let own = self.history.iter().filter(|turn| turn.side == Side::You);
-        for (number, Turn { board, place, taken, .. }) in (1..).zip(own) {
+        let replay = self.history.iter().scan(self.start.clone(), |now, turn| {
+            let next = now.after(turn.place, turn.taken);
+            Some((std::mem::replace(now, next), turn))
+        });
+        let own = replay.filter(|(_, turn)| turn.side == Side::You);
+        for (number, (board, Turn { place, taken, .. })) in (1..).zip(own) {
             if self.oracle.outcome(board.after(*place, *taken).position())? == Outcome::Null {
                 continue;
             }
@@ -205,7 +210,7 @@ impl Game {
                  The way to win was to {}.",
                 board.position(),
                 row_name(*place),
-                in_words(board, better)
+                in_words(&board, better)
             ))?;
             return Ok(true);
         }

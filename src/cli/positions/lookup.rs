@@ -15,11 +15,13 @@ use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Entry, Position};
-use crate::solve::{Answer, Oracle, PARALLEL_BATCH};
+use crate::solve::{Answer, Oracle, PARALLEL_BATCH, Source};
 
 /// A file is answered in batches of this many positions or bytes. A table decodes a frame once a batch.
 const BATCH_POSITIONS: usize = 1 << 20;
 const BATCH_BYTES: usize = 64 << 20;
+/// A further term or spice takes two bytes as text, and a hundred in a position.
+const BATCH_GROUPS: usize = 1 << 17;
 /// Text pads positions to a common width, up to this.
 const WIDEST_COLUMN: usize = 40;
 
@@ -60,7 +62,7 @@ impl Lookup {
             given.push(Ok(self.rules.position_or_start(None)?));
         }
         let mut file = self.file.as_deref().map(open_positions).transpose()?;
-        let first = file.as_mut().map(|(entries, _)| Batch::read(entries));
+        let first = file.as_mut().map(|(entries, _)| Batch::read(entries, &self.rules));
         // The oracle may make a temporary table, which a killed process would leave behind. Until now a signal
         // had to end the wait for input.
         let interrupt = interrupt_on_signal();
@@ -79,7 +81,7 @@ impl Lookup {
             printer.batch(batch.parse(&self.rules, name))?;
             interrupt.check()?;
             match more {
-                Ok(true) => (batch, more) = Batch::read(&mut entries),
+                Ok(true) => (batch, more) = Batch::read(&mut entries, &self.rules),
                 Ok(false) => return Ok(printer.status),
                 Err(cause) => return Ok(printer.status.and(report(&unreadable(name, cause)))),
             }
@@ -96,8 +98,8 @@ struct Batch {
 
 impl Batch {
     /// The next entries, and whether more follow or why they cannot be read.
-    fn read(entries: impl Iterator<Item = io::Result<Entry>>) -> (Self, io::Result<bool>) {
-        let mut batch = Self::default();
+    fn read(entries: impl Iterator<Item = io::Result<Entry>>, rules: &RulesArgs) -> (Self, io::Result<bool>) {
+        let (mut batch, mut groups) = (Self::default(), 0);
         for entry in entries {
             let Entry { line, text } = match entry {
                 Ok(entry) => entry,
@@ -106,7 +108,11 @@ impl Batch {
             let start = batch.texts.len();
             let text = text.map(|text| batch.texts.push_str(&text));
             batch.lines.push((line, text.map(|()| start..batch.texts.len())));
-            if batch.lines.len() == BATCH_POSITIONS || batch.texts.len() >= BATCH_BYTES {
+            groups += rules.most_extra_groups(&batch.texts[start..]);
+            if batch.lines.len() == BATCH_POSITIONS
+                || batch.texts.len() >= BATCH_BYTES
+                || groups >= BATCH_GROUPS
+            {
                 return (batch, Ok(true));
             }
         }
@@ -143,7 +149,8 @@ impl Printer {
         let spaces = " ".repeat(texts.iter().map(|text| text.len()).max().unwrap_or(0).min(WIDEST_COLUMN));
         let mut lines = Lines::unstyled();
         for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
-            let grundy = self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy(position)));
+            let grundy =
+                self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy_and_source(position)));
             let grundy_failure = || Some(("the Grundy value of ", grundy.as_ref()?.as_ref().err()?));
             let failure = answer.as_ref().err().map(|error| ("", error)).or_else(grundy_failure);
             if let Some((_, error)) = failure.filter(|(_, error)| error.kind() == ErrorKind::Interrupted) {
@@ -175,22 +182,29 @@ fn write_record(
     records: &mut Records,
     position: &str,
     answer: Option<&Answer>,
-    grundy: Option<&Result<u64>>,
+    grundy: Option<&Result<(u64, Source)>>,
 ) -> Result<()> {
     let fields = [
         Field::Text(position),
         Field::Text(answer.map_or("unknown", |answer| answer.outcome.letter())),
         answer.map_or(Field::Missing, |answer| Field::Text(answer.source.name())),
-        if let Some(&Ok(value)) = grundy { Field::Number(value.into()) } else { Field::Missing },
+        if let Some(&Ok((value, _))) = grundy { Field::Number(value.into()) } else { Field::Missing },
     ];
     records.write(&fields[..3 + usize::from(grundy.is_some())])
 }
 
-fn write_verdict(lines: &mut Lines, answer: Option<&Answer>, grundy: Option<&Result<u64>>) -> Result<()> {
+fn write_verdict(
+    lines: &mut Lines,
+    answer: Option<&Answer>,
+    grundy: Option<&Result<(u64, Source)>>,
+) -> Result<()> {
     let Some(Answer { outcome, source }) = answer else { return lines.line("  unknown") };
     match grundy {
         None => lines.line(format_args!("  {outcome:8}  by {source}")),
-        Some(Ok(value)) => lines.line(format_args!("  {outcome:8}  by {source:7}  Grundy value {value}")),
+        Some(Ok((value, found_by))) => {
+            lines.write(format_args!("  {outcome:8}  by {source:7}  Grundy value {value}"))?;
+            if found_by == source { lines.line("") } else { lines.line(format_args!(" by {found_by}")) }
+        }
         Some(Err(_)) => lines.line(format_args!("  {outcome:8}  by {source:7}  Grundy value unknown")),
     }
 }

@@ -8,7 +8,10 @@ use crate::cli::positions::{RulesArgs, open_oracle};
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Outcome, Position};
-use crate::solve::{Oracle, Reply};
+use crate::solve::{JudgedMove, Oracle};
+
+/// The results of a longer position are not lined up.
+const WIDEST_COLUMN: usize = 200;
 
 /// List the winning moves of a position, or all its moves
 #[derive(Args)]
@@ -41,18 +44,19 @@ impl Moves {
         }
         let unknown = replies.iter().find_map(|reply| {
             let error = reply.outcome.as_ref().err()?;
-            Some(Error::new(error.kind(), format!("{} is unknown: {error}", reply.position)))
+            Some(Error::new(error.kind(), format!("{} is unknown: {error}", position.after(reply.played))))
         });
         Ok(unlisted.or(unknown).map_or(Status::Done, |error| report(&error)))
     }
 
     /// The moves to list, and why some are missing if they are.
-    fn replies(&self, oracle: &Oracle, position: &Position) -> Result<(Vec<Reply>, Option<Error>)> {
+    fn replies(&self, oracle: &Oracle, position: &Position) -> Result<(Vec<JudgedMove>, Option<Error>)> {
         let about = |error: Error| Error::new(error.kind(), format!("{position}: {error}"));
-        match if self.all { oracle.moves(position) } else { oracle.winning_moves(position) } {
+        match if self.all { oracle.judged_moves(position) } else { oracle.judged_wins(position) } {
             Ok(replies) => Ok((replies, None)),
             Err(error) if error.kind() == ErrorKind::OutOfReach && !self.all => {
                 let one = oracle.winning_move(position).map_err(about)?;
+                let one = one.map(|reply| JudgedMove { played: reply.played, outcome: reply.outcome });
                 Ok((Vec::from_iter(one), Some(about(error).advise("only one winning move is listed"))))
             }
             Err(error) => Err(about(error)),
@@ -60,10 +64,10 @@ impl Moves {
     }
 }
 
-fn write_records(mut records: Records, position: &Position, replies: &[Reply]) -> Result<()> {
+fn write_records(mut records: Records, position: &Position, replies: &[JudgedMove]) -> Result<()> {
     for reply in replies {
         records.write(&[
-            Field::Text(&reply.position.to_string()),
+            Field::Text(&position.after(reply.played).to_string()),
             Field::Text(reply.outcome.as_ref().map_or("unknown", |outcome| outcome.letter())),
             Field::Text(&reply.played.in_words(position)),
         ])?;
@@ -71,7 +75,12 @@ fn write_records(mut records: Records, position: &Position, replies: &[Reply]) -
     records.flush()
 }
 
-fn write_lines(position: &Position, outcome: Option<Outcome>, stuck: bool, replies: &[Reply]) -> Result<()> {
+fn write_lines(
+    position: &Position,
+    outcome: Option<Outcome>,
+    stuck: bool,
+    replies: &[JudgedMove],
+) -> Result<()> {
     let mut lines = Lines::new();
     let verdict = match (outcome, stuck) {
         (None, _) => "unknown",
@@ -81,9 +90,11 @@ fn write_lines(position: &Position, outcome: Option<Outcome>, stuck: bool, repli
         (Some(Outcome::NonNull), false) => "non-null: a move to a null position wins",
     };
     lines.line(format_args!("{position} is {verdict}"))?;
-    let results: Vec<_> = replies.iter().map(|reply| reply.position.to_string()).collect();
-    let width = results.iter().map(String::len).max().unwrap_or(0).min(u16::MAX.into());
-    for (reply, result) in replies.iter().zip(&results) {
+    let result = |reply: &JudgedMove| position.after(reply.played).to_string();
+    let widths = replies.iter().map(|reply| result(reply).len());
+    let width = widths.take_while(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0);
+    for reply in replies {
+        let result = result(reply);
         let outcome = reply.outcome.as_ref().map_or("unknown".into(), Outcome::to_string);
         lines.line(format_args!("  {result:width$}  {outcome:8}  {}", reply.played.in_words(position)))?;
     }

@@ -68,7 +68,19 @@ impl RulesArgs {
     /// Reads a position. Use this and not `parse`, which knows nothing of `--no-repeat`.
     pub fn position(&self, text: &str) -> Result<Position> {
         let position: Position = text.parse()?;
-        Ok(if self.no_repeat || self.game == Some(Game::NoRepeat) { position.no_repeat() } else { position })
+        Ok(if self.forbids_repeats() { position.no_repeat() } else { position })
+    }
+
+    fn forbids_repeats(&self) -> bool {
+        self.no_repeat || self.game == Some(Game::NoRepeat)
+    }
+
+    /// A bound on the terms and spices of a position past its first, found without reading it.
+    pub fn most_extra_groups(&self, text: &str) -> usize {
+        if self.forbids_repeats() {
+            return text.len() / 2;
+        }
+        text.bytes().filter(|byte| matches!(byte, b'+' | b'|' | b'*')).count()
     }
 
     /// The start of the game that `--game` names.
