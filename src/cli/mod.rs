@@ -1,10 +1,12 @@
 //! The command line: parse, call the library, print. It is no part of the library's API.
 
+mod aligned;
 mod args;
 mod coach;
 mod kernel;
 mod manual;
 mod output;
+mod picture;
 mod positions;
 mod progress;
 mod save;

@@ -1,7 +1,7 @@
 //! Results that go to a file.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -23,15 +23,4 @@ pub fn save(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result
         Ok(draft.persist(&path).map(drop)?)
     };
     replace().map_err(|cause| Error::new(ErrorKind::Io, format!("cannot write: {cause}")).at(path))
-}
-
-/// Replaces no file but another picture.
-pub fn save_picture(path: &Path, png: &[u8]) -> Result<()> {
-    let lacks_header = |file| png::Decoder::new(BufReader::new(file)).read_header_info().is_err();
-    if fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
-        && File::open(path).is_ok_and(lacks_header)
-    {
-        return Err(Error::input("this file is not a PNG picture, so it is not replaced").at(path));
-    }
-    save(path, |out| out.write_all(png))
 }

@@ -1,21 +1,22 @@
-//! Runs one tile: each multiset of the short side against all the lanes of the long side.
+//! Runs one tile, a batch of positions at a time.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::Side;
-use super::chunk::{Chunk, Query};
-use super::expression::{Column, Evaluator, Fault, Operator};
-use super::multisets::{Piece, Unpacked};
-use super::scan::Scan;
+use super::chunk::Chunk;
+use super::cutter::Tile;
+use super::expression::{Column, Evaluator, Facts, Fault, Operator};
+use super::multisets::{LANES, Piece, Unpacked, WIDE};
+use super::query::Query;
 use super::source;
-use super::tiles::Tile;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Outcome, Position};
 
-/// How many batches a compact table is asked for at once.
+/// How many batches a compact table is asked for at once. It decodes less when asked for many.
 const LOOK_AHEAD: usize = 64;
 
 /// The chunk of a piece, with its rows unpacked only if a position has to be named.
@@ -35,15 +36,147 @@ impl<'a> Lanes<'a> {
     }
 }
 
-/// Positions that differ on the long side only.
+/// The lanes of one long band against one lane of the short side.
+struct Stroke {
+    long: Range<usize>,
+    short: usize,
+    /// Its place among the tile's blocks.
+    block: usize,
+}
+
+/// Splits strokes into batches: a wide one by itself, narrow ones together.
+fn batches(mut strokes: &[Stroke]) -> impl Iterator<Item = &[Stroke]> + Clone {
+    std::iter::from_fn(move || {
+        let enough = if strokes.first()?.long.len() >= WIDE { 0 } else { LANES - WIDE };
+        let mut width = 0;
+        let last = strokes.iter().position(|stroke| {
+            width += stroke.long.len();
+            width >= enough
+        });
+        strokes.split_off(..last.map_or(strokes.len(), |last| last + 1))
+    })
+}
+
+/// Which lanes of the two sides make each position of a batch.
+enum Pairing {
+    /// All the long lanes against this short one, so that no value has to be copied.
+    Against(usize),
+    Listed {
+        long: Vec<u16>,
+        short: Vec<u16>,
+    },
+}
+
+impl Pairing {
+    fn new(strokes: &[Stroke], long_lanes: usize) -> Self {
+        if let [only] = strokes
+            && only.long.len() == long_lanes
+        {
+            return Self::Against(only.short);
+        }
+        let (mut long, mut short) = (Vec::with_capacity(LANES), Vec::with_capacity(LANES));
+        for stroke in strokes {
+            long.extend(stroke.long.start as u16..stroke.long.end as u16);
+            short.resize(long.len(), stroke.short as u16);
+        }
+        Self::Listed { long, short }
+    }
+
+    /// The long and the short lane of one position.
+    fn lanes(&self, lane: usize) -> [usize; 2] {
+        match self {
+            Self::Against(short) => [lane, *short],
+            Self::Listed { long, short } => [long[lane].into(), short[lane].into()],
+        }
+    }
+}
+
+/// A tile under way.
+struct Sides<'a> {
+    query: &'a Query,
+    tile: &'a Tile,
+    long: Lanes<'a>,
+    short: Lanes<'a>,
+}
+
+impl Sides<'_> {
+    fn strokes(&self) -> Vec<Stroke> {
+        let (mut strokes, mut block) = (Vec::new(), 0);
+        for band in self.tile.bands.clone() {
+            let (long, has_singles) = (&self.long.chunk.bands[band], self.long.piece.bands[band].singles > 0);
+            for (band, lanes) in self.short.piece.bands.iter().zip(&self.short.chunk.bands) {
+                let singles_cancel = self.query.scan.reduced && has_singles && band.singles > 0;
+                if !singles_cancel && !long.is_empty() {
+                    strokes.extend(lanes.clone().map(|short| Stroke { long: long.clone(), short, block }));
+                }
+                block += 1;
+            }
+        }
+        strokes
+    }
+
+    fn positions(&self, lanes: impl Iterator<Item = [usize; 2]>) -> PackedPositions {
+        let offsets =
+            |[long, short]: [usize; 2]| [self.long.chunk.offsets[long], self.short.chunk.offsets[short]];
+        PackedPositions {
+            heat: self.query.scan.heat,
+            long_side: self.tile.long_side,
+            rows: [self.long.rows(), self.short.rows()],
+            offsets: lanes.map(offsets).collect(),
+        }
+    }
+
+    /// What the query reads of the positions of the first of some batches. A compact table is asked for later
+    /// ones too, and those answers wait in `ahead`.
+    fn facts<'s>(
+        &self,
+        mut batches: impl Iterator<Item = &'s [Stroke]>,
+        ahead: &mut std::vec::IntoIter<i64>,
+    ) -> Result<Facts> {
+        let (Self { query, tile, long, short }, scan) = (self, &self.query.scan);
+        let strokes = batches.next().expect("there is a batch");
+        let width = strokes.iter().map(|stroke| stroke.long.len()).sum();
+        let ranks =
+            |stroke: &Stroke| (&long.chunk.ranks[stroke.long.clone()], short.chunk.ranks[stroke.short]);
+        if let Some(solved) = &query.solved {
+            let mut lanes = Vec::with_capacity(width);
+            for (long, short) in strokes.iter().map(ranks) {
+                let value = |&long| solved.value(tile.totals(), tile.long_side.pair(long, short), scan.heat);
+                lanes.extend(long.iter().map(value).map(i64::from));
+            }
+            let grundy = Column::new(lanes);
+            return Ok(Facts { null: Some(grundy.not()), grundy: Some(grundy) });
+        }
+        let null = if !tile.blocks.is_empty() {
+            let mut lanes = Vec::with_capacity(width);
+            for stroke in strokes {
+                let block = &tile.blocks[stroke.block];
+                block.gather((scan.table(), scan.heat), tile.long_side, ranks(stroke), &mut lanes)?;
+            }
+            Column::new(lanes)
+        } else if !query.needs_table() {
+            return Ok(Facts::default());
+        } else if let Some(null) = scan.settled(tile.totals()) {
+            Column::Same(null.into())
+        } else {
+            if ahead.len() == 0 {
+                let strokes = strokes.iter().chain(batches.take(LOOK_AHEAD - 1).flatten());
+                let lanes = strokes.flat_map(|stroke| stroke.long.clone().map(|long| [long, stroke.short]));
+                *ahead =
+                    source::look_up(scan.table(), &self.positions(lanes).iter().collect_vec())?.into_iter();
+            }
+            Column::new(ahead.take(width).collect())
+        };
+        Ok(Facts { null: Some(null), grundy: None })
+    }
+}
+
+/// Up to about a thousand positions of one tile, a lane for each.
 pub(super) struct Batch<'a, 'q> {
-    query: &'q Query,
+    sides: &'a Sides<'a>,
     evaluators: &'a mut [Evaluator<'q>],
-    long_side: Side,
-    long: &'a Lanes<'a>,
-    short: &'a Lanes<'a>,
-    fixed: usize,
-    null: Option<Column>,
+    pairing: Pairing,
+    facts: Facts,
     /// True in the lanes that the scan keeps.
     pub kept: Column,
     pub kept_count: u64,
@@ -55,82 +188,58 @@ pub(super) fn run<T: Default>(
     tile: &Tile,
     visit: impl Fn(&mut T, &mut Batch) -> Result<()>,
 ) -> Result<T> {
-    let (scan, long_side) = (&query.scan, tile.long_side);
-    let totals = tile.totals();
+    let mut result = T::default();
+    query.scan.interrupt.check()?;
+    let short = tile.short.chunk(query);
+    if short.offsets.is_empty() {
+        return Ok(result);
+    }
+    let long = tile.long_chunk.get_or_init(|| tile.long.chunk(query));
+    if long.offsets.is_empty() {
+        return Ok(result);
+    }
+    let (long, short) = (Lanes::new(&tile.long.piece, long), Lanes::new(&tile.short.piece, &short));
+    let sides = &Sides { query, tile, long, short };
     let mut evaluators =
-        query.expressions().map(|expression| Evaluator::new(expression, totals)).collect_vec();
-    let (mut result, long) = (T::default(), OnceCell::new());
-    for (strip, block) in &tile.short {
-        scan.interrupt.check()?;
-        let short_chunk = strip.chunk(query);
-        let singles_cancel = scan.reduced && strip.piece.singles > 0 && tile.long.piece.singles > 0;
-        if short_chunk.offsets.is_empty() || singles_cancel {
-            continue;
-        }
-        let long = long.get_or_init(|| {
-            Lanes::new(&tile.long.piece, tile.long_chunk.get_or_init(|| tile.long.chunk(query)))
-        });
-        if long.chunk.offsets.is_empty() {
-            break;
-        }
-        let short = &Lanes::new(&strip.piece, &short_chunk);
-        let plane = query.reads_outcome().then(|| block.load(scan.table(), scan.heat)).transpose()?;
-        let mut looked_up = Vec::new().into_iter();
-        for fixed in 0..short_chunk.offsets.len() {
-            scan.interrupt.check()?;
-            let mut null =
-                plane.and_then(|plane| plane.gather(long_side, &long.chunk.ranks, &short_chunk.ranks, fixed));
-            if plane.is_some() && null.is_none() {
-                if looked_up.len() == 0 {
-                    looked_up = look_ahead(scan, long_side, long, short, fixed)?.into_iter();
-                }
-                null = looked_up.next();
-            }
-            let (evaluators, kept) = (&mut evaluators[..], Column::Same(1));
-            let mut batch =
-                Batch { query, evaluators, long_side, long, short, fixed, null, kept, kept_count: 0 };
-            batch.apply_filters()?;
-            if batch.kept_count > 0 {
-                visit(&mut result, &mut batch)?;
-            }
+        query.expressions().map(|expression| Evaluator::new(expression, tile.totals())).collect_vec();
+    let strokes = sides.strokes();
+    let (mut rest, mut ahead) = (batches(&strokes), Vec::new().into_iter());
+    while let Some(strokes) = rest.next() {
+        query.scan.interrupt.check()?;
+        let facts = sides.facts(std::iter::once(strokes).chain(rest.clone()), &mut ahead)?;
+        let pairing = Pairing::new(strokes, sides.long.chunk.offsets.len());
+        let mut batch = Batch {
+            sides,
+            evaluators: &mut evaluators,
+            pairing,
+            facts,
+            kept: Column::Same(1),
+            kept_count: 0,
+        };
+        batch.apply_filters()?;
+        if batch.kept_count > 0 {
+            visit(&mut result, &mut batch)?;
         }
     }
     Ok(result)
 }
 
-/// The outcomes of the next batches from a compact table, which decodes less when asked for many at once.
-fn look_ahead(
-    scan: &Scan,
-    long_side: Side,
-    long: &Lanes,
-    short: &Lanes,
-    first: usize,
-) -> Result<Vec<Column>> {
-    let (lanes, rows) = (&long.chunk.offsets, [long.rows(), short.rows()]);
-    let fixed = short.chunk.offsets[first..].iter().take(LOOK_AHEAD);
-    let pairs = fixed
-        .cartesian_product(lanes)
-        .map(|(&fixed, &lane)| long_side.pair(rows[0].get(lane), rows[1].get(fixed)));
-    source::look_up(scan.table(), &pairs.map(|sides| position(sides, scan.heat)).collect_vec(), lanes.len())
-}
-
-fn position(sides: [&[u32]; 2], heat: Heat) -> Position {
-    let [bland, spicy] = sides.map(|rows| rows.iter().map(|&row| u64::from(row)));
-    Position::new(bland, spicy, heat)
-}
-
 impl<'q> Batch<'_, 'q> {
     pub fn width(&self) -> usize {
-        self.long.chunk.offsets.len()
+        match &self.pairing {
+            Pairing::Against(_) => self.sides.long.chunk.offsets.len(),
+            Pairing::Listed { long, .. } => long.len(),
+        }
     }
 
     fn apply_filters(&mut self) -> Result<()> {
-        let scan = &self.query.scan;
-        if let (Some(outcome), Some(null)) = (scan.outcome, &self.null) {
+        let (Sides { long, short, .. }, scan) = (self.sides, &self.sides.query.scan);
+        if let (Some(outcome), Some(null)) = (scan.outcome, &self.facts.null) {
             self.kept = if outcome == Outcome::Null { null.clone() } else { null.not() };
         }
-        for (long, short) in self.long.chunk.lengths.iter().zip(&self.short.chunk.lengths) {
-            let disjoint = long.iter().map(|lengths| i64::from(lengths & short[self.fixed] == 0)).collect();
+        for (long, short) in long.chunk.lengths.iter().zip(&short.chunk.lengths) {
+            let lanes = (0..self.width()).map(|lane| self.pairing.lanes(lane));
+            let disjoint = lanes.map(|[a, b]| i64::from(long[a] & short[b] == 0)).collect();
             self.kept = self.kept.apply(Operator::Both, &Column::new(disjoint));
         }
         for filter in 0..scan.filters.len() {
@@ -143,62 +252,61 @@ impl<'q> Batch<'_, 'q> {
         self.kept_count = self
             .kept
             .count_true(self.width())
-            .map_err(|(lane, fault)| self.fault(&filters(), lane, fault))?;
+            .map_err(|(lane, fault)| fault.error(&filters(), self.positions([lane]).get(0)))?;
         Ok(())
     }
 
     fn evaluator(&mut self, expression: usize) -> &mut Evaluator<'q> {
-        let (long, short) = (&self.long.chunk.values[expression], &self.short.chunk.values[expression]);
-        let one_sided = |side, index: usize| {
-            if side == self.long_side { long[index].clone() } else { short[index].spread(self.fixed) }
+        let Sides { tile, long, short, .. } = self.sides;
+        let (long, short) = (&long.chunk.values[expression], &short.chunk.values[expression]);
+        let one_sided = |side, index: usize| match (&self.pairing, side == tile.long_side) {
+            (Pairing::Against(_), true) => long[index].clone(),
+            (Pairing::Against(lane), false) => short[index].spread(*lane),
+            (Pairing::Listed { long: lanes, .. }, true) => long[index].pick(lanes),
+            (Pairing::Listed { short: lanes, .. }, false) => short[index].pick(lanes),
         };
-        self.evaluators[expression].start_batch(one_sided, self.null.as_ref());
+        self.evaluators[expression].start_batch(one_sided, &self.facts);
         &mut self.evaluators[expression]
     }
 
     /// The values of one of the query's outputs. Lanes may hold faults.
     pub fn output(&mut self, output: usize) -> Column {
-        self.evaluator(self.query.scan.filters.len() + output).result()
+        self.evaluator(self.sides.query.scan.filters.len() + output).result()
     }
 
-    /// The values of an output in the kept lanes.
-    pub fn kept_values(&self, output: usize, values: &Column) -> Result<Vec<i64>> {
-        let checked = |lane| match Fault::of(values.lane(lane)) {
-            Some(fault) => Err(self.output_fault(output, lane, fault)),
-            None => Ok(values.lane(lane)),
+    pub fn outputs(&mut self) -> Vec<Column> {
+        (0..self.sides.query.outputs.len()).map(|output| self.output(output)).collect()
+    }
+
+    /// The values of each output in the kept lanes.
+    pub fn kept_values(&self, outputs: &[Column]) -> Result<Vec<Vec<i64>>> {
+        let kept = |(output, values): (usize, &Column)| {
+            let checked = |lane| match Fault::of(values.lane(lane)) {
+                Some(fault) => Err(self.output_fault(output, lane, fault)),
+                None => Ok(values.lane(lane)),
+            };
+            self.kept.true_lanes(self.width()).map(checked).collect()
         };
-        self.kept.true_lanes(self.width()).map(checked).collect()
+        outputs.iter().enumerate().map(kept).collect()
     }
 
     pub fn output_fault(&self, output: usize, lane: usize, fault: Fault) -> Error {
-        self.fault(self.query.outputs[output].text(), lane, fault)
-    }
-
-    fn fault(&self, text: &str, lane: usize, fault: Fault) -> Error {
-        Error::input(format!("{fault} in `{text}` at {}", self.positions([lane]).get(0)))
+        fault.error(self.sides.query.outputs[output].text(), self.positions([lane]).get(0))
     }
 
     /// The positions in some lanes.
     pub fn positions(&self, lanes: impl IntoIterator<Item = usize>) -> PackedPositions {
-        PackedPositions {
-            heat: self.query.scan.heat,
-            long_side: self.long_side,
-            long: self.long.rows(),
-            offsets: lanes.into_iter().map(|lane| self.long.chunk.offsets[lane]).collect(),
-            short: self.short.rows(),
-            fixed: self.short.chunk.offsets[self.fixed],
-        }
+        self.sides.positions(lanes.into_iter().map(|lane| self.pairing.lanes(lane)))
     }
 }
 
-/// Some positions of a batch, at two bytes each.
+/// Some positions of a tile, at four bytes each.
 pub(super) struct PackedPositions {
     heat: Heat,
     long_side: Side,
-    long: Arc<Unpacked>,
-    offsets: Vec<u16>,
-    short: Arc<Unpacked>,
-    fixed: u16,
+    /// Of the long and the short piece.
+    rows: [Arc<Unpacked>; 2],
+    offsets: Vec<[u16; 2]>,
 }
 
 impl PackedPositions {
@@ -207,9 +315,12 @@ impl PackedPositions {
     }
 
     pub fn get(&self, index: usize) -> Position {
-        position(
-            self.long_side.pair(self.long.get(self.offsets[index]), self.short.get(self.fixed)),
-            self.heat,
-        )
+        let [long, short] = [0, 1].map(|side| self.rows[side].get(self.offsets[index][side]));
+        let [bland, spicy] = self.long_side.pair(long, short).map(|rows| rows.iter().map(|&row| row.into()));
+        Position::new(bland, spicy, self.heat)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Position> {
+        (0..self.len()).map(|index| self.get(index))
     }
 }

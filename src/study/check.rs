@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::batch::{Batch, PackedPositions};
-use super::chunk::Query;
-use super::expression::{Column, Expression};
+use super::expression::{Column, Expression, Subject};
+use super::query::Query;
 use super::scan::Scan;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
@@ -34,7 +34,7 @@ impl Scan {
     ///
     /// A scan that keeps no position supports no claim, so it is an error.
     pub fn check(&self, claim: &str, limit: usize) -> Result<Verdict> {
-        self.check_expression(Expression::condition(claim)?, limit)
+        self.check_expression(Subject::Position.condition(claim)?, limit)
     }
 
     pub(crate) fn check_expression(&self, claim: Expression, limit: usize) -> Result<Verdict> {
@@ -53,12 +53,10 @@ impl Scan {
             tally.failures += failures;
             Ok(())
         };
-        let query = Query { scan: self.clone(), outputs: vec![claim] };
-        Tiles::granting(query, &mut verdict.checked)?.fold(visit, |tally| {
+        Tiles::granting(Query::new(self, vec![claim]), &mut verdict.checked)?.fold(visit, |tally| {
             verdict.checked += tally.checked;
             verdict.failures += tally.failures;
-            let found =
-                tally.counterexamples.iter().flat_map(|packed| (0..packed.len()).map(|i| packed.get(i)));
+            let found = tally.counterexamples.iter().flat_map(PackedPositions::iter);
             verdict.counterexamples.extend(found.take(wanted.load(Ordering::Relaxed)));
             wanted.store(limit - verdict.counterexamples.len(), Ordering::Relaxed);
             Ok(())

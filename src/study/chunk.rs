@@ -1,63 +1,23 @@
 //! All that a scan needs to know about the multisets of one piece, computed once and kept.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::Side;
-use super::expression::{Column, Evaluator, Expression, Operator, Reads, Value};
+use super::expression::{Column, Evaluator, Operator, Reads, Value};
 use super::multisets::{Piece, Unpacked};
-use super::scan::Scan;
+use super::query::Query;
 use super::source;
-use crate::game::{Heat, Outcome};
-
-/// A scan, with the expressions that it evaluates on the positions that it keeps.
-pub(super) struct Query {
-    pub scan: Scan,
-    pub outputs: Vec<Expression>,
-}
-
-impl Query {
-    /// The filters, then the outputs.
-    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        self.scan.filters.iter().chain(&self.outputs)
-    }
-
-    pub fn reads_outcome(&self) -> bool {
-        self.scan.outcome.is_some() || self.expressions().any(Expression::reads_outcome)
-    }
-
-    /// What these bland and spicy totals decide by themselves, with eating the spice.
-    pub fn foresee(&self, totals: [u32; 2]) -> Prospect {
-        let (scan, [bland, spicy]) = (&self.scan, totals);
-        let null = (spicy > bland && !scan.space.misere).then_some(scan.heat == Heat::Hot);
-        let blind = |expression| Evaluator::blind(expression, totals, null);
-        let wanted = scan.outcome.map_or(Some(true), |wanted| Some(Outcome::null_if(null?) == wanted));
-        let filters = scan.filters.iter().map(|filter| blind(filter).terms(None));
-        let kept = filters.fold(Column::Same(1), |kept, passes| kept.apply(Operator::Both, &passes));
-        let holds = |output| blind(output).result().is(1);
-        if wanted == Some(false) || kept.is(0) {
-            Prospect::NoneKept
-        } else if wanted == Some(true) && kept.is(1) && !scan.reduced && self.outputs.iter().all(holds) {
-            Prospect::AllHold
-        } else {
-            Prospect::Open
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Prospect {
-    NoneKept,
-    /// Every position is kept, and every output is true of it.
-    AllHold,
-    Open,
-}
 
 /// One lane for each multiset of a piece that the filters do not rule out by itself.
 #[derive(Default)]
 pub(super) struct Chunk {
     /// Each lane's place in the piece.
     pub offsets: Vec<u16>,
-    /// Each lane's row or column in the table's blocks, if outcomes are read.
+    /// The lanes of each band of the piece.
+    pub bands: Vec<Range<usize>>,
+    /// Each lane's rank in the table or the solver, if one is read.
     pub ranks: Vec<usize>,
     /// The one-sided values of each expression.
     pub values: Vec<Vec<Value>>,
@@ -87,27 +47,39 @@ impl Chunk {
         values.iter_mut().flatten().for_each(|value| *value = value.pick(&offsets));
 
         let kept = || offsets.iter().map(|&offset| multisets.get(offset));
-        let ranks = if query.reads_outcome() { source::ranks(scan, side, piece, kept()) } else { vec![] };
+        let ranks = match &query.solved {
+            Some(solved) => kept().map(|rows| solved.rank(side, piece.total, rows)).collect(),
+            None if query.needs_table() => source::ranks(scan, side, piece.total, kept()),
+            None => Vec::new(),
+        };
+        let lanes_before = |end| offsets.partition_point(|&offset| usize::from(offset) < end);
+        let bands = piece.bands.iter().scan(0, |end, band| {
+            *end += band.len;
+            Some(lanes_before(*end - band.len)..lanes_before(*end))
+        });
+        let bands = bands.collect();
         // A length on both sides is at most half the total.
         let words = if scan.reduced { scan.max_total / 2 / 64 + 1 } else { 0 };
         let length_set = |word, rows: &[u32]| {
             rows.iter().filter(|&&row| row / 64 == word).fold(0, |set, row| set | 1 << (row % 64))
         };
         let lengths = (0..words).map(|word| kept().map(|rows| length_set(word, rows)).collect()).collect();
-        Self { offsets, ranks, values, lengths }
+        Self { offsets, bands, ranks, values, lengths }
     }
 
     pub fn bytes(&self) -> usize {
         let lane = size_of::<u16>() + size_of::<usize>() + self.lengths.len() * size_of::<u64>();
         size_of::<Self>()
+            + size_of_val(&self.bands[..])
             + self.offsets.len() * lane
             + self.values.iter().flatten().map(Value::bytes).sum::<usize>()
     }
 }
 
-/// The rows of every multiset in printed order, with zeros where a core is shorter than the others.
+/// The rows of every multiset in printed order, with zeros where one has fewer than the others.
 fn slots(side: Side, piece: &Piece, multisets: &Unpacked) -> Vec<Column> {
-    let singles = piece.singles as usize;
+    // Every multiset has the single sticks of the first band.
+    let singles = piece.bands[0].singles as usize;
     let most_rows = multisets.iter().map(<[u32]>::len).max().unwrap_or(0);
     let mut cores = vec![vec![0; piece.len]; most_rows - singles];
     for (lane, rows) in multisets.iter().enumerate() {

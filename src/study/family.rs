@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 use winnow::ascii::multispace0;
 use winnow::combinator::{
     alt, cond, delimited, eof, not, opt, preceded, repeat, separated, separated_pair, terminated,
@@ -17,15 +18,24 @@ use super::expression::point_at;
 use crate::error::{Error, Result};
 use crate::game::{Component, Position};
 
-/// A family is solved in one go, so all its members are in memory.
-const MAX_MEMBERS: u64 = 1 << 22;
-const MAX_ROWS: u64 = 16 * MAX_MEMBERS;
+const MAX_MEMBERS: u64 = 1 << 26;
+/// The most members for what needs them all in memory: a picture, or the period along one variable.
+pub(super) const MAX_HELD: u32 = 1 << 22;
+
+/// A value for each variable.
+pub(crate) type Values = SmallVec<[u64; 4]>;
 
 /// The values of one variable, typed `x=0..63`, `x=0-63` or `x=5`.
 #[derive(Clone, Debug)]
 pub(crate) struct Range {
     pub name: String,
     pub values: RangeInclusive<u64>,
+}
+
+impl Range {
+    pub(super) fn len(&self) -> u64 {
+        (self.values.end() - self.values.start()).saturating_add(1)
+    }
 }
 
 impl FromStr for Range {
@@ -51,6 +61,16 @@ enum Row<Variable> {
     Wanted,
 }
 
+impl Row<usize> {
+    fn sticks(self, values: &[u64], wanted: u64) -> u64 {
+        match self {
+            Self::Fixed(sticks) => sticks,
+            Self::Variable(variable) => values[variable],
+            Self::Wanted => wanted,
+        }
+    }
+}
+
 /// A pattern with a range for each of its variables.
 #[derive(Debug)]
 pub(crate) struct Family {
@@ -73,12 +93,11 @@ impl Family {
         if let Some(Range { name, .. }) = ranges.iter().find(|range| !used(&range.name)) {
             return Err(Error::input(format!("`{name}` has a range, but is not in the pattern")));
         }
-        let size = |range: &Range| (range.values.end() - range.values.start()).saturating_add(1);
-        let members = ranges.iter().map(size).fold(1, u64::saturating_mul);
-        if members > MAX_MEMBERS || members * (rows.len() + groups.len()) as u64 > MAX_ROWS {
-            return Err(Error::input(format!(
-                "the ranges give more than {MAX_MEMBERS} positions, or {MAX_ROWS} rows in all"
-            )));
+        if ranges.iter().any(|range| range.len() > MAX_HELD.into()) {
+            return Err(Error::input(format!("a range has more than {MAX_HELD} values")));
+        }
+        if ranges.iter().map(Range::len).fold(1, u64::saturating_mul) > MAX_MEMBERS {
+            return Err(Error::input(format!("the ranges give more than {MAX_MEMBERS} positions")));
         }
         let resolve = |row: &Row<&str>| match *row {
             Row::Fixed(sticks) => Ok(Row::Fixed(sticks)),
@@ -94,20 +113,41 @@ impl Family {
         &self.ranges
     }
 
-    /// Every choice of values for the variables, the last one changing fastest.
-    pub fn members(&self) -> impl Iterator<Item = Vec<u64>> {
-        self.ranges.iter().map(|range| range.values.clone()).multi_cartesian_product()
+    /// The number of members: one for each choice of values for the variables.
+    pub fn len(&self) -> u32 {
+        self.ranges.iter().map(Range::len).product::<u64>() as u32
+    }
+
+    /// The number of rows in the pattern.
+    pub(super) fn rows(&self) -> usize {
+        self.groups.iter().map(Vec::len).sum()
+    }
+
+    /// What an expression about a member may read.
+    pub fn names(&self) -> Vec<&str> {
+        self.ranges.iter().map(|range| &*range.name).chain(["row", "shift"]).collect()
+    }
+
+    /// The values of one member. From each to the next, the last variable changes fastest.
+    pub(super) fn values(&self, mut index: u32) -> Values {
+        let mut values: Values = smallvec![0; self.ranges.len()];
+        for (value, range) in values.iter_mut().zip(&self.ranges).rev() {
+            *value = range.values.start() + u64::from(index % range.len() as u32);
+            index /= range.len() as u32;
+        }
+        values
     }
 
     /// A member, with `wanted` sticks in the row to be found.
     pub fn position(&self, values: &[u64], wanted: u64) -> Position {
-        let sticks = |row: &Row<usize>| match *row {
-            Row::Fixed(sticks) => sticks,
-            Row::Variable(variable) => values[variable],
-            Row::Wanted => wanted,
-        };
-        let group = |rows: &Vec<_>| rows.iter().map(sticks).collect_vec();
+        let group = |rows: &Vec<Row<usize>>| rows.iter().map(|row| row.sticks(values, wanted)).collect_vec();
         Position::of(Component::new(group(&self.groups[0]), self.groups[1..].iter().map(group), None))
+    }
+
+    /// How much longer a member's completing row is than its spicy rows together.
+    pub fn shift(&self, values: &[u64], row: u64) -> i128 {
+        let spicy = self.groups[1..].iter().flatten().map(|spicy| i128::from(spicy.sticks(values, row)));
+        i128::from(row) - spicy.sum::<i128>()
     }
 
     /// The pattern with values put for its variables.
@@ -123,15 +163,6 @@ impl Family {
         };
         let group = |rows: &Vec<_>| rows.iter().map(spell).join(",");
         format!("({};{})", group(&self.groups[0]), self.groups[1..].iter().map(group).join("|"))
-    }
-
-    pub fn check_drawable(&self) -> Result<()> {
-        match self.ranges.len() {
-            1 | 2 => Ok(()),
-            count => {
-                Err(Error::input(format!("a picture needs one or two variables; the pattern has {count}")))
-            }
-        }
     }
 }
 

@@ -1,16 +1,18 @@
 //! Listing and counting the positions of a scan.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
+use std::sync::Mutex;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::batch::{Batch, PackedPositions};
-use super::chunk::Query;
 use super::expression::{Column, Expression, Fault};
 use super::multisets::LANES;
+use super::query::Query;
 use super::scan::Scan;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
@@ -19,6 +21,16 @@ use crate::interrupt::Interrupt;
 
 /// Counts by value stay in memory.
 const MOST_VALUES: usize = 1_000_000;
+
+/// A value for each expression that positions are counted by.
+pub(crate) type Key = SmallVec<[i64; 2]>;
+
+/// The counts of a tile that are not yet in the common ones.
+#[derive(Default)]
+struct Counts {
+    by_key: FxHashMap<Key, u64>,
+    positions: u64,
+}
 
 impl Scan {
     /// The positions that the scan keeps, by rising total.
@@ -34,7 +46,7 @@ impl Scan {
     pub(crate) fn positions_with(&self, outputs: Vec<Expression>) -> Result<Positions> {
         Ok(Positions {
             outputs: outputs.len(),
-            tiles: Some(Tiles::new(Query { scan: self.clone(), outputs })?),
+            tiles: Some(Tiles::new(Query::new(self, outputs))?),
             interrupt: self.interrupt.clone(),
             ready: VecDeque::new(),
             taken: 0,
@@ -48,40 +60,50 @@ impl Scan {
             *count += batch.kept_count;
             Ok(())
         };
-        let query = Query { scan: self.clone(), outputs: vec![] };
-        Tiles::granting(query, &mut count)?.fold(visit, |part| {
+        Tiles::granting(Query::new(self, Vec::new()), &mut count)?.fold(visit, |part| {
             count += part;
             Ok(())
         })?;
         Ok(count)
     }
 
-    /// How many give each value of an expression.
-    pub(crate) fn count_by(&self, key: Expression) -> Result<BTreeMap<i64, u64>> {
-        let too_many = format!("`{}` has more than {MOST_VALUES} values to count by", key.text());
-        let within_limit = |values: usize| match values {
-            ..=MOST_VALUES => Ok(()),
-            _ => Err(Error::input(&*too_many).advise("--show lists any number of them")),
+    /// How many give each combination of values of some expressions, by rising values.
+    pub(crate) fn count_by(&self, keys: Vec<Expression>) -> Result<Vec<(Key, u64)>> {
+        let texts = keys.iter().map(Expression::text).join("` with `");
+        let all = Mutex::new(FxHashMap::<Key, u64>::default());
+        let merge = |part: &mut Counts| {
+            let mut all = all.lock().expect("adding counts does not panic");
+            part.by_key.drain().for_each(|(key, count)| *all.entry(key).or_default() += count);
+            if all.len() > MOST_VALUES {
+                return Err(Error::input(format!(
+                    "`{texts}` has more than {MOST_VALUES} values to count by"
+                ))
+                .advise("--show lists any number of them"));
+            }
+            Ok(())
         };
-        let mut counts = BTreeMap::new();
-        let visit = |counts: &mut FxHashMap<i64, u64>, batch: &mut Batch| {
-            match batch.output(0) {
-                Column::Same(value) if Fault::of(value).is_none() => {
-                    *counts.entry(value).or_default() += batch.kept_count;
-                }
-                values => {
-                    for (count, value) in batch.kept_values(0, &values)?.into_iter().dedup_with_count() {
-                        *counts.entry(value).or_default() += count as u64;
-                    }
+        let visit = |part: &mut Counts, batch: &mut Batch| {
+            let columns = batch.outputs();
+            let same = |column: &Column| match *column {
+                Column::Same(value) if Fault::of(value).is_none() => Some(value),
+                _ => None,
+            };
+            if let Some(key) = columns.iter().map(same).collect() {
+                *part.by_key.entry(key).or_default() += batch.kept_count;
+            } else {
+                let values = batch.kept_values(&columns)?;
+                let agree = |&a: &usize, &b: &usize| values.iter().all(|values| values[a] == values[b]);
+                for (count, at) in (0..values[0].len()).dedup_by_with_count(agree) {
+                    let key = values.iter().map(|values| values[at]).collect();
+                    *part.by_key.entry(key).or_default() += count as u64;
                 }
             }
-            within_limit(counts.len())
+            part.positions += batch.kept_count;
+            // The tiles of a wave are kept until it ends, so each must stay far smaller than its positions.
+            if part.by_key.len() as u64 > 64 + part.positions / 64 { merge(part) } else { Ok(()) }
         };
-        Tiles::new(Query { scan: self.clone(), outputs: vec![key] })?.fold(visit, |part| {
-            part.into_iter().for_each(|(value, count)| *counts.entry(value).or_default() += count);
-            within_limit(counts.len())
-        })?;
-        Ok(counts)
+        Tiles::new(Query::new(self, keys))?.fold(visit, |mut part| merge(&mut part))?;
+        Ok(all.into_inner().expect("adding counts does not panic").into_iter().sorted_unstable().collect())
     }
 }
 
@@ -123,11 +145,8 @@ impl Positions {
         while self.ready.is_empty() {
             let wave = tiles.wave(4 * LANES * LANES / (1 + self.outputs), |found: &mut Vec<_>, batch| {
                 let positions = batch.positions(batch.kept.true_lanes(batch.width()));
-                let outputs = (0..self.outputs).map(|output| {
-                    let values = batch.output(output);
-                    batch.kept_values(output, &values)
-                });
-                found.push(Found { positions, outputs: outputs.try_collect()? });
+                let outputs = batch.outputs();
+                found.push(Found { positions, outputs: batch.kept_values(&outputs)? });
                 Ok(())
             });
             if wave.is_empty() {

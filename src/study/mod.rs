@@ -3,27 +3,34 @@
 mod batch;
 mod check;
 mod chunk;
+mod completions;
+mod cutter;
 mod expression;
 mod family;
 mod list;
 mod multisets;
 mod period;
 mod picture;
+mod query;
 mod scan;
 mod scratch;
+mod solved;
 mod source;
 mod tiles;
 
 pub use check::Verdict;
-pub(crate) use expression::{Expression, Type};
+pub(crate) use completions::{Completed, Completions};
+pub(crate) use expression::{Expression, Subject, Type};
 pub(crate) use family::{Family, Range};
 pub use list::Positions;
 pub(crate) use period::Period;
-pub(crate) use picture::{draw_completions, draw_sides};
+pub(crate) use picture::{Look, PictureFormat, check_drawable, draw_family, draw_sides};
 pub use scan::Scan;
 pub(crate) use scan::{Listener, Step};
 pub(crate) use scratch::is_quick;
 pub(crate) use source::holds;
+
+use crate::rank::{Bounds, Space};
 
 /// Indexes pairs of anything, bland first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +44,10 @@ impl Side {
 
     fn other(self) -> Self {
         if self == Self::Bland { Self::Spicy } else { Self::Bland }
+    }
+
+    fn bounds(self, space: Space) -> Bounds {
+        if self == Self::Bland { space.bland } else { space.spicy }
     }
 
     /// Orders this side's item and the other's, bland first.

@@ -6,6 +6,8 @@ use crate::rank::Bounds;
 
 /// The most multisets in a piece: enough to share the evaluator's overhead, few enough to stay in cache.
 pub(super) const LANES: usize = 1024;
+/// Fewer lanes than this do not pay for a batch of their own.
+pub(super) const WIDE: usize = 128;
 
 /// Walks the cores of one total, longest row first, in falling lexicographic order.
 #[derive(Clone)]
@@ -61,12 +63,19 @@ impl Walk {
     }
 }
 
-/// Consecutive multisets of one total, all with the same number of single sticks.
-pub(super) struct Piece {
-    pub total: u32,
+/// Consecutive multisets of one total, all with the same number of single sticks. Two bands, one of each
+/// side, lie in one block of any table.
+pub(super) struct Band {
     pub singles: u32,
     pub len: usize,
     first: Walk,
+}
+
+/// One wide band, or consecutive narrow ones.
+pub(super) struct Piece {
+    pub total: u32,
+    pub len: usize,
+    pub bands: Vec<Band>,
 }
 
 impl Piece {
@@ -74,34 +83,47 @@ impl Piece {
     pub fn cut(bounds: Bounds, total: u32) -> Vec<Self> {
         let (most_rows, longest) = (bounds.rows.unwrap_or(total), bounds.longest.unwrap_or(total));
         let most_singles = if longest == 0 { 0 } else { total.min(most_rows) };
-        let mut pieces = Vec::new();
+        let mut pieces = Vec::<Self>::new();
         for singles in 0..=most_singles {
             let Some(mut walk) = Walk::first(total - singles, longest, (most_rows - singles) as usize) else {
                 continue;
             };
             let mut more = true;
             while more {
-                let mut piece = Self { total, singles, len: 0, first: walk.clone() };
-                while more && piece.len < LANES {
-                    piece.len += 1;
+                let mut band = Band { singles, len: 0, first: walk.clone() };
+                while more && band.len < LANES {
+                    band.len += 1;
                     more = walk.advance();
                 }
-                pieces.push(piece);
+                match pieces.last_mut() {
+                    Some(last) if last.bands[0].len.max(band.len) < WIDE && last.len + band.len <= LANES => {
+                        last.len += band.len;
+                        last.bands.push(band);
+                    }
+                    _ => pieces.push(Self { total, len: band.len, bands: vec![band] }),
+                }
             }
         }
         pieces
     }
 
+    /// About how many rows its multisets have in all.
+    pub fn rows(&self) -> usize {
+        self.bands.iter().map(|band| band.len * (2 * band.first.rows.len() + band.singles as usize)).sum()
+    }
+
     pub fn unpack(&self) -> Unpacked {
-        let mut walk = self.first.clone();
-        let mut multisets = Unpacked { rows: Vec::new(), starts: Vec::with_capacity(self.len + 1) };
-        multisets.rows.reserve(2 * self.len * (walk.rows.len() + self.singles as usize));
+        let mut multisets =
+            Unpacked { rows: Vec::with_capacity(self.rows()), starts: Vec::with_capacity(self.len + 1) };
         multisets.starts.push(0);
-        for _ in 0..self.len {
-            multisets.rows.extend(&walk.rows);
-            multisets.rows.extend(std::iter::repeat_n(1, self.singles as usize));
-            multisets.starts.push(multisets.rows.len());
-            walk.advance();
+        for band in &self.bands {
+            let mut walk = band.first.clone();
+            for _ in 0..band.len {
+                multisets.rows.extend(&walk.rows);
+                multisets.rows.extend(std::iter::repeat_n(1, band.singles as usize));
+                multisets.starts.push(multisets.rows.len());
+                walk.advance();
+            }
         }
         multisets
     }

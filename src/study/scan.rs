@@ -4,9 +4,9 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use super::expression::Expression;
+use super::expression::{Expression, Subject};
 use crate::error::Result;
-use crate::game::{Heat, Outcome};
+use crate::game::{Heat, Outcome, Rules};
 use crate::interrupt::Interrupt;
 use crate::rank::Space;
 use crate::table::Table;
@@ -17,6 +17,11 @@ const MAX_THREADS: usize = 1024;
 pub(crate) enum Step {
     /// Of a temporary table, before the scan starts.
     Generated {
+        done: u64,
+        all: u64,
+    },
+    /// Of the solver, before the scan starts.
+    Solved {
         done: u64,
         all: u64,
     },
@@ -56,8 +61,12 @@ pub(crate) type Listener = Arc<dyn Fn(Step) + Send + Sync>;
 #[must_use]
 pub struct Scan {
     pub(super) table: Option<Arc<Table>>,
+    pub(super) min_total: u32,
     pub(super) max_total: u32,
     pub(super) space: Space,
+    /// The amounts that a move may take, ascending, if they are limited.
+    pub(super) takes: Option<Vec<u64>>,
+    pub(super) no_repeat: bool,
     pub(super) heat: Heat,
     pub(super) outcome: Option<Outcome>,
     pub(super) reduced: bool,
@@ -73,12 +82,15 @@ impl Scan {
         Self::over(Some(table.into()), max_total)
     }
 
-    /// With no table, each pass generates a temporary one, however long that takes.
+    /// With no table, each pass that reads outcomes generates a temporary one, if that takes only seconds.
     pub(crate) fn over(table: Option<Arc<Table>>, max_total: u32) -> Self {
         Self {
             table,
+            min_total: 0,
             max_total,
             space: Space::default(),
+            takes: None,
+            no_repeat: false,
             heat: Heat::Cold,
             outcome: None,
             reduced: false,
@@ -90,7 +102,46 @@ impl Scan {
     }
 
     pub(super) fn table(&self) -> &Table {
-        self.table.as_ref().expect("a scan under way has a table")
+        self.table.as_ref().expect("a scan that needs a table has one once it is under way")
+    }
+
+    pub(crate) fn reading(self, table: Table) -> Self {
+        Self { table: Some(Arc::new(table)), ..self }
+    }
+
+    /// Whether a pass with these outputs reads its outcomes from a table.
+    pub(crate) fn needs_table(&self, outputs: &[Expression]) -> bool {
+        self.reads_outcome(outputs) && !self.needs_solver(outputs)
+    }
+
+    /// Tables hold no Grundy values, and nothing about other moves.
+    pub(super) fn needs_solver(&self, outputs: &[Expression]) -> bool {
+        self.filters.iter().chain(outputs).any(Expression::reads_grundy)
+            || (self.has_other_moves() && self.reads_outcome(outputs))
+    }
+
+    fn reads_outcome(&self, outputs: &[Expression]) -> bool {
+        self.outcome.is_some() || self.filters.iter().chain(outputs).any(Expression::reads_outcome)
+    }
+
+    fn has_other_moves(&self) -> bool {
+        self.takes.is_some() || self.no_repeat
+    }
+
+    /// Whether the positions with these bland and spicy totals are null, if eating the spice decides it.
+    pub(super) fn settled(&self, [bland, spicy]: [u32; 2]) -> Option<bool> {
+        (spicy > bland && !self.space.misere && !self.has_other_moves()).then_some(self.heat == Heat::Hot)
+    }
+
+    /// Leaves out the positions with fewer sticks.
+    pub(crate) fn min_total(self, min_total: u32) -> Self {
+        Self { min_total, ..self }
+    }
+
+    /// Limits moves to the amounts of these rules and, with `no_repeat`, to rows that were not just played.
+    /// Who wins at the end is for the space to say.
+    pub(crate) fn moves(self, rules: &Rules, no_repeat: bool) -> Self {
+        Self { takes: rules.takes().map(<[u64]>::to_vec), no_repeat, ..self }
     }
 
     /// Keeps to this space, and its rule for who wins.
@@ -115,7 +166,7 @@ impl Scan {
 
     /// Keeps the positions where an expression such as `len(bland) == 2` is true. Filters add up.
     pub fn filter(self, condition: &str) -> Result<Self> {
-        Ok(self.filter_by(Expression::condition(condition)?))
+        Ok(self.filter_by(Subject::Position.condition(condition)?))
     }
 
     pub(crate) fn filter_by(mut self, condition: Expression) -> Self {

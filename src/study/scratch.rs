@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::scan::{Scan, Step};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Heat;
 use crate::generate::{Event, GenerateOptions, fits, generate};
 use crate::rank::{Index, Space};
@@ -47,6 +47,11 @@ pub(super) fn provide(scan: &mut Scan, lookups: u64) -> Result<Option<TempDir>> 
     let pays = || quick_cost(scan.space, scan.max_total).is_some_and(|cost| cost / lookup < lookups);
     if scan.table.as_ref().is_some_and(|table| !(table.is_compact() && pays())) {
         return Ok(None);
+    }
+    if scan.table.is_none() && !is_quick(scan.space, scan.max_total) {
+        return Err(Error::out_of_reach(
+            "there is no table, and this space is too large for a temporary one",
+        ));
     }
     let dir = temporary_dir()?;
     let listener = Arc::clone(&scan.listener);

@@ -1,105 +1,117 @@
 //! Where a scan finds its outcomes in a table, whose space may be wider than the scan's.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::Side;
-use super::expression::Column;
-use super::multisets::Piece;
 use super::scan::Scan;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Outcome, Position};
 use crate::rank::{BlockId, Space};
-use crate::table::{Plane, Table};
+use crate::table::{Plane, Shape, Table};
+
+/// A block with fewer words than this takes longer to find and decode than to scan.
+const SMALL_BLOCK: usize = 256;
+/// The memory for small blocks.
+const KEPT_BYTES: usize = 64 << 20;
 
 /// Whether a table has every position of a space up to a total.
 pub(crate) fn holds(table: &Table, space: Space, max_total: u32) -> bool {
     table.space().covers(&space) && table.max_total() >= max_total
 }
 
-/// The single sticks of a piece that are no part of the table's cores.
-fn folded(table: &Table, piece: &Piece) -> u32 {
-    if table.space().folds() { piece.singles } else { 0 }
-}
-
-/// The one block that holds all the pairs of a bland and a spicy piece.
-pub(super) fn block_id(table: &Table, [bland, spicy]: [&Piece; 2]) -> BlockId {
-    let (bland_singles, spicy_singles) = (folded(table, bland), folded(table, spicy));
-    BlockId {
-        bland: bland.total - bland_singles,
-        spicy: spicy.total - spicy_singles,
-        singles: bland_singles as i32 - spicy_singles as i32,
-    }
-}
-
-/// The ranks of some multisets of a piece, or none if the piece occurs in settled blocks only.
+/// The ranks of some multisets of one total, or none if that total occurs in settled blocks only.
 pub(super) fn ranks<'a>(
     scan: &Scan,
     side: Side,
-    piece: &Piece,
+    total: u32,
     multisets: impl Iterator<Item = &'a [u32]>,
 ) -> Vec<usize> {
-    if side == Side::Spicy && !scan.space.misere && 2 * piece.total > scan.max_total {
+    if side == Side::Spicy && !scan.space.misere && 2 * total > scan.max_total {
         return Vec::new();
     }
-    let (index, folded) = (scan.table().index(), folded(scan.table(), piece));
+    let (index, folds) = (scan.table().index(), scan.table().space().folds());
     let cores = [&index.bland, &index.spicy][side as usize];
-    let rank =
-        |rows: &[u32]| cores.rank(piece.total - folded, rows[..rows.len() - folded as usize].iter().copied());
+    let rank = |rows: &[u32]| {
+        let core = if folds { &rows[..rows.partition_point(|&row| row > 1)] } else { rows };
+        cores.rank(total - (rows.len() - core.len()) as u32, core.iter().copied())
+    };
     multisets.map(rank).collect()
 }
 
-/// The outcomes of one block, at one heat.
-pub(super) enum Outcomes {
-    Settled {
-        null: bool,
-    },
-    Stored(Plane),
-    /// A compact table has no whole plane, and is asked for each position.
-    Scattered,
-}
-
-impl Outcomes {
-    /// Which positions are null, among those of each long rank with one of the short ranks.
-    pub fn gather(&self, long_side: Side, long: &[usize], short: &[usize], fixed: usize) -> Option<Column> {
-        let Plane { shape, words } = match self {
-            Self::Settled { null } => return Some(Column::Same(i64::from(*null))),
-            Self::Scattered => return None,
-            Self::Stored(plane) => plane,
-        };
-        let (fixed, null) = (short[fixed], |bit: usize| (words[bit / 64] >> (bit % 64) & 1) as i64);
-        Some(Column::new(match long_side {
-            Side::Bland => long.iter().map(|&bland| null(shape.bit(bland, fixed))).collect(),
-            Side::Spicy => long.iter().map(|&spicy| null(shape.bit(fixed, spicy))).collect(),
-        }))
-    }
-}
-
-/// Which positions are null, a column for each `width` of them.
-pub(super) fn look_up(table: &Table, positions: &[Position], width: usize) -> Result<Vec<Column>> {
+/// Whether each position is null, from a table that has no whole planes.
+pub(super) fn look_up(table: &Table, positions: &[Position]) -> Result<Vec<i64>> {
     let is_null = |outcome: Result<Option<Outcome>>| {
         Ok(i64::from(outcome?.expect("the table holds the scan's space") == Outcome::Null))
     };
-    let null = table.outcomes(positions).into_iter().map(is_null).collect::<Result<Vec<_>>>()?;
-    Ok(null.chunks(width).map(|lanes| Column::new(lanes.to_vec())).collect())
+    table.outcomes(positions).into_iter().map(is_null).collect()
 }
 
-/// A block that the first tile to need it decodes for the others.
+/// A stored block, which the first tile to need it decodes for the others.
 pub(super) struct SharedBlock {
     id: BlockId,
-    outcomes: OnceLock<Result<Outcomes>>,
+    plane: OnceLock<Result<Plane>>,
 }
 
 impl SharedBlock {
-    pub fn new(id: BlockId) -> Self {
-        Self { id, outcomes: OnceLock::new() }
+    /// Appends whether each position is null, among those of some long ranks with one short rank.
+    pub fn gather(
+        &self,
+        (table, heat): (&Table, Heat),
+        long_side: Side,
+        (long, short): (&[usize], usize),
+        lanes: &mut Vec<i64>,
+    ) -> Result<()> {
+        let plane = self.plane.get_or_init(|| table.plane(self.id, heat));
+        let Plane { shape, words } = plane.as_ref().map_err(Error::clone)?;
+        let null = |bit: usize| (words[bit / 64] >> (bit % 64) & 1) as i64;
+        match long_side {
+            Side::Bland => lanes.extend(long.iter().map(|&bland| null(shape.bit(bland, short)))),
+            Side::Spicy => lanes.extend(long.iter().map(|&spicy| null(shape.bit(short, spicy)))),
+        }
+        Ok(())
+    }
+}
+
+/// The blocks that tiles to come may read again.
+#[derive(Default)]
+pub(super) struct Blocks {
+    /// Where single sticks are folded, a block recurs at every second total.
+    small: FxHashMap<BlockId, Arc<SharedBlock>>,
+    small_bytes: usize,
+    /// The others that this long band reads, and that the last one read. Neighbours mostly read the same.
+    current: FxHashMap<BlockId, Arc<SharedBlock>>,
+    previous: FxHashMap<BlockId, Arc<SharedBlock>>,
+}
+
+impl Blocks {
+    pub fn start_band(&mut self) {
+        std::mem::swap(&mut self.current, &mut self.previous);
+        self.current.clear();
     }
 
-    pub fn load(&self, table: &Table, heat: Heat) -> Result<&Outcomes> {
-        let decode = || match table.index().is_settled(self.id) {
-            true => Ok(Outcomes::Settled { null: heat == Heat::Hot }),
-            false if table.is_compact() => Ok(Outcomes::Scattered),
-            false => table.plane(self.id, heat).map(Outcomes::Stored),
+    /// The one block that holds the positions with these totals and numbers of single sticks, bland first.
+    pub fn get(&mut self, table: &Table, totals: [u32; 2], singles: [u32; 2]) -> Arc<SharedBlock> {
+        let folds = table.space().folds();
+        let [bland, spicy] = if folds { singles } else { [0, 0] };
+        let id = BlockId {
+            bland: totals[0] - bland,
+            spicy: totals[1] - spicy,
+            singles: bland as i32 - spicy as i32,
         };
-        self.outcomes.get_or_init(decode).as_ref().map_err(Error::clone)
+        if let Some(block) = self.small.get(&id).or_else(|| self.current.get(&id)) {
+            return Arc::clone(block);
+        }
+        let block =
+            self.previous.remove(&id).unwrap_or_else(|| Arc::new(SharedBlock { id, plane: OnceLock::new() }));
+        let words = Shape::of(table.index(), id).words();
+        if folds && words < SMALL_BLOCK && self.small_bytes < KEPT_BYTES {
+            self.small_bytes += 2 * size_of::<SharedBlock>() + words * size_of::<u64>();
+            self.small.insert(id, Arc::clone(&block));
+        } else {
+            self.current.insert(id, Arc::clone(&block));
+        }
+        block
     }
 }

@@ -1,96 +1,29 @@
-//! Cuts a scan into tiles and runs them on all cores, a wave at a time, with results in a fixed order.
-//!
-//! The positions with given bland and spicy totals form a rectangle. Its **long** side, the one with
-//! more multisets, supplies the lanes of a batch, while one multiset of the short side is held fixed.
+//! Runs the tiles of a scan on all cores, a wave at a time, with results in a fixed order.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Mutex;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use tempfile::TempDir;
 
-use super::Side;
 use super::batch::{self, Batch};
-use super::chunk::{Chunk, Prospect, Query};
-use super::multisets::{LANES, Piece};
+use super::cutter::{Cutter, Tile};
+use super::expression::Expression;
+use super::multisets::LANES;
+use super::query::{Prospect, Query};
 use super::scan::{Scan, Step};
-use super::scratch;
-use super::source::{self, SharedBlock};
+use super::solved::Solved;
+use super::{scratch, source};
 use crate::error::{Error, Result};
-use crate::rank::{BlockId, Cores};
+use crate::rank::{Cores, MAX_TOTAL};
 
-/// The memory for chunks. The smallest totals fill it first, and they are the ones that recur most.
-const CACHE_BYTES: usize = 256 << 20;
 /// The pieces of a side stay in memory. This allows an unbounded side 114 sticks.
 const MAX_MULTISETS: u64 = 1_000_000_000;
-/// What a tile counts for in a wave at least, which bounds the tiles of a wave.
-const SMALLEST_TILE: usize = 4 * LANES;
-
-/// A piece, with its chunk if the cache had room.
-pub(super) struct Strip {
-    pub piece: Piece,
-    side: Side,
-    cached: OnceLock<Arc<Chunk>>,
-    cache_used: Arc<AtomicUsize>,
-}
-
-impl Strip {
-    pub fn chunk(&self, query: &Query) -> Arc<Chunk> {
-        if let Some(chunk) = self.cached.get() {
-            return Arc::clone(chunk);
-        }
-        let chunk = Arc::new(Chunk::new(query, self.side, &self.piece));
-        let has_room = chunk.offsets.is_empty() || self.cache_used.load(Ordering::Relaxed) < CACHE_BYTES;
-        if has_room && self.cached.set(Arc::clone(&chunk)).is_ok() {
-            self.cache_used.fetch_add(chunk.bytes(), Ordering::Relaxed);
-        }
-        chunk
-    }
-}
-
-/// One piece of the long side against about as many multisets of the short side.
-pub(super) struct Tile {
-    pub long_side: Side,
-    pub long: Arc<Strip>,
-    /// Shared by the tiles of this long piece, so that it is computed once even with the cache full.
-    pub long_chunk: Arc<OnceLock<Arc<Chunk>>>,
-    pub short: Vec<(Arc<Strip>, Arc<SharedBlock>)>,
-}
-
-impl Tile {
-    /// The bland and spicy totals.
-    pub fn totals(&self) -> [u32; 2] {
-        self.long_side.pair(self.long.piece.total, self.short[0].0.piece.total)
-    }
-
-    fn pairs(&self) -> usize {
-        self.long.piece.len * self.short.iter().map(|(strip, _)| strip.piece.len).sum::<usize>()
-    }
-}
-
-type Strips = Arc<[Arc<Strip>]>;
-
-/// The rectangle that is being cut.
-struct Rectangle {
-    long_side: Side,
-    long: Strips,
-    short: Strips,
-    next_long: usize,
-    /// The blocks that the last long piece read. The next one mostly reads the same.
-    blocks: FxHashMap<BlockId, Arc<SharedBlock>>,
-}
 
 /// A scan under way.
 pub(super) struct Tiles {
     query: Query,
-    counts: [Cores; 2],
-    /// The bland and spicy totals of the rectangles to come.
-    totals: std::vec::IntoIter<[u32; 2]>,
-    strips: FxHashMap<(Side, u32), Strips>,
-    cache_used: Arc<AtomicUsize>,
-    rectangle: Option<Rectangle>,
+    cutter: Cutter,
     ready: VecDeque<Tile>,
     /// Holds the table, if it is a temporary one.
     _scratch: Option<TempDir>,
@@ -109,7 +42,15 @@ impl Tiles {
     }
 
     fn start(mut query: Query, mut granted: Option<&mut u64>) -> Result<Self> {
-        let Scan { space, max_total, .. } = query.scan;
+        let Scan { space, min_total, max_total, .. } = query.scan;
+        if max_total > MAX_TOTAL {
+            return Err(Error::input(format!("total {max_total} is too large: scans stop at {MAX_TOTAL}")));
+        }
+        if min_total > max_total {
+            return Err(Error::input(format!(
+                "the least total, {min_total}, is above the most, {max_total}"
+            )));
+        }
         if let Some(table) = query.scan.table.as_ref().filter(|table| !source::holds(table, space, max_total))
         {
             let message = format!("the table does not hold {space} up to total {max_total}");
@@ -118,7 +59,7 @@ impl Tiles {
         let counts = [Cores::new(space.bland, false, max_total)?, Cores::new(space.spicy, false, max_total)?];
         let (mut totals, mut pairs, mut all) = (Vec::new(), 0, 0u64);
         for rectangle in
-            (0..=max_total).flat_map(|total| (0..=total).map(move |spicy| [total - spicy, spicy]))
+            (min_total..=max_total).flat_map(|total| (0..=total).map(move |spicy| [total - spicy, spicy]))
         {
             let [bland, spicy] = [0, 1].map(|side| counts[side].count(rectangle[side]) as u64);
             let size = bland.saturating_mul(spicy);
@@ -139,19 +80,17 @@ impl Tiles {
                 }
             }
         }
-        let lookups = if query.reads_outcome() { pairs } else { 0 };
-        let scratch = scratch::provide(&mut query.scan, lookups)?;
+        let mut scratch = None;
+        if query.scan.needs_solver(&query.outputs) {
+            if space.misere && query.expressions().any(Expression::reads_grundy) {
+                return Err(Error::input("misère play has no Grundy values"));
+            }
+            query.solved = Some(Solved::new(&query.scan)?);
+        } else if query.needs_table() {
+            scratch = scratch::provide(&mut query.scan, pairs)?;
+        }
         (query.scan.listener)(Step::Started { pairs });
-        Ok(Self {
-            _scratch: scratch,
-            query,
-            counts,
-            totals: totals.into_iter(),
-            strips: FxHashMap::default(),
-            cache_used: Arc::default(),
-            rectangle: None,
-            ready: VecDeque::new(),
-        })
+        Ok(Self { _scratch: scratch, query, cutter: Cutter::new(counts, totals), ready: VecDeque::new() })
     }
 
     /// Runs about `pairs` more pairs on each thread, and gives what `visit` made of each tile, in order.
@@ -165,7 +104,7 @@ impl Tiles {
         while room > 0
             && let Some(tile) = self.next_tile()
         {
-            room = room.saturating_sub(tile.pairs().max(SMALLEST_TILE));
+            room = room.saturating_sub(tile.weight());
             tiles.push(tile);
         }
         let Some(last) = tiles.last() else { return Vec::new() };
@@ -216,34 +155,10 @@ impl Tiles {
     }
 
     fn next_tile(&mut self) -> Option<Tile> {
-        while self.ready.is_empty() {
-            match &mut self.rectangle {
-                Some(rectangle) if rectangle.next_long < rectangle.long.len() => {
-                    rectangle.cut_next(&self.query, &mut self.ready);
-                }
-                _ => self.rectangle = Some(self.next_rectangle()?),
-            }
+        if self.ready.is_empty() {
+            self.cutter.cut_next(&self.query, &mut self.ready);
         }
         self.ready.pop_front()
-    }
-
-    fn next_rectangle(&mut self) -> Option<Rectangle> {
-        let totals = self.totals.next()?;
-        let [bland, spicy] = [0, 1].map(|side| self.counts[side].count(totals[side]));
-        let long_side = if bland >= spicy { Side::Bland } else { Side::Spicy };
-        let [long, short] =
-            [long_side, long_side.other()].map(|side| self.strips(side, totals[side as usize]));
-        Some(Rectangle { long_side, long, short, next_long: 0, blocks: FxHashMap::default() })
-    }
-
-    fn strips(&mut self, side: Side, total: u32) -> Strips {
-        let space = self.query.scan.space;
-        let strip = |piece| {
-            Arc::new(Strip { piece, side, cached: OnceLock::new(), cache_used: Arc::clone(&self.cache_used) })
-        };
-        let cut =
-            || Piece::cut([space.bland, space.spicy][side as usize], total).into_iter().map(strip).collect();
-        Arc::clone(self.strips.entry((side, total)).or_insert_with(cut))
     }
 }
 
@@ -255,28 +170,5 @@ fn too_large(limit: &str) -> Error {
 impl Drop for Tiles {
     fn drop(&mut self) {
         (self.query.scan.listener)(Step::Ended);
-    }
-}
-
-impl Rectangle {
-    /// Makes the tiles of the next long piece.
-    fn cut_next(&mut self, query: &Query, tiles: &mut VecDeque<Tile>) {
-        let (long_side, long) = (self.long_side, &self.long[self.next_long]);
-        self.next_long += 1;
-        let (previous, long_chunk) = (std::mem::take(&mut self.blocks), Arc::default());
-        let mut multisets = LANES;
-        for short in self.short.iter() {
-            let id = source::block_id(query.scan.table(), long_side.pair(&long.piece, &short.piece));
-            let block = (self.blocks.entry(id)).or_insert_with(|| {
-                previous.get(&id).cloned().unwrap_or_else(|| Arc::new(SharedBlock::new(id)))
-            });
-            if multisets + short.piece.len > LANES {
-                let (long, long_chunk) = (Arc::clone(long), Arc::clone(&long_chunk));
-                tiles.push_back(Tile { long_side, long, long_chunk, short: Vec::new() });
-                multisets = 0;
-            }
-            multisets += short.piece.len;
-            tiles.back_mut().expect("a tile was started").short.push((Arc::clone(short), Arc::clone(block)));
-        }
     }
 }

@@ -2,13 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::{expected, run, run_in};
+use crate::{expected, naive, records, run, run_in, words};
 
 const EVEN_TOTAL: &str = "!null || (sum(bland) + sum(spicy)) % 2 == 0";
-
-fn words(line: &str) -> Vec<&str> {
-    line.split(' ').collect()
-}
 
 #[test]
 fn null_positions_of_odd_total_start_at_2_5_3_1() {
@@ -88,6 +84,62 @@ fn shown_values_and_counts_by_value_belong_to_their_positions() {
 }
 
 #[test]
+fn a_list_can_start_at_a_total_and_stop_after_some_positions() {
+    let all = records("list --max-total 16 --show t=sum(bland)+sum(spicy)");
+    let late = all.into_iter().filter(|record| record["t"].as_u64().unwrap() >= 11).collect_vec();
+    for limit in [0, 1, 100, 100_000] {
+        let listed = records(&format!(
+            "list --min-total 11 --max-total 16 --show t=sum(bland)+sum(spicy) --limit {limit}"
+        ));
+        assert!(listed == late[..late.len().min(limit)], "{limit}");
+    }
+    assert_eq!(records("list --min-total 11 --max-total 16 --count")[0]["count"], late.len());
+}
+
+#[test]
+fn positions_are_counted_by_several_keys() {
+    let null = naive::solve(13, false);
+    let cold = null.iter().filter(|(position, _)| position.heat() == spicy_nim::Heat::Cold);
+    let keys =
+        cold.map(|(position, &null)| (position.bland().len() as i64 - 3, null, position.spicy().len()));
+    let lines = keys.sorted().dedup_with_count().map(|(count, (a, b, c))| format!("{a},{b},{c},{count}\n"));
+    let flags = "--by a=len(bland)-3 --by null --by c=len(spicy) --format csv";
+    let counted = run(&words(&format!("list --max-total 13 --outcome any --count {flags}")));
+    assert_eq!(counted.stdout, format!("a,value,c,count\n{}", lines.format("")));
+}
+
+#[test]
+fn an_equals_sign_within_a_key_is_no_name() {
+    for key in ["let n = len(bland) in n == 1", "len(bland)==1", "true and let n = 1 in len(bland) == n"] {
+        let counted = run(&["list", "--max-total", "2", "--count", "--by", key]);
+        assert_eq!(counted.stdout, "value  count\nfalse      2\n true      1\n", "{key}");
+    }
+}
+
+#[test]
+fn a_list_of_both_outcomes_says_which_and_is_still_a_file_of_positions() {
+    let list = |flags| run(&words(&format!("list --max-total 1 --outcome any {flags}"))).stdout;
+    assert_eq!(list("--show n=len(bland) --format csv"), "position,n,outcome\n(;),0,P\n(1;),1,N\n(;1),0,N\n");
+    assert_eq!(list("--show outcome=7 --limit 1 --format csv"), "position,outcome\n(;),7\n");
+    assert_eq!(list("--limit 2"), "(;)  # null\n(1;)  # non-null\n");
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("listed"), list("--limit 3")).unwrap();
+    assert_eq!(run_in(&dir, &words("lookup --file listed")).stdout.lines().count(), 3);
+}
+
+#[test]
+fn a_scan_that_reads_no_outcome_needs_no_table() {
+    let check = |claim| {
+        run(&words(&format!("check {claim} --max-total 100 --where sum(bland)==2&&sum(spicy)==3"))).stdout
+    };
+    assert!(check("len(bland)==2").starts_with("Checked 6 cold positions of spicy nim, up to total 100"));
+    assert_eq!(check("null"), "");
+    let census = &expected("census")[70];
+    let counted = records("list --outcome any --count --misere --min-total 70 --max-total 70");
+    assert_eq!(counted[0]["count"].to_string(), census[1]);
+}
+
+#[test]
 fn a_claim_that_holds_names_the_space_and_leaves_no_file() {
     let dir = tempfile::tempdir().unwrap();
     let run = run_in(&dir, &words("check null==(sum(bland)==sum(spicy)) --bland-rows 1 --max-total 20"));
@@ -143,8 +195,16 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("check null --max-total 90 --where 1+", 2, "expected a value"),
         ("check null --max-total 5 --where len(bland)>5", 2, "no position matches"),
         ("check null --max-total 5 --table absent", 2, "no such table"),
-        ("list --max-total 5 --take 1-3", 2, "`spicy-nim lookup`"),
-        ("check null --max-total 5 --game marienbad", 2, "any amount taken"),
+        ("list --max-total 5 --take 0-3", 2, "a take is from 1"),
+        ("list --max-total 70 --take 1-3", 3, "which reaches total 4"),
+        ("check grundy<9 --max-total 60 --no-repeat", 3, "which reaches total 4"),
+        ("check grundy<9 --max-total 5 --misere", 2, "misère play has no Grundy values"),
+        ("check null --max-total 5 --game marienbad", 2, "--misere, --take and --no-repeat"),
+        ("list --max-total 5 --min-total 6", 2, "is above the most"),
+        ("list --max-total 5 --count --limit 6", 2, "cannot be used with"),
+        ("list --max-total 5 --count --by len(bland) --by len(spicy)", 2, "two columns are named `value`"),
+        ("list --max-total 5 --count --by count=1", 2, "two columns are named `count`"),
+        ("check 1<<len(bland)-1>0 --max-total 5", 2, "a negative shift in `1<<len(bland)-1>0` at (;)"),
         (
             "list --max-total 34 --outcome any --count --by sum(bland,r->r*r*r*r*r)*100000000+sum(spicy,r->r*r*r*r*r)",
             2,

@@ -1,6 +1,8 @@
-//! The `complete` command and its pictures.
+//! The `complete` command.
 
-use crate::{expected, run, run_in};
+use spicy_nim::{Heat, Oracle, Outcome, Position};
+
+use crate::{expected, records, run, words};
 
 #[test]
 fn the_expected_completions_are_found() {
@@ -16,11 +18,11 @@ fn every_member_of_a_family_is_completed_to_a_null_position() {
     let null = crate::naive::solve(14, false);
     let run = run(&["complete", "x,?,x;y,1", "--range", "y=0-2", "--range", "x=1..2", "--format", "csv"]);
     let mut reader = csv::Reader::from_reader(run.stdout.as_bytes());
-    assert_eq!(reader.headers().unwrap(), vec!["position", "row", "y", "x"]);
-    let records: Vec<(String, u64, u64, u64)> = reader.deserialize().map(Result::unwrap).collect();
-    assert!(records.iter().map(|&(_, _, y, x)| (y, x)).eq(itertools::iproduct!(0..=2, 1..=2)));
-    for (text, row, y, x) in records {
-        let position = spicy_nim::Position::new([x, row, x], [y, 1], spicy_nim::Heat::Cold);
+    assert_eq!(reader.headers().unwrap(), vec!["position", "row", "y", "x", "shift"]);
+    let records: Vec<(String, u64, u64, u64, i64)> = reader.deserialize().map(Result::unwrap).collect();
+    assert!(records.iter().map(|&(_, _, y, x, _)| (y, x)).eq(itertools::iproduct!(0..=2, 1..=2)));
+    for (text, row, y, x, _) in records {
+        let position = Position::new([x, row, x], [y, 1], Heat::Cold);
         assert!(text == position.to_string() && null[&position], "{text}");
     }
 }
@@ -29,7 +31,7 @@ fn every_member_of_a_family_is_completed_to_a_null_position() {
 fn patterns_are_read_as_generously_as_positions() {
     for pattern in ["2,?;6,4", " ( ? , 2 ; 4 , 6 ) ", "2 ?/6 4", "(2,0,?;6;4)"] {
         let answer = run(&["complete", pattern, "--format", "jsonl"]).stdout;
-        assert_eq!(answer, "{\"position\":\"(2,9;6,4)\",\"row\":9}\n", "{pattern}");
+        assert_eq!(answer, "{\"position\":\"(2,9;6,4)\",\"row\":9,\"shift\":-1}\n", "{pattern}");
     }
 }
 
@@ -40,8 +42,8 @@ fn a_pattern_may_have_several_spices() {
     for line in completed.lines() {
         let record: serde_json::Value = serde_json::from_str(line).unwrap();
         let position = format!("{},{};3,1|2", record["h"], record["row"]).parse().unwrap();
-        let outcome = spicy_nim::Oracle::new(Default::default()).outcome(&position).unwrap();
-        assert_eq!(outcome, spicy_nim::Outcome::Null, "{line}");
+        let outcome = Oracle::new(Default::default()).outcome(&position).unwrap();
+        assert_eq!(outcome, Outcome::Null, "{line}");
         assert_eq!(record["position"], position.to_string());
     }
 }
@@ -54,41 +56,58 @@ fn a_period_is_called_observed() {
 }
 
 #[test]
-fn pictures_are_png_files_that_differ_with_the_family() {
-    let dir = tempfile::tempdir().unwrap();
-    let draw = |pattern, ranges: &[&str]| {
-        let mut args = vec!["complete", pattern, "--png", "f.png"];
-        args.extend(ranges.iter().flat_map(|range| ["--range", range]));
-        assert_eq!(run_in(&dir, &args).status, 0, "{args:?}");
-        let file = std::fs::read(dir.path().join("f.png")).unwrap();
-        let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        reader.next_frame(&mut pixels).unwrap();
-        // The lower half leaves out the title.
-        pixels.split_off(pixels.len() / 2)
-    };
-    assert!(draw("x,?;6,4", &["x=0..30"]) != draw("x,?;5,3", &["x=0..30"]));
-    assert!(draw("x,y,?;3,1", &["x=0..15", "y=0..15"]) != draw("x,y,?;2", &["x=0..15", "y=0..15"]));
-    draw("x,?", &["x=5"]);
-    draw("x,y,?", &["x=0", "y=0"]);
-    draw("x,y,?", &["x=999999999999999990..999999999999999999", "y=0..3"]);
-    draw("x,7,?", &["x=999999999999999990..999999999999999999"]);
+fn a_family_of_many_batches_is_completed_in_order() {
+    let run = run(&words("complete x,y,?;3,1 --range x=5..204 --range y=0..199 --format csv"));
+    let records = csv::Reader::from_reader(run.stdout.as_bytes()).into_deserialize();
+    let records: Vec<(String, u64, u64, u64, i64)> = records.map(Result::unwrap).collect();
+    assert!(records.iter().map(|record| (record.2, record.3)).eq(itertools::iproduct!(5..=204, 0..=199)));
+    let positions: Vec<_> =
+        records.iter().map(|&(_, row, x, y, _)| Position::new([x, y, row], [3, 1], Heat::Cold)).collect();
+    let answers = Oracle::new(Default::default()).answers(&positions);
+    assert!(answers.into_iter().all(|answer| answer.unwrap().outcome == Outcome::Null));
 }
 
 #[test]
-fn the_census_is_drawn_and_replaces_only_a_picture() {
-    let dir = tempfile::tempdir().unwrap();
-    let draw = |file| run_in(&dir, &["stats", "--png", file]);
-    let read = |file| std::fs::read(dir.path().join(file)).unwrap();
-    let pictures = ["0", "12"].map(|total| {
-        assert_eq!(run_in(&dir, &["generate", "--max-total", total]).status, 0);
-        assert_eq!(draw("sides.png").status, 0);
-        read("sides.png")
+fn the_first_rows_of_a_large_family_come_before_the_last_are_found() {
+    // Only the last member fails, so all that is printed was printed before it was reached.
+    let run = run(&words("complete x,y,? --range x=0..255 --range y=0..255 --where 1/(510-x-y)>=0"));
+    assert!(run.status == 2 && run.stderr.contains("at (255,255,?;)"), "{}", run.stderr);
+    assert!(run.stdout.lines().count() > 30_000);
+}
+
+#[test]
+fn expressions_choose_members_and_add_columns() {
+    let family = "complete x,?;y,4|1 --range x=0..9 --range y=1..3";
+    let mut all = records(family);
+    all.retain_mut(|record| {
+        let [x, y, row, shift] = ["x", "y", "row", "shift"].map(|name| record[name].as_i64().unwrap());
+        assert_eq!(shift, row - y - 5);
+        record["d"] = (row - x).abs().into();
+        record["low"] = (shift < 0).into();
+        x != y && row % 2 == 0
     });
-    assert!(pictures[0] != pictures[1] && pictures[1].starts_with(b"\x89PNG"));
-    std::fs::write(dir.path().join("notes"), "keep").unwrap();
-    assert_eq!((draw("notes").status, read("notes")), (2, b"keep".to_vec()));
-    assert!(draw("absent/sides.png").stderr.contains("absent/sides.png: cannot write"));
+    let flags = "--where x!=y --where row%2==0 --show d=abs(row-x) --show low=shift<0";
+    assert!(all.len() > 5 && records(&format!("{family} {flags}")) == all);
+    assert_eq!(run(&words("complete 2,?;6,4 --show s=shift")).stdout, "F = 9  (2,9;6,4) is null  s=-1\n");
+}
+
+#[test]
+fn the_shift_gives_way_to_a_name_of_the_user() {
+    let csv = |line| run(&words(&format!("complete {line} --format csv"))).stdout;
+    assert_eq!(
+        csv("shift,?;6,4 --range shift=2 --show s=shift"),
+        "position,row,shift,s\n\"(2,9;6,4)\",9,2,2\n"
+    );
+    assert_eq!(csv("2,?;6,4 --show shift=shift*2"), "position,row,shift\n\"(2,9;6,4)\",9,-2\n");
+}
+
+#[test]
+fn an_unknown_row_is_reported_unless_its_member_is_ruled_out_without_it() {
+    let family = "complete x,900,800,700,?;600,500,400,300 --range x=7..8";
+    let open = run(&words(&format!("{family} --where x==7&&row>0 --show a=x+1 --show b=shift --format csv")));
+    assert_eq!((open.status, open.stdout.lines().count()), (3, 2));
+    assert!(open.stdout.ends_with(",,7,,8,\n"), "{}", open.stdout);
+    assert!(records(&format!("{family} --where row>0&&x==9")).is_empty());
 }
 
 #[test]
@@ -110,6 +129,20 @@ fn a_bad_pattern_or_range_is_refused_with_its_cause() {
         ("2,?;6,4H", "only a cold position"),
         ("(2,?;6,4)+(1;1)", "no sum"),
         ("2,?;6,4 --game nim", "normal play"),
+        ("x,y,? --range x=0..99999 --range y=0..99999", "more than"),
+        ("x,?;4 --range x=1..2 --where null", "the names here are x, row, shift"),
+        ("x,?;4 --range x=1..2 --where row", "true or false is needed"),
+        ("x,?;4 --range x=1..2 --show x=row", "two columns are named `x`"),
+        ("x,?;4 --range x=1..2 --show d=row/(x-2)", "division by zero in `row/(x-2)` at (2,?;4)"),
+        ("x,? --range x=9223372036854775808 --where x>0", "overflow"),
+        ("x,?;4 --range x=1..2 --plot row", "--picture"),
+        ("x,?;4 --range x=1..2 --title T", "--picture"),
+        ("x,?;4 --range x=1..2 --picture f.pdf", "must end in .png or .svg"),
+        ("x,?;4 --range x=1..2 --picture f.png --size 800", "800x600"),
+        ("x,?;4 --range x=1..2 --picture f.png --size 99999x99999", "8000"),
+        ("x,?;4 --range x=1..2 --picture f.svg --title a\x1b", "control character"),
+        ("x,? --range x=9999999999999999999 --picture f.png --size 100x100 --plot 1/0", "division by zero"),
+        ("x,y,? --range x=0..4095 --range y=0..4095 --picture f.png", "a picture shows at most"),
         ("2,?;4 --png f.png", "one or two variables"),
     ] {
         let run = run(&[&["complete"], &arguments.split(' ').collect::<Vec<_>>()[..]].concat());

@@ -97,7 +97,7 @@ impl Generator {
 
     pub fn number(&mut self, depth: u32) -> Formula<i128> {
         let less = depth.saturating_sub(1);
-        match self.random.u32(..if depth == 0 { 5 } else { 13 }) {
+        match self.random.u32(..if depth == 0 { 5 } else { 14 }) {
             0 | 1 if self.variables > 0 => {
                 let index = self.random.usize(..self.variables);
                 formula(format!("v{index}"), move |s| s.variables[index])
@@ -140,11 +140,15 @@ impl Generator {
                     (rows.value)(s)?.into_iter().map(|row| test.given(s, Some(row)).map(i128::from)).sum()
                 })
             }
+            9 => {
+                let a = self.number(less);
+                formula(format!("abs({})", a.text), move |s| Some((a.value)(s)?.abs()))
+            }
             _ => {
-                let operator = self.pick(&["+", "-", "*", "/", "%", "^", "&", "|", "min", "max"]);
+                let operator = self.pick(&["+", "-", "*", "/", "%", "^", "&", "|", "<<", ">>", "min", "max"]);
                 let (a, b) = (self.number(less), self.number(less));
                 let text = match operator.len() {
-                    1 => format!("({} {operator} {})", a.text, b.text),
+                    1 | 2 => format!("({} {operator} {})", a.text, b.text),
                     _ => format!("{operator}({}, {})", a.text, b.text),
                 };
                 formula(text, move |s| {
@@ -158,6 +162,9 @@ impl Generator {
                         "^" => a ^ b,
                         "&" => a & b,
                         "|" => a | b,
+                        "<<" | ">>" if b < 0 => return None,
+                        "<<" => (0..b.min(64)).fold(a, |a, _| 2 * a),
+                        ">>" => (0..b.min(64)).fold(a, |a, _| a.div_euclid(2)),
                         "min" => a.min(b),
                         _ => a.max(b),
                     })

@@ -16,6 +16,10 @@ fn precedence_and_rounding_are_pythons() {
             "2 + 3 * 4 == 14 && 10 - 3 - 2 == 5 && 2 * 7 % 4 == 2",
             "-7 / 2 == -4 and -7 % 2 == 1 and 7 / -2 == -4 and 7 % -3 == -2 and -7 // 3 == -3",
             "1 | 2 ^ 3 & 6 == 1 && 1 + 1 & 2 == 2 && 6 & 1 == 0",
+            "1 << 2 + 1 == 8 && 6 & 1 << 2 == 4 && 1 << 4 >> 1 == 8 && 1 < 1 << 1 && -7 >> 1 == -4",
+            "0 << 999 == 0 && -5 >> 999 == -1 && 1 << 62 == 4611686018427387904",
+            "abs(-3) == abs(3) && abs(9223372036854775807) > 0 && abs(-9223372036854775806) > 0",
+            "let grundy = 1 in let abs = 2 in grundy < abs(abs)",
             "not 1 == 2",
             "sum(bland, r => r) == sum(bland)",
             "true || false && false",
@@ -43,6 +47,7 @@ fn a_mistake_is_named_and_pointed_at() {
             ("bland + 1 > 0", "needs a number, but this gives rows", 1),
             ("sum(blend) > 0", "`blend` is not defined", 5),
             ("total(bland) > 0", "there is no function `total`", 1),
+            ("abs(bland) > 0", "`abs` needs a number", 5),
             ("all(bland)", "all(bland, r -> r > 1)", 1),
             ("all(bland, r -> r)", "needs true or false", 17),
             ("any(bland, r -> r > 1) || r > 1", "`r` is not defined", 27),
@@ -74,6 +79,9 @@ fn a_fault_names_the_smallest_position_unless_it_is_guarded() {
         assert_eq!(error("1 / (bland[0] - 3) < 9"), "division by zero in `1 / (bland[0] - 3) < 9` at (3;)");
         assert!(error("9223372036854775806 + len(spicy) > 0").starts_with("overflow"));
         assert!(error("9223372036854775806 + len(spicy) > 0").ends_with("at (;1,1)"));
+        assert!(
+            error("1 << 63 > 0").starts_with("overflow") && error("-1 << 63 < 0").starts_with("overflow")
+        );
         assert!(error("-9223372036854775807 - 1 < 0").starts_with("overflow"));
         assert_eq!(scan.check("len(bland) == 0 || sum(spicy) / len(bland) >= 0", 0).unwrap().failures, 0);
         assert_eq!(scan.clone().filter("6 / len(bland) == 1 && len(bland) > 5").unwrap().count().unwrap(), 1);

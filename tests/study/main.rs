@@ -5,7 +5,9 @@ mod complete;
 mod formula;
 mod language;
 mod naive;
+mod pictures;
 mod scans;
+mod variants;
 
 use std::process::Output;
 
@@ -34,6 +36,17 @@ fn run_in(dir: &TempDir, args: &[&str]) -> Run {
 
 fn run(args: &[&str]) -> Run {
     run_in(&tempfile::tempdir().unwrap(), args)
+}
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').collect()
+}
+
+/// The records that a command prints as JSON Lines. It must succeed.
+fn records(line: &str) -> Vec<serde_json::Value> {
+    let run = run(&words(&format!("{line} --format jsonl")));
+    assert_eq!(run.status, 0, "{line}: {}", run.stderr);
+    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn expected(name: &str) -> Vec<csv::StringRecord> {

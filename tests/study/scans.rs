@@ -149,6 +149,28 @@ fn a_compact_table_gives_the_positions_of_its_full_one() {
 }
 
 #[test]
+fn short_rows_give_the_positions_and_outcomes_of_the_table_when_many_share_a_batch() {
+    let short = Space::default().longest_bland(3).longest_spicy(2);
+    // The last has wide and narrow bands on both sides, and more than one piece on the short one.
+    for (space, max_total, filter) in [
+        (short, 44, "true"),
+        (short.misere(), 40, "len(bland) % 3 != 1"),
+        (Space::default(), 47, "sum(bland) == 24 && sum(spicy) == 23 && max(spicy) % 4 == 0"),
+    ] {
+        let (table, _dir) = table(space, max_total);
+        let table = Arc::new(table);
+        let scan = Scan::new(Arc::clone(&table), max_total).space(space).filter(filter).unwrap();
+        let scan = scan.filter("(len(bland) + len(spicy)) % 5 == 0").unwrap();
+        let all = listed(&scan);
+        assert!(all.iter().all_unique() && all.len() > 5000);
+        assert!(all.iter().all(|position| (position.bland().len() + position.spicy().len()) % 5 == 0));
+        let outcomes = all.iter().zip(table.outcomes(&all));
+        let null = outcomes.filter(|(_, outcome)| matches!(outcome, Ok(Some(Outcome::Null))));
+        assert!(null.map(|(position, _)| position).eq(&listed(&scan.outcome(Outcome::Null))), "{space}");
+    }
+}
+
+#[test]
 fn a_reduced_scan_tells_long_rows_apart() {
     let space = Space::default().bland_rows(1).spicy_rows(1);
     let (table, _dir) = table(space, 200);

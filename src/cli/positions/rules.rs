@@ -100,7 +100,7 @@ impl RulesArgs {
 }
 
 /// One amount, or an inclusive range of them.
-fn amounts(text: &str) -> Result<RangeInclusive<u64>, String> {
+pub fn amounts(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").or_else(|| text.split_once('-')).unwrap_or((text, text));
     match (first.trim().parse(), last.trim().parse()) {
         (Ok(first), Ok(last)) if first <= last => Ok(first..=last),

@@ -8,7 +8,7 @@ use crate::cli::args::Global;
 use crate::cli::output::{Field, Lines, Records};
 use crate::cli::status::Status;
 use crate::error::Result;
-use crate::study::Expression;
+use crate::study::Subject;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,10 +33,10 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, global: &Global) -> Result<Status> {
-        let claim = Expression::condition(&self.claim)?;
-        let scan = self.scan.open(global, false)?;
+        let claim = Subject::Position.condition(&self.claim)?;
+        let scan = self.scan.with_table(self.scan.scan(false)?, std::slice::from_ref(&claim), global)?;
         let verdict = scan.check_expression(claim, self.limit as usize)?;
-        let checked = self.scan.describe(verdict.checked);
+        let checked = self.scan.describe(verdict.checked)?;
         let counterexamples = verdict.counterexamples.iter().map(ToString::to_string).collect_vec();
 
         if let Some(mut records) = Records::start(global.format, &["checked", "failures", "counterexamples"])?

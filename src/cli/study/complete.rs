@@ -1,43 +1,58 @@
 //! The `complete` command.
 
-use std::path::PathBuf;
-
 use clap::Args;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::columns::{Shown, check_distinct};
 use crate::cli::args::{Global, OtherGames};
 use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::picture::PictureArgs;
 use crate::cli::positions::open_oracle;
-use crate::cli::save::save_picture;
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::study::{Family, Period, Range, draw_completions};
+use crate::study::{Completed, Completions, Family, Period, Range, Subject, check_drawable, draw_family};
 
 const FIELDS: [&str; 2] = ["position", "row"];
 /// The most terms of a period that are spelled out.
 const SHOWN_TERMS: usize = 32;
 
+const HELP: &str = "\
+Expressions are those of `check`, over the variables and:
+  row     the completing row F
+  shift   F less the sticks of the spicy rows
+
+Examples:
+  spicy-nim complete '2,?;6,4'
+  spicy-nim complete 'x,?;6,4' --range x=0..200 --where 'abs(row - x) > 4' --show 'd=row - x'
+  spicy-nim complete 'x,y,?;3,1' --range x=0..255 --range y=0..255 --picture map.png --format csv
+  spicy-nim complete '3,?;x,y' --range x=0..40 --range y=0..40 --plot shift --picture shift.svg";
+
 /// Find the bland row that makes a cold position null, once or over ranges of rows
 #[derive(Args)]
-#[command(after_help = "Examples:
-  spicy-nim complete '2,?;6,4'
-  spicy-nim complete 'x,?;6,4' --range x=0..200
-  spicy-nim complete 'x,y,?;3,1' --range x=0..255 --range y=0..255 --png map.png --format csv")]
+#[command(after_help = HELP)]
 pub struct Complete {
     /// A position with ? for the row to find. Other rows may be variables
     pattern: String,
     /// The values of a variable, both ends included
     #[arg(long, value_name = "x=0..63")]
     range: Vec<Range>,
-    /// Draw the result: a plot for one variable, a heat map for two
-    #[arg(long, value_name = "FILE")]
-    png: Option<PathBuf>,
+    /// Only members where EXPR is true; may be repeated
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    filters: Vec<String>,
+    /// Add a column; may be repeated
+    #[arg(long, value_name = "NAME=EXPR")]
+    show: Vec<String>,
+    /// What the picture shows [default: row - x as a plot for one variable, row as a heat map for two]
+    #[arg(long, value_name = "EXPR", requires = "drawn", allow_hyphen_values = true)]
+    plot: Option<String>,
     // Read only to say why it does not apply.
     #[arg(long, hide = true)]
     misere: bool,
     #[command(flatten)]
     other_games: OtherGames,
+    #[command(flatten)]
+    picture: PictureArgs,
 }
 
 impl Complete {
@@ -53,79 +68,140 @@ impl Complete {
             )));
         }
         let family = Family::new(&self.pattern, self.range)?;
-        if self.png.is_some() {
-            family.check_drawable()?;
+        let names = family.names();
+        let subject = Subject::Variables(&names);
+        let filters: Vec<_> = self.filters.iter().map(|filter| subject.condition(filter)).try_collect()?;
+        let columns: Vec<_> = self.show.iter().map(|show| Shown::named(show, subject)).try_collect()?;
+        let plotted = self.plot.as_deref().map(|plot| subject.scalar(plot)).transpose()?;
+        let fields = fields(&family, &columns)?;
+        let picture = self.picture.wanted()?;
+        if picture.is_some() {
+            check_drawable(&family)?;
         }
-        let others = family.members().map(|values| family.position(&values, 0)).collect_vec();
-        let answers = open_oracle(global, Rules::default())?.completions(&others);
-        let rows = answers.iter().map(|answer| answer.as_ref().ok().copied()).collect_vec();
+        let oracle = open_oracle(global, Rules::default())?;
+        let mut completions = Completions::new(&family, &filters, &oracle);
 
         // The picture comes first, so that a reader who closes the pipe still gets it.
-        let mut status = Status::Done;
-        if let Some(path) = &self.png
-            && let Err(error) = draw_completions(&family, &rows).and_then(|png| save_picture(path, &png))
-        {
-            status = report(&error);
+        let (mut status, mut drawn) = (Status::Done, Vec::new());
+        if let Some(picture) = picture {
+            drawn = completions.by_ref().collect::<Result<_>>()?;
+            let file = draw_family(&family, &drawn, plotted.as_ref(), &picture.look);
+            if let Err(error) = file.and_then(|file| picture.save(&file)) {
+                status = report(&error);
+            }
         }
-        print(&family, &rows, global.format)?;
+        let mut printer = Printer::start(&family, &columns, &fields, global.format)?;
+        let mut differences = Vec::new();
+        for batch in drawn.into_iter().map(Ok).chain(&mut completions) {
+            let batch = batch?;
+            printer.print(&batch)?;
+            if family.ranges().len() == 1 {
+                differences
+                    .extend(batch.members().filter_map(|(x, row)| Some(i128::from(row?) - i128::from(x[0]))));
+            }
+        }
+        let (printed, unknown) = (printer.printed, printer.unknown);
+        printer.finish(period(&family, &differences))?;
 
-        let failures = family
-            .members()
-            .zip(&answers)
-            .filter_map(|(values, answer)| Some((values, answer.as_ref().err()?)));
-        for (values, error) in failures.unique_by(|(_, error)| error.kind() as u8) {
-            status =
-                status.and(report(&Error::new(error.kind(), format!("{}: {error}", family.member(&values)))));
-        }
-        let unknown = rows.iter().filter(|row| row.is_none()).count();
+        status = completions.failures.iter().map(report).fold(status, Status::and);
         if unknown > 1 {
-            note(format_args!("spicy-nim: {unknown} of {} rows are unknown", rows.len()));
+            note(format_args!("spicy-nim: {unknown} of {printed} rows are unknown"));
         }
         Ok(status)
     }
 }
 
-fn print(family: &Family, rows: &[Option<u64>], format: Format) -> Result<()> {
-    let variables = family.ranges().iter().map(|range| &*range.name).collect_vec();
-    let (mut records, mut lines) =
-        (Records::start(format, &[&FIELDS, &variables[..]].concat())?, Lines::new());
-    let row_width = rows.iter().flatten().max().map_or(0, |row| row.to_string().len());
-    let widths = family.ranges().iter().map(|range| range.values.end().to_string().len()).collect_vec();
-    for (values, &row) in family.members().zip(rows) {
-        let position =
-            row.map_or_else(|| family.member(&values), |row| family.position(&values, row).to_string());
-        if let Some(records) = &mut records {
-            let fields =
-                [Field::Text(&position), row.map_or(Field::Missing, |row| Field::Number(row.into()))];
-            let values = values.iter().map(|&value| Field::Number(value.into()));
-            records.write(&fields.into_iter().chain(values).collect_vec())?;
-            continue;
-        }
-        for ((name, value), &width) in variables.iter().zip(&values).zip(&widths) {
-            lines.write(format_args!("{name} = {value:<width$}  "))?;
-        }
-        match row {
-            Some(row) => lines.line(format_args!("F = {row:<row_width$}  {position} is null"))?,
-            None => lines.line(format_args!("F is unknown for {position}"))?,
-        }
+fn fields<'a>(family: &'a Family, columns: &[Shown<'a>]) -> Result<Vec<&'a str>> {
+    let variables = family.ranges().iter().map(|range| &*range.name);
+    let mut fields = chain!(FIELDS, variables).collect_vec();
+    if !chain!(fields.iter(), columns.iter().map(|column| &column.name)).contains(&"shift") {
+        fields.push("shift");
     }
-    let period = period(family, rows);
-    if let Some(mut records) = records {
-        records.flush()?;
-        period.into_iter().for_each(note);
-        return Ok(());
-    }
-    period.into_iter().try_for_each(|period| lines.line(period))?;
-    lines.flush()
+    fields.extend(columns.iter().map(|column| column.name));
+    check_distinct(&fields)?;
+    Ok(fields)
 }
 
-/// What F - x seems to do, for a family of one variable whose rows are all known.
-fn period(family: &Family, rows: &[Option<u64>]) -> Option<String> {
+struct Printer<'a> {
+    family: &'a Family,
+    columns: &'a [Shown<'a>],
+    has_shift: bool,
+    records: Option<Records>,
+    lines: Lines,
+    /// The digits of the longest row so far.
+    row_width: usize,
+    printed: u64,
+    unknown: u64,
+}
+
+impl<'a> Printer<'a> {
+    fn start(family: &'a Family, columns: &'a [Shown], fields: &[&str], format: Format) -> Result<Self> {
+        let has_shift = fields.len() > FIELDS.len() + family.ranges().len() + columns.len();
+        let (records, lines) = (Records::start(format, fields)?, Lines::unstyled());
+        Ok(Self { family, columns, has_shift, records, lines, row_width: 0, printed: 0, unknown: 0 })
+    }
+
+    fn print(&mut self, batch: &Completed) -> Result<()> {
+        let Self { family, columns, lines, .. } = self;
+        let shown: Vec<_> = columns.iter().map(|column| batch.evaluate(&column.expression)).try_collect()?;
+        let digits = |number: u64| number.to_string().len();
+        self.row_width =
+            self.row_width.max(batch.members().filter_map(|(_, row)| row).max().map_or(0, digits));
+        let widths = family.ranges().iter().map(|range| digits(*range.values.end())).collect_vec();
+        for (lane, (values, row)) in batch.members().enumerate() {
+            self.printed += 1;
+            self.unknown += u64::from(row.is_none());
+            let position =
+                row.map_or_else(|| family.member(&values), |row| family.position(&values, row).to_string());
+            let shown = columns.iter().zip(&shown).map(|(column, values)| (column, values[lane]));
+            if let Some(records) = &mut self.records {
+                let number = |number: Option<i128>| number.map_or(Field::Missing, Field::Number);
+                let fields = chain!(
+                    [Field::Text(&position), number(row.map(i128::from))],
+                    values.iter().map(|&value| Field::Number(value.into())),
+                    self.has_shift.then(|| number(row.map(|row| family.shift(&values, row)))),
+                    shown.map(|(column, value)| value.map_or(Field::Missing, |value| column.field(value))),
+                );
+                records.write(&fields.collect_vec())?;
+                continue;
+            }
+            for ((range, value), &width) in family.ranges().iter().zip(&values).zip(&widths) {
+                lines.write(format_args!("{} = {value:<width$}  ", range.name))?;
+            }
+            match row {
+                Some(row) => {
+                    lines.write(format_args!("F = {row:<0$}  {position} is null", self.row_width))?
+                }
+                None => lines.write(format_args!("F is unknown for {position}"))?,
+            }
+            for (column, value) in shown {
+                let value = value.map_or_else(|| "?".into(), |value| column.text(value));
+                lines.write(format_args!("  {}={value}", column.name))?;
+            }
+            lines.line("")?;
+        }
+        self.records.as_mut().map_or_else(|| lines.flush(), Records::flush)
+    }
+
+    fn finish(mut self, period: Option<String>) -> Result<()> {
+        match period {
+            Some(period) if self.records.is_some() => note(period),
+            Some(period) => self.lines.line(period)?,
+            None if self.printed == 0 && self.records.is_none() => note("No member matches."),
+            None => {}
+        }
+        self.lines.flush()
+    }
+}
+
+/// What F - x seems to do, for a family of one variable, if it is given for every member.
+fn period(family: &Family, differences: &[i128]) -> Option<String> {
     let [Range { name, values }] = family.ranges() else { return None };
-    let difference = |(x, row): (u64, &Option<u64>)| Some(i128::from((*row)?) - i128::from(x));
-    let differences: Vec<_> = values.clone().zip(rows).map(difference).collect::<Option<_>>()?;
+    if differences.len() != family.len() as usize {
+        return None;
+    }
     let (first, last) = (values.start(), values.end());
-    let Some(Period { preperiod, length }) = Period::observe(&differences) else {
+    let Some(Period { preperiod, length }) = Period::observe(differences) else {
         return Some(format!("No period of F - {name} is observed for {name} = {first}..{last}."));
     };
     let terms = differences[preperiod..][..length].iter().take(SHOWN_TERMS).join(" ");

@@ -4,23 +4,26 @@ use std::fmt::Write;
 use std::io::IsTerminal;
 
 use clap::{Args, ValueEnum};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::columns::{Shown, check_distinct};
 use super::scan::{LANGUAGE, ScanArgs};
+use crate::cli::aligned::print_aligned;
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Lines, Records};
 use crate::cli::status::{Status, note};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::Outcome;
-use crate::study::{Expression, Scan, Type};
+use crate::study::{Positions, Scan, Subject};
 
 const EXAMPLES: &str = "\
 Examples:
   spicy-nim list --where 'all(spicy, r -> r % 2 == 0) && sum(bland) > sum(spicy)' --max-total 30
   spicy-nim list --bland-rows 2 --where 'bland[0] == 2' --show 'e=sum(bland) - sum(spicy)' --max-total 40
-  spicy-nim list --count --by 'sum(bland) + sum(spicy)' --max-total 20";
+  spicy-nim list --count --by 'b=sum(bland)' --by 's=sum(spicy)' --max-total 20
+  spicy-nim list --take 1-3 --outcome any --show g=grundy --min-total 12 --max-total 12 --limit 20";
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Wanted {
     /// Null: the player to move loses
     #[value(name = "P", alias = "null")]
@@ -44,83 +47,90 @@ pub struct List {
     /// Add a column; may be repeated
     #[arg(long, value_name = "NAME=EXPR", conflicts_with = "count")]
     show: Vec<String>,
+    /// Stop after N positions
+    #[arg(long, value_name = "N", conflicts_with = "count")]
+    limit: Option<u64>,
     /// Give only the number of positions
     #[arg(long)]
     count: bool,
-    /// Count the positions for each value of EXPR
-    #[arg(long, value_name = "EXPR", requires = "count", allow_hyphen_values = true)]
-    by: Option<String>,
+    /// Count the positions for each value of EXPR; may be repeated, with names
+    #[arg(long, value_name = "[NAME=]EXPR", requires = "count", allow_hyphen_values = true)]
+    by: Vec<String>,
 }
 
 impl List {
     pub fn run(self, global: &Global) -> Result<Status> {
-        let (names, columns): (Vec<_>, Vec<_>) =
-            self.show.iter().map(|show| column(show)).process_results(|all| all.unzip())?;
-        let names = [&["position"], &names[..]].concat();
-        if let Some(name) = names.iter().duplicates().next() {
-            return Err(Error::input(format!("two columns are named `{name}`")));
+        let shown = self.show.iter().map(|show| Shown::named(show, Subject::Position));
+        let columns: Vec<_> = shown.chain(self.by.iter().map(|by| Shown::key(by))).try_collect()?;
+        let mut outputs = columns.iter().map(|column| column.expression.clone()).collect_vec();
+        let mut names = columns.iter().map(|column| column.name).collect_vec();
+        if self.count {
+            names.push("count");
+        } else {
+            names.insert(0, "position");
+            if self.outcome == Wanted::Any && !names.contains(&"outcome") {
+                names.push("outcome");
+                outputs.push(Subject::Position.condition("null")?);
+            }
         }
-        let key = self.by.as_deref().map(Expression::scalar).transpose()?;
+        check_distinct(&names)?;
 
-        let scan = self.scan.open(global, !self.count && std::io::stdout().is_terminal())?;
+        let scan = self.scan.scan(!self.count && std::io::stdout().is_terminal())?;
         let scan = match self.outcome {
             Wanted::Null => scan.outcome(Outcome::Null),
             Wanted::NonNull => scan.outcome(Outcome::NonNull),
             Wanted::Any => scan,
         };
-        match key {
-            Some(key) => count_by(&scan, key, global.format)?,
-            None if self.count => count(&scan, global.format)?,
-            None => list(&scan, &names, columns, global.format)?,
+        let scan = self.scan.with_table(scan, &outputs, global)?;
+        if !self.count {
+            list(scan.positions_with(outputs)?, &names, &columns, self.limit, global.format)?;
+        } else if columns.is_empty() {
+            count(&scan, global.format)?;
+        } else {
+            count_by(&scan, &names, &columns, global.format)?;
         }
         Ok(Status::Done)
     }
 }
 
-fn column(show: &str) -> Result<(&str, Expression)> {
-    let is_name =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
-    match show.split_once('=') {
-        Some((name, text)) if is_name(name.trim()) && !text.starts_with('=') => {
-            Ok((name.trim(), Expression::scalar(text)?))
-        }
-        _ => Err(Error::input(format!("--show needs a name of letters and digits first, as in 'x={show}'"))),
-    }
-}
-
-fn field(kind: Type, value: i64) -> Field<'static> {
-    if kind == Type::Boolean { Field::Bool(value != 0) } else { Field::Number(value.into()) }
-}
-
-fn text(kind: Type, value: i64) -> String {
-    if kind == Type::Boolean { (value != 0).to_string() } else { value.to_string() }
-}
-
-fn list(scan: &Scan, names: &[&str], columns: Vec<Expression>, format: Format) -> Result<()> {
-    let kinds = columns.iter().map(Expression::kind).collect_vec();
-    let mut positions = scan.positions_with(columns)?;
+/// The positions come with a value for each column, and then, if it is to be shown, whether they are null.
+fn list(
+    mut positions: Positions,
+    names: &[&str],
+    columns: &[Shown],
+    limit: Option<u64>,
+    format: Format,
+) -> Result<()> {
     let (mut records, mut lines) = (Records::start(format, names)?, Lines::unstyled());
     let (mut values, mut line) = (Vec::new(), String::new());
-    while let Some(position) = positions.next_with(&mut values)? {
+    for listed in 0..limit.unwrap_or(u64::MAX) {
+        let Some(position) = positions.next_with(&mut values)? else {
+            if listed == 0 && format == Format::Text {
+                note("No position matches.");
+            }
+            break;
+        };
         line.clear();
         write!(line, "{position}").expect("a string takes any text");
-        let values = kinds.iter().zip(&values);
+        let outcome = values.get(columns.len()).map(|&null| Outcome::null_if(null != 0));
         if let Some(records) = &mut records {
-            let fields = values.map(|(&kind, &value)| field(kind, value));
-            records.write(&std::iter::once(Field::Text(&line)).chain(fields).collect_vec())?;
+            let shown = columns.iter().zip(&values).map(|(column, &value)| column.field(value));
+            let outcome = outcome.map(|outcome| Field::Text(outcome.letter()));
+            records.write(&chain!([Field::Text(&line)], shown, outcome).collect_vec())?;
         } else {
-            for (name, (&kind, &value)) in names[1..].iter().zip(values) {
-                line.extend(["  ", name, "=", &text(kind, value)]);
+            for (column, &value) in columns.iter().zip(&values) {
+                line.extend(["  ", column.name, "=", &column.text(value)]);
             }
-            lines.line(&line)?;
+            match outcome {
+                // As a comment, so that the lines are still a file of positions.
+                Some(outcome) => lines.line(format_args!("{line}  # {outcome}"))?,
+                None => lines.line(&line)?,
+            }
         }
         // Rare finds should show while the scan goes on.
         if positions.is_drained() {
             records.as_mut().map_or_else(|| lines.flush(), Records::flush)?;
         }
-    }
-    if line.is_empty() && format == Format::Text {
-        note("No position matches.");
     }
     records.as_mut().map_or_else(|| lines.flush(), Records::flush)
 }
@@ -136,19 +146,17 @@ fn count(scan: &Scan, format: Format) -> Result<()> {
     out.flush()
 }
 
-fn count_by(scan: &Scan, key: Expression, format: Format) -> Result<()> {
-    let kind = key.kind();
-    let counts = scan.count_by(key)?;
-    if let Some(mut records) = Records::start(format, &["value", "count"])? {
-        for (value, count) in counts {
-            records.write(&[field(kind, value), Field::Number(count.into())])?;
+fn count_by(scan: &Scan, names: &[&str], keys: &[Shown], format: Format) -> Result<()> {
+    let counts = scan.count_by(keys.iter().map(|key| key.expression.clone()).collect())?;
+    if let Some(mut records) = Records::start(format, names)? {
+        for (values, count) in counts {
+            let fields = keys.iter().zip(values).map(|(key, value)| key.field(value));
+            records.write(&fields.chain([Field::Number(count.into())]).collect_vec())?;
         }
         return records.flush();
     }
-    let rows = counts.iter().map(|(&value, count)| [text(kind, value), count.to_string()]);
-    let rows = std::iter::once(["value", "count"].map(String::from)).chain(rows).collect_vec();
-    let [left, right] = [0, 1].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
-    let mut out = Lines::new();
-    rows.iter().try_for_each(|[value, count]| out.line(format_args!("{value:>left$}  {count:>right$}")))?;
-    out.flush()
+    let rows = counts.iter().map(|(values, count)| {
+        keys.iter().zip(values).map(|(key, &value)| key.text(value)).chain([count.to_string()]).collect()
+    });
+    print_aligned(std::iter::once(names.iter().map(ToString::to_string).collect()).chain(rows))
 }

@@ -1,6 +1,7 @@
 //! Commands that go through a whole space or family of positions.
 
 mod check;
+mod columns;
 mod complete;
 mod list;
 mod scan;

@@ -1,26 +1,29 @@
 //! What `list` and `check` share: the flags that choose positions, the table behind them, and progress.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 
 use clap::Args;
 
-use crate::cli::args::{Global, OtherGames, SpaceArgs};
+use crate::cli::args::{Global, SpaceArgs};
+use crate::cli::positions::amounts;
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::note;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Rules};
 use crate::rank::{Index, Space};
-use crate::study::{Expression, Listener, Scan, Step, holds, is_quick};
+use crate::study::{Expression, Listener, Scan, Step, Subject, holds, is_quick};
 use crate::table::Table;
 
 pub const LANGUAGE: &str = "\
 Expressions:
-  null, bland, spicy        the outcome, and the rows in printed order
+  null, grundy              the outcome, and the Grundy value
+  bland, spicy              the rows, in printed order
   bland[0], spicy[-1]       one row, or 0 past the end; also spicy == [3,1]
-  sum len xor min max       sum(bland), sum(bland, r -> r / 2), min(a, b)
+  sum len xor min max abs   sum(bland), sum(bland, r -> r / 2), min(a, b), abs(a)
   all any count filter      all(spicy, r -> r % 2 == 0)
-  + - * / % ^ & |           as in Python: ^ is XOR, and / rounds down
+  + - * / % ^ & | << >>     as in Python: ^ is XOR, and / rounds down
   == != < <= > >= ! && ||   or in words: not, and, or
   if c then a else b, let x = a in b";
 
@@ -29,6 +32,9 @@ pub struct ScanArgs {
     /// Go through the positions of at most N sticks
     #[arg(long, value_name = "N")]
     max_total: u32,
+    /// Leave out those of fewer than N sticks
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    min_total: u32,
     /// Only positions where EXPR is true; may be repeated
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     filters: Vec<String>,
@@ -43,22 +49,35 @@ pub struct ScanArgs {
     /// The player who cannot move wins
     #[arg(long)]
     misere: bool,
+    /// The amounts that a move may take, such as 1-3 or 2,3,5 [default: any]
+    #[arg(long, value_name = "AMOUNTS", value_delimiter = ',', value_parser = amounts)]
+    take: Vec<RangeInclusive<u64>>,
+    /// No row may be played twice running
+    #[arg(long)]
+    no_repeat: bool,
     /// Use T threads [default: one a core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    #[command(flatten)]
-    other_games: OtherGames,
+    // Read only to say why it does not apply.
+    #[arg(long, hide = true)]
+    game: Option<String>,
 }
 
 impl ScanArgs {
     /// `prints_early` says that results go to the terminal during the scan, where a bar would garble them.
-    pub fn open(&self, global: &Global, prints_early: bool) -> Result<Scan> {
-        self.other_games
-            .refuse("a scan goes through spicy nim with any amount taken, in normal or misère play")?;
-        let filters =
-            self.filters.iter().map(|filter| Expression::condition(filter)).collect::<Result<Vec<_>>>()?;
-        let mut scan = Scan::over(self.table(global)?.map(Arc::new), self.max_total)
+    pub fn scan(&self, prints_early: bool) -> Result<Scan> {
+        if self.game.is_some() {
+            return Err(Error::input("a scan goes through a whole space, not the game from one start")
+                .advise(
+                    "give the rules with --misere, --take and --no-repeat, and --spicy-rows 0 for no spice",
+                ));
+        }
+        let filters = self.filters.iter().map(|filter| Subject::Position.condition(filter));
+        let filters = filters.collect::<Result<Vec<_>>>()?;
+        let mut scan = Scan::over(None, self.max_total)
+            .min_total(self.min_total)
             .space(self.space())
+            .moves(&self.rules()?, self.no_repeat)
             .heat(if self.hot { Heat::Hot } else { Heat::Cold })
             .interrupt(interrupt_on_signal())
             .listener(progress(prints_early));
@@ -75,15 +94,26 @@ impl ScanArgs {
         self.space.space(self.misere)
     }
 
-    /// Gives `None` where a temporary table will do.
-    fn table(&self, global: &Global) -> Result<Option<Table>> {
-        let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
-        let mut found = global.optional_table()?;
-        if let Some(table) = &found
-            && global.table_flag().is_some()
-        {
-            table.check_rules(&if self.misere { Rules::default().misere() } else { Rules::default() })?;
+    fn rules(&self) -> Result<Rules> {
+        let rules = if self.misere { Rules::default().misere() } else { Rules::default() };
+        if self.take.is_empty() { Ok(rules) } else { rules.take(self.take.iter().cloned().flatten()) }
+    }
+
+    /// Gives the scan the table at hand, if a pass with these outputs needs one and a temporary one will not do
+    /// better. A table that `--table` names must be for the rules, even if it is not read.
+    pub fn with_table(&self, scan: Scan, outputs: &[Expression], global: &Global) -> Result<Scan> {
+        let (is_needed, is_named) = (scan.needs_table(outputs), global.table_flag().is_some());
+        let found = if is_needed || is_named { global.optional_table()? } else { None };
+        if let Some(table) = found.as_ref().filter(|_| is_named) {
+            table.check_rules(&self.rules()?)?;
         }
+        let table = if is_needed { self.choose(found, global)? } else { None };
+        Ok(table.into_iter().fold(scan, Scan::reading))
+    }
+
+    /// Gives `None` where a temporary table will do.
+    fn choose(&self, mut found: Option<Table>, global: &Global) -> Result<Option<Table>> {
+        let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
         if let Some(table) = found.take_if(|table| holds(table, space, max_total)) {
             if table.is_compact() && !is_quick(space, max_total) {
                 note(format_args!(
@@ -114,31 +144,41 @@ impl ScanArgs {
     }
 
     /// The positions in words, such as "cold positions of spicy nim, up to total 24".
-    pub fn describe(&self, count: u64) -> String {
+    pub fn describe(&self, count: u64) -> Result<String> {
         let (heat, plural) = (if self.hot { "hot" } else { "cold" }, if count == 1 { "" } else { "s" });
         let mut text =
             format!("{count} {heat} position{plural} of {}, up to total {}", self.space(), self.max_total);
+        if self.min_total > 0 {
+            text += &format!(", from total {}", self.min_total);
+        }
+        if !self.take.is_empty() {
+            text += &format!(", taking {}", self.rules()?.takes_in_words());
+        }
+        if self.no_repeat {
+            text += ", with no row played twice running";
+        }
         if self.reduced {
             text += ", with no row length on both sides";
         }
         if !self.filters.is_empty() {
             text += &format!(", where {}", self.filters.join(" and where "));
         }
-        text
+        Ok(text)
     }
 }
 
-/// Shows the temporary table's progress, then the scan's.
+/// Shows the progress of the temporary table or the solver, then the scan's.
 fn progress(prints_early: bool) -> Listener {
     let state = Mutex::new((None, 0));
     Arc::new(move |step| {
-        let (shown, generated) = &mut *state.lock().expect("showing progress does not panic");
+        let (shown, prepared) = &mut *state.lock().expect("showing progress does not panic");
+        let mut prepare = |done: u64, all, unit, doing| {
+            shown.get_or_insert_with(|| Progress::new(all, unit)).add(done.saturating_sub(*prepared), doing);
+            *prepared = done.max(*prepared);
+        };
         match step {
-            Step::Generated { done, all } => {
-                let progress = shown.get_or_insert_with(|| Progress::new(all, "bit"));
-                progress.add(done.saturating_sub(*generated), "temporary table");
-                *generated = done.max(*generated);
-            }
+            Step::Generated { done, all } => prepare(done, all, "bit", "temporary table"),
+            Step::Solved { done, all } => prepare(done, all, " states", "solving"),
             Step::Started { pairs } => *shown = (!prints_early).then(|| Progress::new(pairs, " positions")),
             Step::Scanned { pairs, total } => {
                 shown.iter().for_each(|progress| progress.add(pairs, &format!("total {total}")));

@@ -1,13 +1,12 @@
 //! The `stats` command.
 
-use std::path::PathBuf;
-
 use clap::ValueEnum;
 use itertools::Itertools;
 
+use crate::cli::aligned::print_aligned;
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Format, Lines, Records};
-use crate::cli::save::save_picture;
+use crate::cli::output::{Field, Format, Records};
+use crate::cli::picture::PictureArgs;
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
 use crate::study::draw_sides;
@@ -18,9 +17,8 @@ pub struct Args {
     /// A row for each total, or for each pair of bland and spicy totals
     #[arg(long, value_enum, default_value = "total")]
     by: By,
-    /// Draw the share of null positions by bland and spicy totals
-    #[arg(long, value_name = "FILE")]
-    png: Option<PathBuf>,
+    #[command(flatten)]
+    picture: PictureArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -30,10 +28,11 @@ enum By {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    let picture = args.picture.wanted()?;
     let table = Table::open(global.table_dir())?;
     table.check_sizes()?;
-    if let Some(path) = &args.png {
-        save_picture(path, &draw_sides(&table.census_by_sides()?)?)?;
+    if let Some(picture) = picture {
+        picture.save(&draw_sides(&table.census_by_sides()?, &picture.look)?)?;
     }
     match args.by {
         By::Total => {
@@ -69,15 +68,8 @@ fn print<const N: usize>(names: [&str; N], rows: &[[u128; N]], format: Format) -
         }
         return records.flush();
     }
-    let header = names.map(|name| name.replace('_', " "));
-    let cells = std::iter::once(header)
-        .chain(rows.iter().map(|row| row.map(|count| count.to_string())))
-        .collect_vec();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| cells.iter().map(|row| row[column].len()).max().unwrap_or(0));
-    let mut out = Lines::new();
-    for row in &cells {
-        out.line(row.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}")).join("  "))?;
-    }
-    out.flush()
+    let header = names.map(|name| name.replace('_', " ")).into();
+    print_aligned(
+        std::iter::once(header).chain(rows.iter().map(|row| row.map(|count| count.to_string()).into())),
+    )
 }

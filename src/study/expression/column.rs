@@ -4,43 +4,48 @@
 //! branches of an `if` can be computed for all lanes without branching, and a fault in the branch not
 //! taken disappears.
 
-use std::fmt;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use crate::bits::Isa;
+use crate::error::Error;
 
 const OVERFLOW: i64 = i64::MIN;
-const DIVISION_BY_ZERO: i64 = i64::MIN + 1;
+const UNDEFINED: i64 = i64::MIN + 1;
 
 /// Why a lane has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     Overflow,
-    DivisionByZero,
+    /// A division by zero, or a shift by a negative number.
+    Undefined,
 }
 
 impl Fault {
     pub fn of(lane: i64) -> Option<Self> {
         match lane {
             OVERFLOW => Some(Self::Overflow),
-            DIVISION_BY_ZERO => Some(Self::DivisionByZero),
+            UNDEFINED => Some(Self::Undefined),
             _ => None,
         }
     }
-}
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+    /// The error for this fault in an expression's text, at some position.
+    pub fn error(self, text: &str, position: impl Display) -> Error {
+        let (shifts, divides) = (text.contains("<<") || text.contains(">>"), text.contains(['/', '%']));
+        let cause = match self {
             Self::Overflow => "overflow of 64 bits",
-            Self::DivisionByZero => "division by zero",
-        })
+            Self::Undefined if !shifts => "division by zero",
+            Self::Undefined if !divides => "a negative shift",
+            Self::Undefined => "division by zero or a negative shift",
+        };
+        Error::input(format!("{cause} in `{text}` at {position}"))
     }
 }
 
 #[inline(always)]
 fn failed(lane: i64) -> bool {
-    lane <= DIVISION_BY_ZERO
+    lane <= UNDEFINED
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +55,8 @@ pub(crate) enum Operator {
     Multiply,
     Divide,
     Remainder,
+    ShiftLeft,
+    ShiftRight,
     Xor,
     BitAnd,
     BitOr,
@@ -75,6 +82,12 @@ pub(crate) enum Column {
 impl Column {
     /// Like a fault, this spoils exactly the results that use it.
     pub const UNKNOWN: Self = Self::Same(OVERFLOW);
+
+    /// A lane for each number. One that is missing or too large spoils the results that use it.
+    pub fn of_numbers(numbers: impl Iterator<Item = Option<i128>>) -> Self {
+        let lane = |number: Option<i128>| i64::try_from(number?).ok();
+        Self::new(numbers.map(|number| lane(number).map_or(OVERFLOW, in_range)).collect())
+    }
 
     /// Notices when all lanes agree, which makes later operations free.
     pub fn new(lanes: Vec<i64>) -> Self {
@@ -220,6 +233,10 @@ fn apply(operator: Operator, left: &Column, right: &Column) -> Column {
         (Operator::Remainder, Some(_)) => strict(left, right, |a, b| a & b.wrapping_sub(1)),
         (Operator::Divide, None) => strict(left, right, |a, b| divide_down(a, b).0),
         (Operator::Remainder, None) => strict(left, right, |a, b| divide_down(a, b).1),
+        (Operator::ShiftLeft, _) => strict(left, right, shift_left),
+        (Operator::ShiftRight, _) => {
+            strict(left, right, |a, b| if b < 0 { UNDEFINED } else { a >> b.min(63) })
+        }
         (Operator::Xor, _) => strict(left, right, |a, b| in_range(a ^ b)),
         (Operator::BitAnd, _) => strict(left, right, |a, b| in_range(a & b)),
         (Operator::BitOr, _) => strict(left, right, |a, b| a | b),
@@ -238,11 +255,19 @@ fn in_range(result: i64) -> i64 {
     if failed(result) { OVERFLOW } else { result }
 }
 
+#[inline(always)]
+fn shift_left(a: i64, b: i64) -> i64 {
+    if b < 0 {
+        return UNDEFINED;
+    }
+    i64::try_from(i128::from(a) << b.min(64)).map_or(OVERFLOW, in_range)
+}
+
 /// The quotient rounded down, and the remainder with the sign of the divisor.
 #[inline(always)]
 fn divide_down(a: i64, b: i64) -> (i64, i64) {
     if b == 0 {
-        return (DIVISION_BY_ZERO, DIVISION_BY_ZERO);
+        return (UNDEFINED, UNDEFINED);
     }
     let (quotient, remainder) = (a.wrapping_div(b), a.wrapping_rem(b));
     let rounded_up = remainder != 0 && (remainder ^ b) < 0;

@@ -43,12 +43,20 @@ impl Value {
     }
 }
 
+/// What a table or a solver says of the positions of a batch, as far as it is asked.
+#[derive(Clone, Default)]
+pub(crate) struct Facts {
+    pub null: Option<Column>,
+    pub grundy: Option<Column>,
+}
+
 /// The inputs of one batch, and the values of the nodes computed so far.
 pub(crate) struct Evaluator<'a> {
     expression: &'a Expression,
     totals: [u32; 2],
     rows: Option<Value>,
-    null: Option<Column>,
+    facts: Facts,
+    variables: &'a [Column],
     parameters: [Column; MAX_FUNCTION_DEPTH],
     known: Vec<Option<Value>>,
 }
@@ -57,7 +65,13 @@ impl<'a> Evaluator<'a> {
     /// Starts with nothing known but the bland and spicy totals.
     pub fn new(expression: &'a Expression, totals: [u32; 2]) -> Self {
         let known = vec![None; expression.nodes.len()];
-        Self { expression, totals, rows: None, null: None, parameters: [ZERO; MAX_FUNCTION_DEPTH], known }
+        let parameters = [ZERO; MAX_FUNCTION_DEPTH];
+        Self { expression, totals, rows: None, facts: Facts::default(), variables: &[], parameters, known }
+    }
+
+    /// Starts on an expression about variables, with a column for each.
+    pub fn over(expression: &'a Expression, variables: &'a [Column]) -> Self {
+        Self { variables, ..Self::new(expression, [0, 0]) }
     }
 
     /// Starts on all the positions with these totals at once. A result is a fault unless the totals and
@@ -69,7 +83,8 @@ impl<'a> Evaluator<'a> {
                 Type::Number | Type::Boolean => Value::Scalar(Column::UNKNOWN),
             };
         let mut evaluator = Self::new(expression, totals);
-        evaluator.start_batch(unknown, Some(&null.map_or(Column::UNKNOWN, |null| Column::Same(null.into()))));
+        let null = Some(null.map_or(Column::UNKNOWN, |null| Column::Same(null.into())));
+        evaluator.start_batch(unknown, &Facts { null, grundy: Some(Column::UNKNOWN) });
         evaluator
     }
 
@@ -79,10 +94,10 @@ impl<'a> Evaluator<'a> {
         self.expression.one_sided[side as usize].iter().map(|&id| self.value(id)).collect()
     }
 
-    /// Forgets the last batch, and takes the one-sided values of each side and the outcomes of the next.
-    pub fn start_batch(&mut self, one_sided: impl Fn(Side, usize) -> Value, null: Option<&Column>) {
+    /// Forgets the last batch, and takes the one-sided values of each side and the facts of the next.
+    pub fn start_batch(&mut self, one_sided: impl Fn(Side, usize) -> Value, facts: &Facts) {
         self.known.fill(None);
-        self.null = null.cloned();
+        self.facts = facts.clone();
         for side in Side::BOTH {
             for (index, &id) in self.expression.one_sided[side as usize].iter().enumerate() {
                 self.known[id] = Some(one_sided(side, index));
@@ -136,7 +151,9 @@ impl<'a> Evaluator<'a> {
     fn compute_scalar(&mut self, operation: &Operation) -> Column {
         match *operation {
             Operation::Constant(value) => Column::Same(value),
-            Operation::Null => self.null.clone().expect("the scan supplies outcomes that are read"),
+            Operation::Null => self.facts.null.clone().expect("the scan supplies outcomes that are read"),
+            Operation::Grundy => self.facts.grundy.clone().expect("the scan supplies values that are read"),
+            Operation::Variable(index) => self.variables[index].clone(),
             Operation::Total(side) => Column::Same(self.totals[side as usize].into()),
             Operation::Parameter(depth) => self.parameters[depth].clone(),
             Operation::Binary(operator, a, b) => self.scalar(a).apply(operator, &self.scalar(b)),

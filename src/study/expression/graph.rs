@@ -5,8 +5,6 @@ use std::ops::BitOr;
 use rustc_hash::FxHashSet;
 
 use super::column::Operator;
-use super::parse;
-use crate::error::{Error, Result};
 use crate::study::Side;
 
 /// How deep functions such as `r -> r / 2` may nest. Each level multiplies the work by the number of rows.
@@ -35,6 +33,8 @@ pub(crate) struct Reads(u16);
 
 impl Reads {
     pub(super) const OUTCOME: Self = Self(1 << 4);
+    pub(super) const GRUNDY: Self = Self(1 << 5);
+    pub(super) const VARIABLES: Self = Self(1 << 6);
 
     pub(super) fn total(side: Side) -> Self {
         Self(1 << side as u16)
@@ -46,7 +46,7 @@ impl Reads {
     }
 
     pub(super) fn parameter(depth: usize) -> Self {
-        Self(1 << (5 + depth))
+        Self(1 << (7 + depth))
     }
 
     pub(super) fn without(self, other: Self) -> Self {
@@ -79,6 +79,8 @@ pub(super) struct Function {
 pub(super) enum Operation {
     Constant(i64),
     Null,
+    Grundy,
+    Variable(usize),
     Total(Side),
     Rows(Side),
     Parameter(usize),
@@ -97,7 +99,8 @@ pub(super) enum Operation {
 impl Operation {
     pub fn operands(&self) -> Vec<NodeId> {
         match *self {
-            Self::Constant(_) | Self::Null | Self::Total(_) | Self::Rows(_) | Self::Parameter(_) => vec![],
+            Self::Constant(_) | Self::Variable(_) | Self::Parameter(_) => vec![],
+            Self::Null | Self::Grundy | Self::Total(_) | Self::Rows(_) => vec![],
             Self::Binary(_, a, b) | Self::Index(a, b) | Self::SameRows(a, b) => vec![a, b],
             Self::If(test, then, otherwise) => vec![test, then, otherwise],
             Self::List(ref items) => items.clone(),
@@ -120,7 +123,7 @@ pub(super) struct Node {
     pub height: usize,
 }
 
-/// A well-typed expression about one position.
+/// A well-typed expression about one position, or one member of a family.
 #[derive(Clone, Debug)]
 pub(crate) struct Expression {
     text: String,
@@ -135,23 +138,8 @@ pub(crate) struct Expression {
 }
 
 impl Expression {
-    /// Parses an expression that must be true or false.
-    pub fn condition(text: &str) -> Result<Self> {
-        Self::parse(text, &[Type::Boolean])
-    }
-
-    /// Parses an expression that must be a number, or true or false.
-    pub fn scalar(text: &str) -> Result<Self> {
-        Self::parse(text, &[Type::Number, Type::Boolean])
-    }
-
-    fn parse(text: &str, wanted: &[Type]) -> Result<Self> {
-        let (nodes, root) = parse::parse(text)?;
+    pub(super) fn new(text: &str, nodes: Vec<Node>, root: NodeId) -> Self {
         let kind = nodes[root].kind;
-        if !wanted.contains(&kind) {
-            let (found, wanted) = (kind.name(), wanted[0].name());
-            return Err(Error::input(format!("`{text}` gives {found}, but {wanted} is needed here")));
-        }
         let terms = frontier(root, |id| match nodes[id].operation {
             Operation::If(a, b, otherwise) if nodes[otherwise].operation == Operation::Constant(0) => {
                 (kind == Type::Boolean).then(|| vec![a, b])
@@ -170,7 +158,7 @@ impl Expression {
         let dependents = std::array::from_fn(|depth| {
             (0..nodes.len()).filter(|&id| Reads::parameter(depth).within(nodes[id].reads)).collect()
         });
-        Ok(Self { text: text.to_owned(), nodes, root, terms, one_sided, dependents })
+        Self { text: text.to_owned(), nodes, root, terms, one_sided, dependents }
     }
 
     pub fn text(&self) -> &str {
@@ -183,6 +171,10 @@ impl Expression {
 
     pub fn reads_rows(&self, side: Side) -> bool {
         !self.one_sided[side as usize].is_empty()
+    }
+
+    pub fn reads_grundy(&self) -> bool {
+        Reads::GRUNDY.within(self.nodes[self.root].reads)
     }
 
     pub fn reads_outcome(&self) -> bool {

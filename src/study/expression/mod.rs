@@ -7,6 +7,6 @@ mod parse;
 mod typing;
 
 pub(crate) use column::{Column, Fault, Operator};
-pub(crate) use evaluate::{Evaluator, Value};
+pub(crate) use evaluate::{Evaluator, Facts, Value};
 pub(crate) use graph::{Expression, Reads, Type};
-pub(crate) use parse::point_at;
+pub(crate) use parse::{Subject, point_at};

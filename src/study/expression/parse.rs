@@ -1,5 +1,6 @@
 //! The grammar, with Python's precedence. Every parser here consumes the space after what it reads.
 
+use itertools::Itertools;
 use winnow::ascii::{digit1, multispace0};
 use winnow::combinator::{alt, eof, not, opt, peek, preceded, separated, terminated};
 use winnow::error::{ErrMode, ParserError};
@@ -7,7 +8,7 @@ use winnow::prelude::*;
 use winnow::stream::Stateful;
 use winnow::token::{any, one_of, take_while};
 
-use super::graph::{MAX_FUNCTION_DEPTH, Node, NodeId, Operation, Type};
+use super::graph::{Expression, MAX_FUNCTION_DEPTH, NodeId, Operation, Type};
 use super::typing::{Argument, Builder, FUNCTIONS, Mistake, Place, Term, usage};
 use crate::error::{Error, Result};
 use crate::study::Side;
@@ -20,10 +21,20 @@ const KEYWORDS: [&str; 8] = ["if", "then", "else", "let", "in", "not", "and", "o
 const BUILT_IN: [&str; 5] = ["null", "bland", "spicy", "true", "false"];
 const COMPARISONS: &[&str] = &["==", "!=", "<=", ">=", "<", ">"];
 /// The operators that bind tighter than comparisons, loosest first.
-const ARITHMETIC: [&[&str]; 5] = [&["|"], &["^"], &["&"], &["+", "-"], &["*", "/", "//", "%"]];
+const ARITHMETIC: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<<", ">>"], &["+", "-"], &["*", "/", "//", "%"]];
+
+/// What an expression is about, which decides the names that it may use.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Subject<'t> {
+    #[default]
+    Position,
+    /// Numbers with these names. Of two with one name, the first is meant.
+    Variables(&'t [&'t str]),
+}
 
 #[derive(Debug, Default)]
 struct State<'t> {
+    subject: Subject<'t>,
     builder: Builder,
     /// The names in scope, innermost last.
     names: Vec<(&'t str, NodeId)>,
@@ -46,14 +57,55 @@ impl ParserError<Input<'_>> for Mistake {
     }
 }
 
-/// Gives the nodes of an expression and its root.
-pub(super) fn parse(text: &str) -> Result<(Vec<Node>, NodeId)> {
+impl Subject<'_> {
+    /// Parses an expression that must be true or false.
+    pub fn condition(self, text: &str) -> Result<Expression> {
+        self.typed(text, &[Type::Boolean])
+    }
+
+    /// Parses an expression that must be a number, or true or false.
+    pub fn scalar(self, text: &str) -> Result<Expression> {
+        self.typed(text, &[Type::Number, Type::Boolean])
+    }
+
+    fn typed(self, text: &str, wanted: &[Type]) -> Result<Expression> {
+        let expression = parse(text, self)?;
+        if !wanted.contains(&expression.kind()) {
+            let (found, wanted) = (expression.kind().name(), wanted[0].name());
+            return Err(Error::input(format!("`{text}` gives {found}, but {wanted} is needed here")));
+        }
+        Ok(expression)
+    }
+
+    /// The input of this name, if there is one.
+    fn input(self, name: &str) -> Option<(Type, Operation)> {
+        Some(match (self, name) {
+            (Self::Position, "null") => (Type::Boolean, Operation::Null),
+            (Self::Position, "grundy") => (Type::Number, Operation::Grundy),
+            (Self::Position, "bland") => (Type::Rows, Operation::Rows(Side::Bland)),
+            (Self::Position, "spicy") => (Type::Rows, Operation::Rows(Side::Spicy)),
+            (Self::Position, _) => return None,
+            (Self::Variables(names), _) => {
+                (Type::Number, Operation::Variable(names.iter().position(|&own| own == name)?))
+            }
+        })
+    }
+
+    fn names(self) -> String {
+        match self {
+            Self::Position => "a position has bland, spicy, null and grundy".into(),
+            Self::Variables(names) => format!("the names here are {}", names.iter().unique().join(", ")),
+        }
+    }
+}
+
+fn parse(text: &str, subject: Subject) -> Result<Expression> {
     if text.len() > MAX_BYTES {
         return Err(Error::input(format!("an expression may have at most {MAX_BYTES} bytes")));
     }
-    let mut input = Input { input: text.trim_start(), state: State::default() };
+    let mut input = Input { input: text.trim_start(), state: State { subject, ..State::default() } };
     match terminated(expression, end).parse_next(&mut input) {
-        Ok(root) => Ok((input.state.builder.nodes, root.id)),
+        Ok(root) => Ok(Expression::new(text, input.state.builder.nodes, root.id)),
         Err(ErrMode::Cut(mistake) | ErrMode::Backtrack(mistake)) => {
             Err(point_at(text, mistake.place, &mistake.message))
         }
@@ -88,7 +140,7 @@ fn build(input: &mut Input, add: impl FnOnce(&mut Builder) -> Result<Term, Mista
 
 /// The next word or symbol, as long as it can be made.
 fn token<'t>(input: &mut Input<'t>) -> Parsed<&'t str> {
-    let pair = alt((alt(("&&", "||", "->", "=>", "//")), alt(("==", "!=", "<=", ">="))));
+    let pair = alt((alt(("&&", "||", "->", "=>", "//")), alt(("==", "!=", "<=", ">=", "<<", ">>"))));
     let single = one_of(|c| "+-*/%^&|<>=!()[],".contains(c)).take();
     terminated(alt((pair, single, take_while(1.., is_word))), multispace0).parse_next(input)
 }
@@ -265,15 +317,12 @@ fn atom(input: &mut Input) -> Parsed {
     if let Some(&(_, id)) = input.state.names.iter().rfind(|(own, _)| *own == name) {
         return Ok(Term { id, place });
     }
-    build(input, |builder| match name {
-        "null" => builder.add(place, Type::Boolean, Operation::Null),
-        "bland" => builder.add(place, Type::Rows, Operation::Rows(Side::Bland)),
-        "spicy" => builder.add(place, Type::Rows, Operation::Rows(Side::Spicy)),
-        "true" | "false" => builder.boolean(place, name == "true"),
-        _ if FUNCTIONS.contains(&name) => Err(Mistake::new(place, usage(name))),
-        _ => {
-            Err(Mistake::new(place, format!("`{name}` is not defined; a position has bland, spicy and null")))
-        }
+    let subject = input.state.subject;
+    build(input, |builder| match subject.input(name) {
+        Some((kind, operation)) => builder.add(place, kind, operation),
+        None if ["true", "false"].contains(&name) => builder.boolean(place, name == "true"),
+        None if FUNCTIONS.contains(&name) => Err(Mistake::new(place, usage(name))),
+        None => Err(Mistake::new(place, format!("`{name}` is not defined; {}", subject.names()))),
     })
 }
 

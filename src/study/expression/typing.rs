@@ -56,6 +56,8 @@ impl Builder {
         }
         let reads = match operation {
             Operation::Null => Reads::OUTCOME,
+            Operation::Grundy => Reads::GRUNDY,
+            Operation::Variable(_) => Reads::VARIABLES,
             Operation::Total(side) => Reads::total(side),
             Operation::Rows(side) => Reads::side(side),
             Operation::Parameter(depth) => Reads::parameter(depth),
@@ -145,6 +147,8 @@ impl Builder {
             "*" => arithmetic(Operator::Multiply),
             "/" | "//" => arithmetic(Operator::Divide),
             "%" => arithmetic(Operator::Remainder),
+            "<<" => arithmetic(Operator::ShiftLeft),
+            ">>" => arithmetic(Operator::ShiftRight),
             "^" => arithmetic(Operator::Xor),
             "&" => arithmetic(Operator::BitAnd),
             "|" => arithmetic(Operator::BitOr),
@@ -165,6 +169,12 @@ impl Builder {
             _ => Operator::Add,
         };
         match (name, arguments) {
+            ("abs", &[Argument::Value(value)]) => {
+                self.expect(value, Type::Number, &user)?;
+                let zero = self.number(place, 0)?;
+                let (is_negative, negated) = (self.infix("<", value, zero)?, self.infix("-", zero, value)?);
+                self.choice(place, is_negative, negated, value)
+            }
             ("min" | "max", &[Argument::Value(a), Argument::Value(b)]) => {
                 Ok(Term { place, ..self.infix(name, a, b)? })
             }
@@ -203,10 +213,12 @@ impl Builder {
     }
 }
 
-pub(super) const FUNCTIONS: [&str; 9] = ["sum", "len", "xor", "min", "max", "all", "any", "count", "filter"];
+pub(super) const FUNCTIONS: [&str; 10] =
+    ["sum", "len", "xor", "min", "max", "abs", "all", "any", "count", "filter"];
 
 pub(super) fn usage(name: &str) -> String {
     match name {
+        "abs" => "`abs` is written abs(x), for a number x".into(),
         "len" => "`len` is written len(bland)".into(),
         "sum" | "xor" => format!("`{name}` is written {name}(bland) or {name}(bland, r -> r / 2)"),
         "min" | "max" => format!("`{name}` is written {name}(bland), or {name}(a, b) for two numbers"),

@@ -1,0 +1,156 @@
+//! Cuts a scan into tiles.
+//!
+//! The positions with given bland and spicy totals form a rectangle. Its **long** side is the one with more
+//! multisets. The order of a scan is by rectangle, then band of the long side, then multiset of the short side.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use itertools::iproduct;
+use rustc_hash::FxHashMap;
+
+use super::Side;
+use super::chunk::Chunk;
+use super::multisets::{LANES, Piece};
+use super::query::Query;
+use super::source::{Blocks, SharedBlock};
+use crate::rank::Cores;
+
+/// The memory for chunks. The smallest totals fill it first, and they are the ones that recur most.
+const CACHE_BYTES: usize = 256 << 20;
+
+/// A piece, with its chunk if the cache had room.
+pub(super) struct Strip {
+    pub piece: Piece,
+    side: Side,
+    cached: OnceLock<Arc<Chunk>>,
+    cache_used: Arc<AtomicUsize>,
+}
+
+impl Strip {
+    pub fn chunk(&self, query: &Query) -> Arc<Chunk> {
+        if let Some(chunk) = self.cached.get() {
+            return Arc::clone(chunk);
+        }
+        let chunk = Arc::new(Chunk::new(query, self.side, &self.piece));
+        let has_room = chunk.offsets.is_empty() || self.cache_used.load(Ordering::Relaxed) < CACHE_BYTES;
+        if has_room && self.cached.set(Arc::clone(&chunk)).is_ok() {
+            self.cache_used.fetch_add(chunk.bytes(), Ordering::Relaxed);
+        }
+        chunk
+    }
+}
+
+/// Some bands of one piece of the long side, against one piece of the short side.
+pub(super) struct Tile {
+    pub long_side: Side,
+    pub long: Arc<Strip>,
+    /// Shared by the tiles of this long piece, so that it is computed once even with the cache full.
+    pub long_chunk: Arc<OnceLock<Arc<Chunk>>>,
+    pub bands: Range<usize>,
+    pub short: Arc<Strip>,
+    /// For each long band, the block of each short band. Empty if no plane of a table is read.
+    pub blocks: Vec<Arc<SharedBlock>>,
+}
+
+impl Tile {
+    /// The bland and spicy totals.
+    pub fn totals(&self) -> [u32; 2] {
+        self.long_side.pair(self.long.piece.total, self.short.piece.total)
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.long.piece.bands[self.bands.clone()].iter().map(|band| band.len).sum::<usize>()
+            * self.short.piece.len
+    }
+
+    /// What it counts for in a wave: its pairs, unless it and its results hold more than those.
+    pub fn weight(&self) -> usize {
+        let held = self.long.piece.rows() + self.short.piece.rows() + 16 * self.blocks.len();
+        self.pairs().max(held).max(4 * LANES)
+    }
+}
+
+type Strips = Arc<[Arc<Strip>]>;
+
+/// The rectangle that is being cut.
+struct Rectangle {
+    totals: [u32; 2],
+    long_side: Side,
+    long: Strips,
+    short: Strips,
+    next_long: usize,
+}
+
+pub(super) struct Cutter {
+    counts: [Cores; 2],
+    /// The bland and spicy totals of the rectangles to come, none of them empty.
+    totals: std::vec::IntoIter<[u32; 2]>,
+    strips: FxHashMap<(Side, u32), Strips>,
+    cache_used: Arc<AtomicUsize>,
+    rectangle: Option<Rectangle>,
+    blocks: Blocks,
+}
+
+impl Cutter {
+    pub fn new(counts: [Cores; 2], totals: Vec<[u32; 2]>) -> Self {
+        Self {
+            counts,
+            totals: totals.into_iter(),
+            strips: FxHashMap::default(),
+            cache_used: Arc::default(),
+            rectangle: None,
+            blocks: Blocks::default(),
+        }
+    }
+
+    /// Appends the tiles of the next long piece, if there is one.
+    pub fn cut_next(&mut self, query: &Query, tiles: &mut VecDeque<Tile>) {
+        if self.rectangle.as_ref().is_none_or(|rectangle| rectangle.next_long == rectangle.long.len()) {
+            self.rectangle = self.next_rectangle(query);
+        }
+        let Some(Rectangle { totals, long_side, long, short, next_long }) = &mut self.rectangle else {
+            return;
+        };
+        let (totals, long_side, long, long_chunk) = (*totals, *long_side, &long[*next_long], Arc::default());
+        *next_long += 1;
+        let scan = &query.scan;
+        let reads_planes =
+            query.needs_table() && scan.settled(totals).is_none() && !scan.table().is_compact();
+        // A band must meet the whole short side before the next band starts.
+        let step = if short.len() == 1 { long.piece.bands.len() } else { 1 };
+        for bands in (0..long.piece.bands.len()).step_by(step).map(|first| first..first + step) {
+            self.blocks.start_band();
+            for short in short.iter() {
+                let mut blocks = Vec::new();
+                if reads_planes {
+                    let pairs = iproduct!(&long.piece.bands[bands.clone()], &short.piece.bands);
+                    let singles = pairs.map(|(long, short)| long_side.pair(long.singles, short.singles));
+                    blocks.extend(singles.map(|singles| self.blocks.get(scan.table(), totals, singles)));
+                }
+                let (long, long_chunk, short) =
+                    (Arc::clone(long), Arc::clone(&long_chunk), Arc::clone(short));
+                tiles.push_back(Tile { long_side, long, long_chunk, bands: bands.clone(), short, blocks });
+            }
+        }
+    }
+
+    fn next_rectangle(&mut self, query: &Query) -> Option<Rectangle> {
+        let totals = self.totals.next()?;
+        let [bland, spicy] = [0, 1].map(|side| self.counts[side].count(totals[side]));
+        let long_side = if bland >= spicy { Side::Bland } else { Side::Spicy };
+        let [long, short] =
+            [long_side, long_side.other()].map(|side| self.strips(query, side, totals[side as usize]));
+        Some(Rectangle { totals, long_side, long, short, next_long: 0 })
+    }
+
+    fn strips(&mut self, query: &Query, side: Side, total: u32) -> Strips {
+        let strip = |piece| {
+            Arc::new(Strip { piece, side, cached: OnceLock::new(), cache_used: Arc::clone(&self.cache_used) })
+        };
+        let cut = || Piece::cut(side.bounds(query.scan.space), total).into_iter().map(strip).collect();
+        Arc::clone(self.strips.entry((side, total)).or_insert_with(cut))
+    }
+}

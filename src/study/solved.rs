@@ -1,0 +1,217 @@
+//! The Grundy value of every position of a scan, straight from the rules: for what no table holds.
+//!
+//! The oracle's solvers cover what lies below one position, and would start afresh for nearly every position
+//! of a scan. Here each is solved once. A **state** is the rows and a **bar**: what may not be played next.
+
+use itertools::Itertools;
+
+use super::Side;
+use super::scan::{Scan, Step};
+use crate::error::{Error, Result};
+use crate::game::Heat;
+use crate::rank::Cores;
+
+const MOST_BYTES: f64 = (1u64 << 30) as f64;
+/// Counted generously: about half a minute.
+const MOST_MOVES: f64 = 3e10;
+
+const NO_BAR: usize = 0;
+const SPICE_BARRED: usize = 1;
+/// Where no row may be played twice running, this bars one longest bland row, the next bar one row of the
+/// next length, and so on.
+const ROW_BARRED: usize = 2;
+
+/// The states with one bland total: by bland multiset, then bar, then spicy multiset of any total that fits.
+#[derive(Clone, Copy)]
+struct Slab {
+    start: usize,
+    bars: usize,
+    width: usize,
+}
+
+/// A move on one side.
+struct Reduction {
+    /// The multiset that it leaves.
+    total: u32,
+    rank: usize,
+    /// The bar that forbids it. There is none if another row of the same length can be played instead.
+    barred_by: Option<usize>,
+    /// The bar that it sets if it is bland.
+    bar: usize,
+}
+
+pub(super) struct Solved {
+    cores: [Cores; 2],
+    /// How many spicy multisets have a smaller total.
+    spicy_starts: Vec<usize>,
+    slabs: Vec<Slab>,
+    /// In misère play, only whether a value is 0 means anything. None exceeds the number of sticks.
+    values: Vec<u16>,
+}
+
+impl Solved {
+    pub fn new(scan: &Scan) -> Result<Self> {
+        let cores = |side: Side| Cores::new(side.bounds(scan.space), false, scan.max_total);
+        let cores = [cores(Side::Bland)?, cores(Side::Spicy)?];
+        if !is_in_reach(scan, &cores, scan.max_total) {
+            let reach = (0..scan.max_total).rfind(|&total| is_in_reach(scan, &cores, total)).unwrap_or(0);
+            let problem = "Grundy values, limited takes and no repeat need the solver";
+            return Err(Error::out_of_reach(format!("{problem}, which reaches total {reach} in this space"))
+                .advise("lower the total, or bound the number or the length of the rows"));
+        }
+        let mut spicy_starts = vec![0];
+        for total in 0..=scan.max_total {
+            spicy_starts.push(spicy_starts[total as usize] + cores[1].count(total));
+        }
+        let (mut slabs, mut states) = (Vec::new(), 0);
+        for total in 0..=scan.max_total {
+            let (bars, width) = (bars(scan, total), spicy_starts[(scan.max_total - total) as usize + 1]);
+            slabs.push(Slab { start: states, bars, width });
+            states += cores[0].count(total) * bars * width;
+        }
+        let mut solved = Self { cores, spicy_starts, slabs, values: vec![0; states] };
+        solved.fill(scan)?;
+        Ok(solved)
+    }
+
+    /// The rank of a multiset among those of its total. Its rows come longest first.
+    pub fn rank(&self, side: Side, total: u32, rows: &[u32]) -> usize {
+        self.cores[side as usize].rank(total, rows.iter().copied())
+    }
+
+    /// The value of the position with these totals and ranks, bland first.
+    pub fn value(&self, totals: [u32; 2], ranks: [usize; 2], heat: Heat) -> u16 {
+        let bar = if heat == Heat::Hot { SPICE_BARRED } else { NO_BAR };
+        self.values
+            [self.first_state(totals[0], ranks[0], bar) + self.spicy_starts[totals[1] as usize] + ranks[1]]
+    }
+
+    /// The state with these bland rows and this bar that has no spicy row.
+    fn first_state(&self, total: u32, rank: usize, bar: usize) -> usize {
+        let Slab { start, bars, width } = self.slabs[total as usize];
+        start + (rank * bars + bar) * width
+    }
+
+    fn multisets(&self, side: Side, max_total: u32) -> impl Iterator<Item = (u32, usize)> + use<> {
+        let counts =
+            (0..=max_total).map(|total| (total, self.cores[side as usize].count(total))).collect_vec();
+        counts.into_iter().flat_map(|(total, count)| (0..count).map(move |rank| (total, rank)))
+    }
+
+    fn reductions(&self, scan: &Scan, side: Side, total: u32, rows: &[u32]) -> Vec<Reduction> {
+        let (mut reductions, mut after, mut end) = (Vec::new(), Vec::new(), 0);
+        for (bar, (copies, &row)) in (ROW_BARRED..).zip(rows.iter().dedup_with_count()) {
+            end += copies;
+            let mut reduce = |taken: u32| {
+                let left = row - taken;
+                after.clear();
+                after.extend(rows[..end - 1].iter().chain(&rows[end..]));
+                let (longer, mut next_bar) = (after.partition_point(|&other| other > left), NO_BAR);
+                if left > 0 {
+                    after.insert(longer, left);
+                    if scan.no_repeat {
+                        next_bar = ROW_BARRED + after[..longer].iter().dedup().count();
+                    }
+                }
+                let (total, barred_by) = (total - taken, (copies == 1).then_some(bar));
+                reductions.push(Reduction {
+                    total,
+                    rank: self.rank(side, total, &after),
+                    barred_by,
+                    bar: next_bar,
+                });
+            };
+            match &scan.takes {
+                None => (1..=row).for_each(reduce),
+                Some(takes) => {
+                    takes
+                        .iter()
+                        .take_while(|&&taken| taken <= row.into())
+                        .for_each(|&taken| reduce(taken as u32));
+                }
+            }
+        }
+        reductions
+    }
+
+    /// Every move lowers a total, so the states can be solved in the order in which they are stored.
+    fn fill(&mut self, scan: &Scan) -> Result<()> {
+        let (mut spicy_moves, mut ends) = (Vec::new(), vec![0u32]);
+        for (total, rank) in self.multisets(Side::Spicy, scan.max_total) {
+            scan.interrupt.check()?;
+            let moves = self.reductions(scan, Side::Spicy, total, &self.cores[1].unrank(total, rank));
+            spicy_moves
+                .extend(moves.iter().map(|to| (self.spicy_starts[to.total as usize] + to.rank) as u32));
+            ends.push(spicy_moves.len() as u32);
+        }
+        // The last state that had a move to each value, which saves clearing a set for every state.
+        let mut reached_from = vec![usize::MAX; scan.max_total as usize + 2];
+        for (total, rank) in self.multisets(Side::Bland, scan.max_total) {
+            let rows = self.cores[0].unrank(total, rank);
+            let moves = self.reductions(scan, Side::Bland, total, &rows);
+            let hot = self.first_state(total, rank, SPICE_BARRED);
+            if rank == 0 {
+                (scan.listener)(Step::Solved { done: hot as u64, all: self.values.len() as u64 });
+            }
+            let row_bars =
+                ROW_BARRED..ROW_BARRED + if scan.no_repeat { rows.iter().dedup().count() } else { 0 };
+            // Spicy moves lead to the states in which the spice is barred, so those come first.
+            for bar in [SPICE_BARRED, NO_BAR].into_iter().chain(row_bars) {
+                let allowed = moves.iter().filter(|to| to.barred_by != Some(bar));
+                let bland = allowed.map(|to| self.first_state(to.total, to.rank, to.bar)).collect_vec();
+                let first = self.first_state(total, rank, bar);
+                for column in 0..self.slabs[total as usize].width {
+                    scan.interrupt.check()?;
+                    let spicy = match bar {
+                        SPICE_BARRED => &[],
+                        _ => &spicy_moves[ends[column] as usize..ends[column + 1] as usize],
+                    };
+                    let state = first + column;
+                    let options =
+                        bland.iter().map(|to| to + column).chain(spicy.iter().map(|&to| hot + to as usize));
+                    options.for_each(|option| reached_from[usize::from(self.values[option])] = state);
+                    let least = reached_from.iter().take_while(|&&from| from == state).count() as u16;
+                    let is_stuck = bland.is_empty() && spicy.is_empty();
+                    self.values[state] =
+                        if scan.space.misere { u16::from(is_stuck || least > 0) } else { least };
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The most rows that a multiset of this total can have, and the most that differ in length.
+fn most_rows(scan: &Scan, side: Side, total: u32) -> (u32, u32) {
+    let bounds = side.bounds(scan.space);
+    let rows = bounds.rows.map_or(total, |rows| rows.min(total));
+    (rows, (((8 * total + 1).isqrt() - 1) / 2).min(rows).min(bounds.longest.unwrap_or(total)))
+}
+
+fn bars(scan: &Scan, bland_total: u32) -> usize {
+    ROW_BARRED + if scan.no_repeat { most_rows(scan, Side::Bland, bland_total).1 as usize } else { 0 }
+}
+
+/// Whether memory and time allow for the scan's space up to this total. Floats cannot overflow.
+fn is_in_reach(scan: &Scan, cores: &[Cores; 2], max_total: u32) -> bool {
+    let count = |side: Side, total| cores[side as usize].count(total) as f64;
+    let moves = |side: Side, total: u32| {
+        let longest = side.bounds(scan.space).longest.map_or(total, |longest| longest.min(total));
+        let amounts = scan.takes.as_ref().map_or(longest, |takes| longest.min(takes.len() as u32));
+        f64::from(total.min(most_rows(scan, side, total).1 * amounts))
+    };
+    // A move is listed once for each multiset, which takes a pass over its rows.
+    let listing = |side, total| {
+        count(side, total) * (1.0 + moves(side, total)) * f64::from(20 + most_rows(scan, side, total).0)
+    };
+    let (mut width, mut bytes, mut work) = (0.0, 0.0, 0.0);
+    for (spicy, bland) in (0..=max_total).zip((0..=max_total).rev()) {
+        width += count(Side::Spicy, spicy);
+        let states = count(Side::Bland, bland) * bars(scan, bland) as f64 * width;
+        bytes += 2.0 * states + 4.0 * count(Side::Spicy, spicy) * (1.0 + moves(Side::Spicy, spicy));
+        work += states * (moves(Side::Bland, bland) + moves(Side::Spicy, spicy))
+            + listing(Side::Bland, bland)
+            + listing(Side::Spicy, spicy);
+    }
+    bytes <= MOST_BYTES && work <= MOST_MOVES
+}
