@@ -1,8 +1,10 @@
 //! Flags that several commands share.
 
+use std::any::TypeId;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Arg, Args, Command};
 
 use crate::cli::output::Format;
 use crate::cli::status::note;
@@ -12,6 +14,23 @@ use crate::table::{Manifest, Table};
 
 const DEFAULT_TABLE: &str = "spicy-nim-table";
 const TABLE_VARIABLE: &str = "SPICY_NIM_TABLE";
+
+/// Makes every path that the command takes go through [`expand_tilde`].
+pub fn expanding_tildes(command: Command) -> Command {
+    let expanding = |arg: Arg| match arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
+        true => arg.value_parser(PathBufValueParser::new().map(expand_tilde)),
+        false => arg,
+    };
+    command.mut_args(expanding).mut_subcommands(expanding_tildes)
+}
+
+/// A shell leaves the `~` of `--table=~/t`, and of a quoted variable, as it is.
+fn expand_tilde(path: PathBuf) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) if !path.exists() => home.join(rest),
+        _ => path,
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Common options")]
@@ -33,7 +52,7 @@ impl Global {
     /// The directory named by flag or variable. Unlike the default one, it must exist.
     fn named_table(&self) -> Option<PathBuf> {
         let variable = || std::env::var_os(TABLE_VARIABLE).filter(|dir| !dir.is_empty()).map(PathBuf::from);
-        self.table.clone().or_else(variable)
+        self.table.clone().or_else(|| variable().map(expand_tilde))
     }
 
     pub fn table_dir(&self) -> PathBuf {

@@ -1,10 +1,11 @@
 //! The `kernel` command.
 
 use std::fs;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use encoding_rs::Encoding;
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Lines, Records};
@@ -13,7 +14,7 @@ use crate::cli::save::save;
 use crate::cli::status::{Status, note};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
-use crate::graph::{Graph, Header, Kernel};
+use crate::graph::{Graph, Header, Hints, Kernel};
 
 /// Longer names stick out of their column, and do not widen every line.
 const WIDEST_COLUMN: usize = 40;
@@ -47,6 +48,9 @@ pub struct KernelArgs {
     /// The edge list's first row is an edge
     #[arg(long)]
     no_header: bool,
+    /// The file's text encoding, such as latin1, if it is not UTF-8 and has no byte-order mark
+    #[arg(long, value_name = "NAME", value_parser = encoding, conflicts_with_all = ["position", "game"])]
+    encoding: Option<&'static Encoding>,
     #[command(flatten)]
     rules: RulesArgs,
 }
@@ -64,7 +68,10 @@ impl Command {
         match &args.dot {
             Some(path) if is_standard(path) => print_dot(&kernel)?,
             Some(path) => {
-                save(path, |out| kernel.write_dot(out))?;
+                save(path, |out| {
+                    check_fit_for(out.get_ref().file(), &kernel).map_err(io::Error::other)?;
+                    kernel.write_dot(out)
+                })?;
                 print(&kernel, global.format)?;
             }
             None => print(&kernel, global.format)?,
@@ -89,17 +96,32 @@ impl KernelArgs {
             (_, true) => Header::Absent,
             _ => Header::Detect,
         };
-        let loaded = if is_standard(path) {
-            Graph::load(io::stdin(), header)
-        } else {
-            Graph::load_file(path, header)
-        }?;
-        if let (Header::Detect, Some(line)) = (header, loaded.header_line) {
-            note(format_args!("Line {line} is taken as a header; --no-header makes it an edge."));
-        }
+        let hints = Hints { encoding: self.encoding, header };
+        let loaded =
+            if is_standard(path) { Graph::load(io::stdin(), hints) } else { Graph::load_file(path, hints) }?;
+        loaded.remark.into_iter().for_each(note);
         note_doubts(&loaded.graph);
         Ok(loaded.graph)
     }
+}
+
+/// Takes the web's names of encodings, and Python's spellings of them, such as `latin-1`.
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let spellings = [name.to_owned(), name.replace('_', "-"), name.replace(['-', '_'], "")];
+    let known = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    known.ok_or("expected an encoding such as latin1, windows-1250, macintosh, shift_jis or utf-16le")
+}
+
+/// A terminal would obey the control characters in a name. Only text output has none.
+fn check_fit_for(out: &impl IsTerminal, kernel: &Kernel) -> Result<()> {
+    let is_command = |c: char| c.is_control() && !matches!(c, '\t' | '\n');
+    if out.is_terminal()
+        && let Some(vertex) = kernel.vertices().find(|vertex| vertex.name.contains(is_command))
+    {
+        let problem = format!("the name {:?} holds a control character", vertex.name);
+        return Err(Error::input(problem).advise("send this output to a file, and not to a terminal"));
+    }
+    Ok(())
 }
 
 fn is_standard(path: &Path) -> bool {
@@ -119,14 +141,16 @@ fn note_doubts(graph: &Graph) {
 }
 
 fn print_dot(kernel: &Kernel) -> Result<()> {
-    let mut dot = Vec::new();
-    kernel.write_dot(&mut dot).expect("writing to memory does not fail");
-    let mut out = Lines::new();
-    out.write(String::from_utf8_lossy(&dot))?;
+    check_fit_for(&io::stdout(), kernel)?;
+    let mut out = Lines::unstyled();
+    out.write_with(|out| kernel.write_dot(out))?;
     out.flush()
 }
 
 fn print(kernel: &Kernel, format: Format) -> Result<()> {
+    if format != Format::Text {
+        check_fit_for(&io::stdout(), kernel)?;
+    }
     let Some(mut records) = Records::start(format, &["vertex", "outcome", "grundy"])? else {
         return print_text(kernel);
     };
@@ -143,7 +167,7 @@ fn print(kernel: &Kernel, format: Format) -> Result<()> {
 fn print_text(kernel: &Kernel) -> Result<()> {
     let widths = kernel.vertices().map(|vertex| vertex.name.chars().count());
     let width = widths.max().unwrap_or(0).min(WIDEST_COLUMN);
-    let mut out = Lines::new();
+    let mut out = Lines::unstyled();
     let (mut all, mut null) = (0, 0);
     for vertex in kernel.vertices() {
         let name = vertex.name.replace(char::is_control, " ");

@@ -17,7 +17,7 @@ mod tables;
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use args::Global;
 
@@ -63,7 +63,10 @@ enum Command {
 
 /// Runs a command line, the program's name first, and gives the exit status.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let Cli { command, global } = Cli::parse_from(args);
+    let mut program = args::expanding_tildes(Cli::command());
+    let matches = program.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
+    let Cli { command, global } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut program).exit());
     let result = match command {
         Command::Tables(command) => command.run(&global),
         Command::Positions(command) => command.run(&global),

@@ -8,6 +8,7 @@ use anstream::AutoStream;
 use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 
+use crate::cli::status::closed_pipe;
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -48,13 +49,10 @@ fn inert(text: Cow<'_, str>) -> Cow<'_, str> {
 }
 
 fn stdout_error(cause: io::Error) -> Error {
-    let message = match cause.kind() {
-        io::ErrorKind::BrokenPipe => {
-            "stopped early, because the output pipe was closed; redirect to a file to get everything".into()
-        }
-        _ => format!("cannot write the output: {cause}"),
-    };
-    Error::new(ErrorKind::Io, message)
+    match cause.kind() {
+        io::ErrorKind::BrokenPipe => closed_pipe(),
+        _ => Error::new(ErrorKind::Io, format!("cannot write the output: {cause}")),
+    }
 }
 
 /// Buffered text. Styles are stripped unless stdout is a terminal that wants colour.
@@ -76,6 +74,10 @@ impl Lines {
 
     pub fn line(&mut self, line: impl Display) -> Result<()> {
         writeln!(self.0, "{line}").map_err(stdout_error)
+    }
+
+    pub fn write_with(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        write(&mut self.0).map_err(stdout_error)
     }
 
     /// Must end every use: dropping would hide a failed write.

@@ -1,22 +1,66 @@
-//! Signals, for commands that have work to save.
+//! Signals, for commands that have work to save or a draft to remove. Any other simply dies of them.
+
+use std::ffi::c_int;
+use std::sync::OnceLock;
+use std::thread;
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{flag, low_level};
 
 use crate::cli::status::Status;
 use crate::interrupt::Interrupt;
 
-/// Makes Ctrl-C and SIGTERM raise the interrupt. A second Ctrl-C ends the program at once.
+/// How long a command has to stop by itself. One that waits on a full or silent pipe never would.
+const GRACE: Duration = Duration::from_millis(1500);
+const POLL: Duration = Duration::from_millis(50);
+
+/// Makes Ctrl-C, SIGTERM and SIGHUP raise the interrupt, and end the program soon after if that has not.
+/// A second Ctrl-C ends it at once.
 pub fn interrupt_on_signal() -> Interrupt {
-    let interrupt = Interrupt::new();
-    let register = || {
-        flag::register_conditional_shutdown(SIGINT, Status::Interrupted as i32, interrupt.flag())?;
-        flag::register(SIGINT, interrupt.flag())?;
-        // Caught, this signal turns a write past `ulimit -f` into an error that can be explained.
-        #[cfg(unix)]
-        flag::register(signal_hook::consts::SIGXFSZ, Interrupt::new().flag())?;
-        flag::register(SIGTERM, interrupt.flag())
+    static RAISED_BY_SIGNALS: OnceLock<Interrupt> = OnceLock::new();
+    let watch = || {
+        let interrupt = Interrupt::new();
+        register(&interrupt).expect("these signals can be caught");
+        let watched = interrupt.clone();
+        // Past a limit on threads the command still runs, with the flag alone to stop it.
+        let _ = thread::Builder::new().stack_size(1 << 16).spawn(move || exit_after_grace(&watched));
+        interrupt
     };
-    register().expect("these signals can be caught");
-    interrupt
+    RAISED_BY_SIGNALS.get_or_init(watch).clone()
+}
+
+fn register(interrupt: &Interrupt) -> std::io::Result<()> {
+    flag::register_conditional_shutdown(SIGINT, Status::Interrupted as c_int, interrupt.flag())?;
+    flag::register(SIGINT, interrupt.flag())?;
+    flag::register(SIGTERM, interrupt.flag())?;
+    #[cfg(unix)]
+    {
+        // Caught, this signal turns a write past `ulimit -f` into an error that can be explained.
+        flag::register(libc::SIGXFSZ, Interrupt::new().flag())?;
+        // `nohup` works by having it ignored, which a handler would undo.
+        if !is_ignored(libc::SIGHUP) {
+            flag::register(libc::SIGHUP, interrupt.flag())?;
+        }
+    }
+    Ok(())
+}
+
+/// Says nothing and flushes nothing, since stdout and stderr may be what the command is stuck on.
+fn exit_after_grace(interrupt: &Interrupt) {
+    while interrupt.check().is_ok() {
+        thread::sleep(POLL);
+    }
+    thread::sleep(GRACE);
+    low_level::exit(Status::Interrupted as c_int);
+}
+
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no safe call reads a signal's action without changing it")]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only writes into that one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
 }

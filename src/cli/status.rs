@@ -5,6 +5,8 @@ use std::io::Write;
 
 use crate::error::{Error, ErrorKind};
 
+const CLOSED_PIPE: &str = "the output pipe was closed";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Done = 0,
@@ -24,12 +26,24 @@ impl Status {
 
 /// Writes a line on stderr. With stderr closed there is nobody left to tell.
 pub fn note(line: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{line}");
+    let mut shown = String::new();
+    for c in line.to_string().chars() {
+        // A message may quote a file, and a terminal would obey that file's control characters.
+        if c.is_control() && c != '\n' { shown.extend(c.escape_debug()) } else { shown.push(c) }
+    }
+    let _ = writeln!(std::io::stderr(), "{shown}");
+}
+
+/// The failure that is not reported: the reader of the output, such as `head`, has had enough.
+pub fn closed_pipe() -> Error {
+    Error::new(ErrorKind::Io, CLOSED_PIPE)
 }
 
 /// Prints an error and gives the status that it stands for.
 pub fn report(error: &Error) -> Status {
-    note(format_args!("spicy-nim: {error}"));
+    if !error.to_string().starts_with(CLOSED_PIPE) {
+        note(format_args!("spicy-nim: {error}"));
+    }
     match error.kind() {
         ErrorKind::Input => Status::BadInput,
         ErrorKind::OutOfReach => Status::OutOfReach,

@@ -1,278 +1,271 @@
-//! The vertices and edges of a DOT file. Attributes and ports say how to draw it, and are passed over.
+//! The vertices and edges of a DOT file, by Graphviz's grammar. Attributes and ports say how to draw it, and
+//! are passed over.
 
-use std::collections::HashMap;
-use std::mem::take;
+use std::borrow::Cow;
+use std::ops::Range;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use petgraph::graph::NodeIndex;
-use rayon::prelude::*;
-use tree_sitter::{Node, Parser, Tree};
 
-use crate::error::{Error, Result};
-use crate::graph::Graph;
-use crate::graph::dot_pieces::{Piece, Word, pieces};
+use crate::error::Result;
+use crate::graph::dot_tokens::Token::{self, Mark};
+use crate::graph::dot_tokens::Tokens;
+use crate::graph::named::{Graph, Loaded};
 
-/// A file may offer no place to cut, and a syntax tree takes far more memory than its text.
-const MAX_BYTES: usize = 32 << 20;
 const MAX_NESTING: usize = 100;
-const PIECE_BYTES: usize = 512;
-const PIECES_AT_ONCE: usize = 128;
 
-type Members = IndexSet<NodeIndex>;
+/// The graph, or a subgraph. A subgraph's name is local to the scope in which it stands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Scope {
+    /// By how many anonymous subgraphs were opened before it. The graph itself is the first.
+    Anonymous(usize),
+    Named(usize),
+}
 
-/// What the pieces so far have said.
+/// A named subgraph may be opened again, and keeps the vertices that it had.
 #[derive(Default)]
-struct Found {
-    graph: Graph,
-    /// A named subgraph may be opened again, and keeps the vertices that it had.
-    subgraphs: HashMap<String, Members>,
-    /// The vertices before the arrow at which the last piece was cut.
-    tails: Vec<NodeIndex>,
+struct Subgraph {
+    members: IndexSet<NodeIndex>,
+    /// The mentions that are not yet among `members`. Most subgraphs end no edge, and never need them there.
+    unmerged: Vec<Range<usize>>,
 }
 
-impl Found {
-    fn add(&mut self, word: Word) -> Result<()> {
-        let mut name = String::new();
-        unescape(word.text.strip_prefix('"').map_or(word.text, |rest| &rest[..rest.len() - 1]), &mut name);
-        let head = self.graph.vertex(&name)?;
-        if word.follows_arrow {
-            self.graph.join(&self.tails, &[head])?;
-        }
-        self.tails.clear();
-        self.tails.push(head);
-        Ok(())
-    }
-}
-
-enum Parsed<'a> {
-    Edges(Vec<Word<'a>>),
-    Tree(Tree),
-}
-
-pub(super) fn parse(text: &str) -> Result<Graph> {
-    if text.len() > MAX_BYTES {
-        return Err(Error::input("a DOT file may hold at most 32 MiB; give a larger graph as an edge list"));
-    }
-    parse_in_pieces(text, PIECE_BYTES)
-}
-
-fn parse_in_pieces(file: &str, size: usize) -> Result<Graph> {
-    let (mut found, mut pieces) = (Found::default(), pieces(file, size));
-    loop {
-        let batch: Vec<_> = pieces.by_ref().take(PIECES_AT_ONCE).collect();
-        if batch.is_empty() {
-            return Ok(found.graph);
-        }
-        let parsed: Vec<_> = batch
-            .par_iter()
-            .map(|piece| piece.bare_edges().map_or_else(|| Parsed::Tree(syntax_tree(piece)), Parsed::Edges))
-            .collect();
-        for (piece, parsed) in batch.iter().zip(parsed) {
-            match parsed {
-                Parsed::Edges(words) => words.into_iter().try_for_each(|word| found.add(word))?,
-                Parsed::Tree(tree) => Reader { file, piece, found: &mut found }.read(tree.root_node())?,
-            }
-        }
-    }
-}
-
-fn syntax_tree(piece: &Piece) -> Tree {
-    let mut parser = Parser::new();
-    parser.set_language(tree_sitter_dot::language()).expect("the grammar suits this version of the parser");
-    // Graphviz accepts `{a, b}` for `{a b}`. The grammar has commas only where they are optional.
-    parser.parse(piece.masked.replace(',', " "), None).expect("it has a language and no time limit")
+/// One end of an edge.
+enum End {
+    /// The vertices of these mentions: a list, or an anonymous subgraph.
+    Mentions(Range<usize>),
+    Subgraph(usize),
 }
 
 struct Reader<'a> {
-    file: &'a str,
-    piece: &'a Piece,
-    found: &'a mut Found,
+    tokens: Tokens<'a>,
+    graph: Graph,
+    /// The vertex of every name so far, in order, so that the body of a subgraph is a range of them.
+    mentions: Vec<NodeIndex>,
+    subgraphs: IndexMap<(Scope, Cow<'a, str>), Subgraph>,
+    anonymous: usize,
+    /// The ends of the statements that are being read, the innermost last.
+    ends: Vec<End>,
+    remark: Option<String>,
+}
+
+/// Whether the text opens as DOT does. A vertex of an edge list may be called `graph`, hence the brace.
+pub(super) fn is_dot(text: &str) -> bool {
+    let first = Tokens::new(text);
+    let is_keyword = matches!(first.token, Token::Strict | Token::Digraph | Token::Graph);
+    let is_cell = matches!(first.following().token, Token::Arrow | Mark(b',' | b';' | b'|'));
+    text.trim_start().starts_with("/*") || (is_keyword && !is_cell && text.contains('{'))
+}
+
+pub(super) fn parse(text: &str) -> Result<Loaded> {
+    let mut reader = Reader {
+        tokens: Tokens::new(text),
+        graph: Graph::new(),
+        mentions: Vec::new(),
+        subgraphs: IndexMap::new(),
+        anonymous: 0,
+        ends: Vec::new(),
+        remark: None,
+    };
+    reader.file()?;
+    Ok(Loaded { graph: reader.graph, remark: reader.remark })
 }
 
 impl<'a> Reader<'a> {
-    fn read(&mut self, root: Node) -> Result<()> {
-        self.check_syntax(root)?;
-        let (Some(kind), Some(block)) = (root.child_by_field_name("type"), root.child_by_field_name("block"))
-        else {
-            return Err(self.error(root, "expected `digraph { ... }`"));
-        };
-        if self.source(kind).eq_ignore_ascii_case("graph") {
-            return Err(self.error(kind, "moves have a direction; write `digraph`, and `->` for `--`"));
+    fn file(&mut self) -> Result<()> {
+        self.tokens.eat(Token::Strict);
+        if self.tokens.token == Token::Graph {
+            return Err(self.tokens.error("moves have a direction; write `digraph`, and `->` for `--`"));
         }
-        self.gather(block, 0, &mut Members::new())
-    }
-
-    fn source(&self, node: Node) -> &'a str {
-        &self.piece.text[node.byte_range()]
-    }
-
-    /// The place in the file of a byte of the piece.
-    fn locate(&self, byte: usize) -> usize {
-        let Piece { body, offset, .. } = self.piece;
-        offset + byte.clamp(body.start, body.end) - body.start
-    }
-
-    fn error(&self, node: Node, message: &str) -> Error {
-        let line = self.file[..self.locate(node.start_byte())].matches('\n').count() + 1;
-        Error::input(format!("line {line}: {message}"))
-    }
-
-    /// The parser recovers from errors by guessing, so its tree is only trusted when it met none.
-    fn check_syntax(&self, mut node: Node) -> Result<()> {
-        if !node.has_error() {
-            return Ok(());
+        self.expect(Token::Digraph, "`digraph`")?;
+        self.optional_name()?;
+        self.body(Scope::Anonymous(0), 0)?;
+        self.tokens.eat(Mark(b';'));
+        match self.tokens.token {
+            Token::End => Ok(()),
+            Token::Strict | Token::Digraph | Token::Graph => {
+                Err(self.tokens.error("a second graph starts here; give one graph a file"))
+            }
+            _ => Err(self.tokens.unexpected("the end of the file")),
         }
-        while !node.is_error()
-            && let Some(child) = node.children(&mut node.walk()).find(Node::has_error)
-        {
-            node = child;
-        }
-        let near = &self.file[self.locate(node.start_byte())..];
-        let near: String = near.lines().take(1).flat_map(str::chars).take(40).collect();
-        let fault =
-            if node.is_missing() { format!("`{}` is missing", node.kind()) } else { format!("see `{near}`") };
-        Err(self.error(node, &format!("this is not valid DOT: {fault}")))
     }
 
-    /// Whether a comma joins an edge to more vertices, as in `a -> b, c`, which the grammar would drop.
-    fn touches_comma(&self, edge: Node) -> bool {
-        self.piece.masked[..edge.start_byte()].trim_end().ends_with(',')
-            || self.piece.masked[edge.end_byte()..].trim_start().starts_with(',')
+    fn expect(&mut self, token: Token, shown: &str) -> Result<()> {
+        if self.tokens.eat(token) { Ok(()) } else { Err(self.tokens.unexpected(shown)) }
     }
 
-    /// Reads the statements under `node`, and in a subgraph adds the vertices that they name to `members`.
-    fn gather(&mut self, node: Node, depth: usize, members: &mut Members) -> Result<()> {
-        match node.kind() {
-            "block" | "stmt_list" | "node_stmt" => {
-                for child in node.named_children(&mut node.walk()) {
-                    self.gather(child, depth, members)?;
-                }
+    /// `{ statement ; statement ... }`
+    fn body(&mut self, scope: Scope, depth: usize) -> Result<()> {
+        self.expect(Mark(b'{'), "`{`")?;
+        let mut stray_comma = None::<Tokens>;
+        while !self.tokens.eat(Mark(b'}')) {
+            if self.tokens.token == Token::End {
+                return Err(self.tokens.unexpected("`}`"));
             }
-            "node_id" | "subgraph" => members.extend(self.end(node, depth)?.iter().filter(|_| depth > 0)),
-            "edge_stmt" if self.touches_comma(node) => {
-                return Err(self.error(node, "put several ends of an edge in braces, as in `a -> {b c}`"));
+            let is_edge = self.statement(scope, depth)?;
+            // Graphviz allows no comma here. Away from edges it can mean only one thing, as in `{a, b,}`.
+            let comma = (self.tokens.token == Mark(b',')).then_some(self.tokens);
+            if is_edge && let Some(comma) = stray_comma.or(comma) {
+                return Err(comma.error("put several ends of an edge in braces, as in `a -> {b c}`"));
             }
-            "edge_stmt" => {
-                let mut tails = Vec::new();
-                for child in node.named_children(&mut node.walk()) {
-                    match child.kind() {
-                        "edgeop" if self.source(child) == "--" => {
-                            return Err(self.error(child, "moves have a direction; write `->` for `--`"));
-                        }
-                        "subgraph" if child.start_byte() < self.piece.body.start => {
-                            tails = take(&mut self.found.tails);
-                        }
-                        "subgraph" if child.start_byte() >= self.piece.body.end => {
-                            self.found.tails = take(&mut tails);
-                        }
-                        "node_id" | "subgraph" => {
-                            let heads = self.end(child, depth)?;
-                            self.found.graph.join(&tails, &heads)?;
-                            members.extend(heads.iter().filter(|_| depth > 0));
-                            tails = heads;
-                        }
-                        _ => {}
-                    }
-                }
-            }
-            _ => {}
+            self.tokens.eat(Mark(b','));
+            stray_comma = comma.filter(|_| self.tokens.token != Mark(b';'));
+            self.tokens.eat(Mark(b';'));
         }
         Ok(())
     }
 
-    /// The vertices that one end of an edge stands for: one, or those of a subgraph.
-    fn end(&mut self, node: Node, depth: usize) -> Result<Vec<NodeIndex>> {
-        let id = node.named_children(&mut node.walk()).find(|child| child.kind() == "id");
-        let name = id.map(|id| self.name(id));
-        let Some(block) = node.child_by_field_name("block") else {
-            return Ok(vec![self.found.graph.vertex(&name.unwrap_or_default())?]);
-        };
-        if depth == MAX_NESTING {
-            return Err(self.error(node, &format!("subgraphs may nest at most {MAX_NESTING} deep")));
+    /// `node [...]`, `name = name`, or `end -> end ... [...]`. Says whether it had an arrow.
+    fn statement(&mut self, scope: Scope, depth: usize) -> Result<bool> {
+        if [Token::Graph, Token::Node, Token::Edge].into_iter().any(|keyword| self.tokens.eat(keyword)) {
+            if self.optional_name()?.is_some() {
+                self.expect(Mark(b'='), "`=`")?;
+            }
+            if self.tokens.token != Mark(b'[') {
+                return Err(self.tokens.unexpected("`[`"));
+            }
+            return self.attributes().map(|()| false);
         }
-        let mut members =
-            name.as_ref().and_then(|name| self.found.subgraphs.remove(name)).unwrap_or_default();
-        self.gather(block, depth + 1, &mut members)?;
-        let vertices = members.iter().copied().collect();
-        self.found.subgraphs.extend(name.map(|name| (name, members)));
-        Ok(vertices)
+        let mut name = self.optional_name()?;
+        if name.is_some() && self.tokens.eat(Mark(b'=')) {
+            return self.name().map(|_| false);
+        }
+        let first = self.ends.len();
+        loop {
+            let end = match name {
+                Some(name) => self.list(name)?,
+                None => self.subgraph(scope, depth)?,
+            };
+            self.ends.push(end);
+            if !self.tokens.eat(Token::Arrow) {
+                break;
+            }
+            name = self.optional_name()?;
+        }
+        self.attributes()?;
+        // As in Graphviz, a subgraph stands for the members that it has when the whole statement is read.
+        for head in first + 1..self.ends.len() {
+            self.join(head - 1, head)?;
+        }
+        Ok(self.ends.drain(first..).len() > 1)
     }
 
-    /// The text of an ID: `a`, `"a"` and `<a>` are one name, and `+` joins quoted strings.
-    fn name(&self, id: Node) -> String {
-        let mut name = String::new();
-        for part in id.named_children(&mut id.walk()) {
-            let text = self.source(part);
-            match part.kind() {
-                "identifier" | "number_literal" => name.push_str(text),
-                "html_string" => name.push_str(&text[1..text.len() - 1]),
-                "string_literal" => unescape(&text[1..text.len() - 1], &mut name),
-                _ => {}
+    /// `name : port : side, name ...`, of which the first name is read already.
+    fn list(&mut self, mut name: Cow<'a, str>) -> Result<End> {
+        let start = self.mentions.len();
+        loop {
+            self.mentions.push(self.graph.vertex(&name)?);
+            for _ in 0..2 {
+                if self.tokens.eat(Mark(b':')) {
+                    self.name()?;
+                }
+            }
+            if self.tokens.token != Mark(b',') || !self.tokens.following().is_name() {
+                return Ok(End::Mentions(start..self.mentions.len()));
+            }
+            self.tokens.advance();
+            name = self.name()?;
+        }
+    }
+
+    /// `subgraph name { ... }`, with or without the name, or only the braces.
+    fn subgraph(&mut self, parent: Scope, depth: usize) -> Result<End> {
+        if !matches!(self.tokens.token, Token::Subgraph | Mark(b'{')) {
+            return Err(self.tokens.unexpected("a vertex"));
+        }
+        if depth == MAX_NESTING {
+            return Err(self.tokens.error(&format!("subgraphs may nest at most {MAX_NESTING} deep")));
+        }
+        self.tokens.eat(Token::Subgraph);
+        let start = self.mentions.len();
+        let Some(name) = self.optional_name()? else {
+            self.anonymous += 1;
+            self.body(Scope::Anonymous(self.anonymous), depth + 1)?;
+            return Ok(End::Mentions(start..self.mentions.len()));
+        };
+        let entry = self.subgraphs.entry((parent, name));
+        let index = entry.index();
+        entry.or_default();
+        self.body(Scope::Named(index), depth + 1)?;
+        if start < self.mentions.len() {
+            self.subgraphs[index].unmerged.push(start..self.mentions.len());
+        }
+        Ok(End::Subgraph(index))
+    }
+
+    /// `[name = name, ...] [...]`, if there are any.
+    fn attributes(&mut self) -> Result<()> {
+        while self.tokens.eat(Mark(b'[')) {
+            while !self.tokens.eat(Mark(b']')) {
+                if !self.tokens.eat(Mark(b',')) {
+                    self.optional_name()?.ok_or_else(|| self.tokens.unexpected("`]`"))?;
+                    self.expect(Mark(b'='), "`=`")?;
+                    self.name()?;
+                    self.tokens.eat(Mark(b';'));
+                }
             }
         }
-        name
+        Ok(())
     }
-}
 
-fn unescape(quoted: &str, name: &mut String) {
-    let mut chars = quoted.chars().peekable();
-    while let Some(c) = chars.next() {
-        match chars.next_if(|&next| c == '\\' && matches!(next, '"' | '\\' | '\n')) {
-            Some('\n') => {}
-            escaped => name.push(escaped.unwrap_or(c)),
+    fn name(&mut self) -> Result<Cow<'a, str>> {
+        self.optional_name()?.ok_or_else(|| self.tokens.unexpected("a name"))
+    }
+
+    /// A bare name, or strings joined by `+`.
+    fn optional_name(&mut self) -> Result<Option<Cow<'a, str>>> {
+        let first = self.tokens;
+        if !first.is_name() {
+            return Ok(None);
+        }
+        let mut name = first.name();
+        self.tokens.advance();
+        while first.token == Token::Quoted && self.tokens.eat(Mark(b'+')) {
+            let part = self.tokens;
+            self.expect(Token::Quoted, "a quoted string")?;
+            name.to_mut().push_str(&part.name());
+        }
+        if let (None, Some(glued)) = (&self.remark, first.glued_to(&self.tokens)) {
+            let line = first.line();
+            self.remark =
+                Some(format!("Line {line}: as in Graphviz, {glued} is two names; quote it if it is one."));
+        }
+        Ok(Some(name))
+    }
+
+    /// Adds an edge from each vertex of one of `ends` to each of another.
+    fn join(&mut self, tail: usize, head: usize) -> Result<()> {
+        if let [End::Mentions(from), End::Mentions(to)] = [&self.ends[tail], &self.ends[head]]
+            && (from.len(), to.len()) == (1, 1)
+        {
+            return self.graph.join(&self.mentions[from.clone()], &self.mentions[to.clone()]);
+        }
+        // Listing one end costs no more than the edges do, provided that there are some.
+        if self.is_empty(tail) || self.is_empty(head) {
+            return Ok(());
+        }
+        let (tails, heads) = (self.vertices(tail), self.vertices(head));
+        self.graph.join(&tails, &heads)
+    }
+
+    fn is_empty(&self, end: usize) -> bool {
+        match &self.ends[end] {
+            End::Mentions(range) => range.is_empty(),
+            &End::Subgraph(at) => {
+                self.subgraphs[at].members.is_empty() && self.subgraphs[at].unmerged.is_empty()
+            }
         }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use itertools::Itertools;
-
-    use super::*;
-
-    #[test]
-    fn where_a_file_is_cut_changes_neither_its_graph_nor_its_validity() {
-        let words = [
-            "a",
-            "b",
-            "c",
-            "é",
-            "-1",
-            "12",
-            "1a",
-            "1.5",
-            "Node",
-            r#""q\"""#,
-            "+",
-            "->7;",
-            "-> a -> b",
-            "\"d;->\"",
-            "a:n",
-            "{a b}",
-            "{}",
-            "subgraph s {c -> d;}",
-            "subgraph s {}",
-            "a -> b",
-            "-> c",
-            "-> e",
-            "->",
-            ";",
-            "\n",
-            "[k=v; l=w]",
-            "k=v",
-            "node [k=v]",
-            ",",
-            "/* -> */",
-        ];
-        let (mut random, mut valid) = (fastrand::Rng::with_seed(6), 0);
-        for _ in 0..6000 {
-            let body = (0..random.usize(1..10)).map(|_| words[random.usize(..words.len())]).join(" ");
-            let file = format!("digraph {{ {body} }}");
-            let [whole, cut] = [usize::MAX, random.usize(1..16)]
-                .map(|size| parse_in_pieces(&file, size).ok().map(|graph| format!("{graph:?}")));
-            assert_eq!(whole, cut, "{file}");
-            valid += usize::from(whole.is_some());
+    fn vertices(&mut self, end: usize) -> Vec<NodeIndex> {
+        match &self.ends[end] {
+            End::Mentions(range) => self.mentions[range.clone()].iter().copied().unique().collect(),
+            &End::Subgraph(at) => {
+                let Subgraph { members, unmerged } = &mut self.subgraphs[at];
+                members.extend(unmerged.drain(..).flat_map(|range| &self.mentions[range]));
+                members.iter().copied().collect()
+            }
         }
-        assert!((1000..5000).contains(&valid), "{valid}");
     }
 }

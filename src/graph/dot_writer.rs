@@ -1,5 +1,6 @@
 //! A solved graph as DOT, with its kernel marked.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::game::Outcome;
@@ -11,9 +12,7 @@ impl Kernel<'_> {
     pub fn write_dot(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "digraph game {{")?;
         for vertex in self.vertices() {
-            let name = escape(vertex.name);
-            // Graphviz reads HTML entities in labels, though not in names.
-            write!(out, "  \"{name}\" [label=\"{}", name.replace('&', "&amp;"))?;
+            write!(out, "  \"{}\" [label=\"{}", escape(vertex.name), label(vertex.name))?;
             if let Some(grundy) = vertex.grundy {
                 write!(out, "\\ng = {grundy}")?;
             }
@@ -29,6 +28,25 @@ impl Kernel<'_> {
     }
 }
 
-fn escape(name: &str) -> String {
-    name.replace('\\', r"\\").replace('"', "\\\"")
+/// The inside of a quoted string that Graphviz reads as this very name.
+fn escape(name: &str) -> Cow<'_, str> {
+    if !name.contains(['"', '\\']) {
+        return name.into();
+    }
+    let (mut chars, mut escaped) = (name.chars().peekable(), String::new());
+    while let Some(c) = chars.next() {
+        match (c, chars.peek()) {
+            ('"', _) => escaped.push_str("\\\""),
+            ('\\', Some('\\')) => escaped.extend([c].into_iter().chain(chars.next())),
+            // No quoted string can hold an odd backslash here, but one in angle brackets can be joined on.
+            ('\\', None | Some('"' | '\n')) => escaped.push_str(r#"" + <\> + ""#),
+            _ => escaped.push(c),
+        }
+    }
+    escaped.into()
+}
+
+/// In a label, unlike a name, Graphviz reads backslashes and HTML entities.
+fn label(name: &str) -> String {
+    name.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
 }

@@ -36,6 +36,6 @@ fn plain_spelling(name: &str) -> Cow<'_, str> {
     match name.parse::<f64>() {
         // Only whole numbers, since 1.1 and 1.10 may well be two sections.
         Ok(number) if number.fract() == 0.0 && number.abs() < 1e15 => number.to_string().into(),
-        _ => name.nfkc().flat_map(char::to_lowercase).collect(),
+        _ => name.trim().nfkc().flat_map(char::to_lowercase).collect(),
     }
 }

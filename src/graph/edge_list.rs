@@ -8,8 +8,7 @@ use winnow::error::EmptyError;
 use winnow::token::take_till;
 
 use crate::error::{Error, Result};
-use crate::graph::Graph;
-use crate::graph::file::Loaded;
+use crate::graph::named::{Graph, Loaded};
 
 /// How many of the first lines decide the separator, and may hold the header.
 const SAMPLE_LINES: usize = 100;
@@ -39,8 +38,9 @@ const COLUMN_NAMES: [(&str, &str); 14] = [
 ];
 
 /// Whether the first row names the columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Header {
+    #[default]
     Detect,
     Present,
     Absent,
@@ -73,7 +73,7 @@ struct Columns {
     width: usize,
 }
 
-pub(super) fn is_comment(line: &str) -> bool {
+fn is_comment(line: &str) -> bool {
     let opens = |marks: &[&str]| marks.iter().any(|mark| line.trim_start().starts_with(mark));
     // A spreadsheet's faulty cell must show in the results, and not hide its edge.
     opens(&["#", "//", "% ", "%%", "```"])
@@ -107,7 +107,10 @@ pub(super) fn parse(text: &str, header: Header) -> Result<Loaded> {
     if header == Header::Detect {
         check_header_guess(&graph, &sample, separator, header_line)?;
     }
-    Ok(Loaded { graph, header_line })
+    let guessed = header_line.filter(|_| header == Header::Detect);
+    let remark =
+        guessed.map(|line| format!("Line {line} is taken as a header; --no-header makes it an edge."));
+    Ok(Loaded { graph, remark })
 }
 
 /// Refuses a header whose names are vertices too, and an edge that looks like a header and touches no other.

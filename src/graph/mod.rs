@@ -1,7 +1,7 @@
 //! Kernels and Grundy values of acyclic graphs.
 
-mod dot_pieces;
 mod dot_reader;
+mod dot_tokens;
 mod dot_writer;
 mod doubts;
 mod edge_list;
@@ -11,5 +11,6 @@ mod kernel;
 mod named;
 
 pub(crate) use edge_list::Header;
+pub(crate) use file::Hints;
 pub use kernel::{Kernel, Vertex};
 pub use named::Graph;

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, Result};
 
@@ -24,8 +25,14 @@ const MAX_EDGES: usize = 50_000_000;
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
     /// The name of each vertex of `moves`, at its index.
-    names: IndexSet<Box<str>>,
+    names: IndexSet<Box<str>, FxBuildHasher>,
     pub(super) moves: DiGraph<(), ()>,
+}
+
+/// A graph from a file, and what its reader took for granted that the user should know.
+pub(crate) struct Loaded {
+    pub graph: Graph,
+    pub remark: Option<String>,
 }
 
 impl Graph {

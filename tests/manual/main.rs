@@ -3,6 +3,7 @@
 
 mod manners;
 mod pages;
+mod signals;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_spicy-nim");
 

@@ -89,7 +89,7 @@ fn the_progress_bar_has_no_colour() {
 }
 
 #[test]
-fn a_closed_pipe_ends_every_command_with_one_line_that_names_it() {
+fn a_closed_pipe_ends_every_command_in_silence() {
     for format in ["text", "csv", "jsonl"] {
         let dir = tempfile::tempdir().unwrap();
         for line in USES.iter().filter(|&&line| format == "text" || line != "play") {
@@ -100,10 +100,44 @@ fn a_closed_pipe_ends_every_command_with_one_line_that_names_it() {
             let output = output.unwrap();
             let error = String::from_utf8(output.stderr).unwrap();
             assert_eq!(output.status.code(), Some(1), "{line} as {format}: {error}");
-            let complaints = error.lines().filter(|line| line.starts_with("spicy-nim:")).collect_vec();
-            assert!(matches!(complaints[..], [one] if one.contains("pipe was closed")), "{line}: {error}");
+            let is_progress = |line: &str| line.ends_with(" left");
+            assert!(error.lines().all(is_progress), "{line} as {format}: {error}");
         }
     }
+}
+
+#[test]
+fn a_terminal_never_gets_the_control_characters_of_a_name() {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("path"), "a\x1b]0;x\x07\u{9b},b\nb,c\n").unwrap();
+    std::fs::write(dir.path().join("cycle"), "a\x1b],b\nb,a\x1b]\n").unwrap();
+    for (flags, shown) in [
+        ("path", "Grundy value"),
+        ("cycle", "cycle"),
+        ("path --dot -", "control character"),
+        ("path --dot /dev/stdout", "control character"),
+        ("path --format csv", "control character"),
+        ("path --format jsonl", "control character"),
+    ] {
+        let sent = on_terminal(&format!("kernel {flags}"), dir.path(), true);
+        assert!(sent.contains(shown) && !sent.contains(['\x1b', '\x07', '\u{9b}']), "{flags}: {sent:?}");
+    }
+}
+
+#[test]
+fn a_tilde_that_the_shell_left_is_the_home_directory() {
+    let [dir, home] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for line in [
+        "generate --max-total 8 --table=~/t",
+        "compact --to=~/small",
+        "kernel --position 1/2 --dot=~/game.dot",
+        "kernel ~/game.dot",
+    ] {
+        let mut program = command(PROGRAM, dir.path());
+        program.args(line.split(' ')).env("HOME", home.path()).env("SPICY_NIM_TABLE", "~/t");
+        assert!(program.output().unwrap().status.success(), "{line}");
+    }
+    assert_eq!([&dir, &home].map(|dir| dir.path().read_dir().unwrap().count()), [0, 3]);
 }
 
 #[test]

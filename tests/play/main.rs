@@ -1,7 +1,8 @@
 //! The commands `kernel`, `explain` and `play`, and the library's graphs.
 
+mod dot;
+mod edge_lists;
 mod explain;
-mod graph_files;
 mod kernel;
 mod play;
 mod tables;
@@ -49,6 +50,15 @@ fn run(line: &str, input: impl Into<Vec<u8>>) -> Run {
 
 fn records(jsonl: &str) -> Vec<serde_json::Value> {
     jsonl.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Each vertex with its Grundy value, in the order of their names.
+#[track_caller]
+fn values(flags: &str, file: impl Into<Vec<u8>>) -> String {
+    let all = records(&run(&format!("kernel - --format jsonl{flags}"), file).done());
+    let pairs =
+        all.iter().map(|record| format!("{}={}", record["vertex"].as_str().unwrap(), record["grundy"]));
+    pairs.sorted().join(" ")
 }
 
 /// Where lines break does not matter.

@@ -1,17 +1,8 @@
-//! Edge lists and DOT, as people write them.
+//! Edge lists, as people and programs write them.
 
 use itertools::Itertools;
 
-use crate::{assert_has, records, run};
-
-/// Each vertex with its Grundy value, in the order of their names.
-#[track_caller]
-fn values(flags: &str, file: impl Into<Vec<u8>>) -> String {
-    let all = records(&run(&format!("kernel - --format jsonl{flags}"), file).done());
-    let pairs =
-        all.iter().map(|record| format!("{}={}", record["vertex"].as_str().unwrap(), record["grundy"]));
-    pairs.sorted().join(" ")
-}
+use crate::{assert_has, run, values};
 
 #[test]
 fn every_spelling_of_an_edge_list_gives_one_graph() {
@@ -66,40 +57,6 @@ fn a_doubtful_edge_list_is_refused_with_its_line() {
         assert_has(&run("kernel -", file).failed(2), message);
     }
     assert_has(&run("kernel -", b"caf\xe9 b\n".as_slice()).failed(2), "UTF-8");
-}
-
-#[test]
-fn every_spelling_of_a_dot_graph_gives_one_graph() {
-    for file in [
-        "digraph { a -> b -> c; a -> c }",
-        "// a comment\nstrict DiGraph \"g\" {\n  a -> {b, c}\n  b -> c\n}\n",
-        "/* x -> y */ digraph { {a b} -> c; a:n -> \"b\":port:s # z -> a\n }",
-        "digraph { rankdir=LR; node [color=\"#ff0000\", URL=\"//x\"]; a -> subgraph s { b -> c } }",
-        "digraph { subgraph s { a } subgraph s { b } -> c; <a> -> \"\" + \"b\" [label=<<b>\"é</b>>] }",
-        "digraph { a -> b [label=\"long \\\nline\\\\\"]; a -> \"\\\nc\"; b -> c; b, c [shape=box] }",
-    ] {
-        assert_eq!(values("", file), "a=2 b=1 c=0", "{file:?}");
-    }
-}
-
-#[test]
-fn faulty_dot_is_refused_with_its_line() {
-    let deep = format!("digraph {{ {} a {} }}", "{".repeat(50_000), "}".repeat(50_000));
-    let long = format!("digraph {{\n{}c -> ;\n}}", "a -> b\n".repeat(5000));
-    for (file, message) in [
-        ("graph { a -- b }", "line 1: moves have a direction"),
-        ("digraph {\n a -- b }", "line 2: moves have a direction"),
-        ("digraph {\n a -> b\n c -> ;\n}", "line 3: this is not valid DOT"),
-        ("digraph { a -> b", "`}` is missing"),
-        ("digraph { a -> \"b }", "not valid DOT"),
-        ("digraph { a -> b } /* c", "not valid DOT"),
-        ("digraph { a -> b, c }", "in braces"),
-        ("digraph { a, b -> c }", "in braces"),
-        (&deep, "at most 100 deep"),
-        (&long, "line 5002: this is not valid DOT"),
-    ] {
-        assert_has(&run("kernel -", file).failed(2), message);
-    }
 }
 
 #[test]
