@@ -1,10 +1,11 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import SupportsIndex, final
+from typing import Any, SupportsIndex, TypedDict, final, overload, type_check_only
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Unpack
 
 __all__ = [
     "VERSION",
@@ -12,10 +13,13 @@ __all__ = [
     "Oracle",
     "OutOfReachError",
     "Position",
+    "Scan",
     "Table",
     "Verdict",
     "generate",
     "run",
+    "solve_graph",
+    "solve_graph_file",
 ]
 
 VERSION: str
@@ -54,6 +58,17 @@ class Verdict:
     def counterexamples(self) -> list[Position]: ...
     def __bool__(self) -> bool: ...
 
+@type_check_only
+class _Choices(TypedDict, total=False):
+    min_total: int
+    where: str | None
+    hot: bool
+    reduced: bool
+    bland_rows: int | None
+    spicy_rows: int | None
+    longest_bland: int | None
+    longest_spicy: int | None
+
 @final
 class Table:
     def __new__(cls, path: str | PathLike[str]) -> Table: ...
@@ -68,25 +83,45 @@ class Table:
     def is_null(self, position: Position | str) -> bool: ...
     def are_null(self, positions: Iterable[Position | str]) -> NDArray[np.bool_]: ...
     def census(self, *, by_sides: bool = False) -> list[dict[str, int]]: ...
+    def scan(self, max_total: int | None = None, **choices: Unpack[_Choices]) -> Scan: ...
+    @overload
     def null_positions(
-        self,
-        max_total: int | None = None,
-        *,
-        where: str | None = None,
-        hot: bool = False,
-        reduced: bool = False,
+        self, max_total: int | None = None, *, show: None = None, **choices: Unpack[_Choices]
     ) -> Iterator[Position]: ...
+    @overload
+    def null_positions(
+        self, max_total: int | None = None, *, show: Mapping[str, str], **choices: Unpack[_Choices]
+    ) -> Iterator[dict[str, Any]]: ...
     def check(
-        self,
-        claim: str,
-        max_total: int | None = None,
-        *,
-        where: str | None = None,
-        hot: bool = False,
-        reduced: bool = False,
-        limit: int = 10,
+        self, claim: str, max_total: int | None = None, *, limit: int = 10, **choices: Unpack[_Choices]
     ) -> Verdict: ...
     def __getnewargs__(self) -> tuple[Path]: ...
+
+@final
+class Scan:
+    def __new__(
+        cls,
+        max_total: int,
+        *,
+        min_total: int = 0,
+        where: str | None = None,
+        hot: bool = False,
+        reduced: bool = False,
+        bland_rows: int | None = None,
+        spicy_rows: int | None = None,
+        longest_bland: int | None = None,
+        longest_spicy: int | None = None,
+        misere: bool = False,
+        take: Iterable[SupportsIndex] | None = None,
+        no_repeat: bool = False,
+    ) -> Scan: ...
+    @overload
+    def positions(self, *, null: bool | None = None, show: None = None) -> Iterator[Position]: ...
+    @overload
+    def positions(self, *, null: bool | None = None, show: Mapping[str, str]) -> Iterator[dict[str, Any]]: ...
+    def count(self, *, null: bool | None = None) -> int: ...
+    def count_by(self, keys: Mapping[str, str], *, null: bool | None = None) -> list[dict[str, int]]: ...
+    def check(self, claim: str, *, limit: int = 10) -> Verdict: ...
 
 @final
 class Oracle:
@@ -114,3 +149,7 @@ def generate(
     memory: int | None = None,
 ) -> Table: ...
 def run(args: Sequence[str]) -> int: ...
+def solve_graph(
+    names: Sequence[str], moves: Sequence[Sequence[int]], misere: bool
+) -> list[tuple[str, bool, int | None]]: ...
+def solve_graph_file(path: str | PathLike[str], misere: bool) -> list[tuple[str, bool, int | None]]: ...

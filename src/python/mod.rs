@@ -2,6 +2,8 @@
 
 mod calls;
 mod errors;
+mod found;
+mod graph;
 mod oracle;
 mod position;
 mod scan;
@@ -18,9 +20,11 @@ mod _native {
     #[pymodule_export]
     use super::{
         errors::{DamagedTableError, OutOfReachError},
+        found::PyVerdict,
+        graph::{solve_graph, solve_graph_file},
         oracle::PyOracle,
         position::PyPosition,
-        scan::PyVerdict,
+        scan::PyScan,
         table::{PyTable, generate},
     };
 

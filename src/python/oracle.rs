@@ -7,9 +7,9 @@ use numpy::PyArray1;
 use pyo3::exceptions::{PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 
-use super::calls::{Threads, all_or_failure, answer_all, items, watch};
+use super::calls::{Threads, all_or_failure, answer_all, watch};
 use super::errors::exception;
-use super::position::{PyPosition, count, position_of};
+use super::position::{PyPosition, position_of, rules_of};
 use super::table::PyTable;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Outcome, Position, Rules};
@@ -34,11 +34,7 @@ impl PyOracle {
     #[new]
     #[pyo3(signature = (table = None, *, misere = false, take = None))]
     fn new(table: Option<&PyTable>, misere: bool, take: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
-        let mut rules = if misere { Rules::default().misere() } else { Rules::default() };
-        if let Some(take) = take {
-            let amounts = items(take, "amounts")?.map(|amount| count(&amount?, "a take"));
-            rules = amounts.process_results(|amounts| rules.take(amounts))?.map_err(exception)?;
-        }
+        let rules = rules_of(misere, take)?;
         let table = table.map(|table| Arc::clone(&table.0));
         if table.as_ref().is_some_and(|table| table.check_rules(&rules).is_err()) {
             let problem = "the table is for other rules: give misere=table.misere and no take, or no table";

@@ -1,12 +1,13 @@
-//! `Position`, and reading positions and numbers from Python values.
+//! `Position`, and reading positions, rules and numbers from Python values.
 
+use itertools::Itertools;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use super::calls::items;
 use super::errors::exception;
-use crate::game::{Heat, Position};
+use crate::game::{Heat, Position, Rules};
 
 /// Bland rows, spicy rows, and the heat.
 ///
@@ -88,6 +89,14 @@ pub(super) fn position_of(value: &Bound<'_, PyAny>) -> PyResult<Position> {
         let found = value.get_type().name()?;
         Err(PyTypeError::new_err(format!("expected a Position or a text such as '(2,9;6,4)', not {found}")))
     }
+}
+
+/// Reads the keywords `misere` and `take`.
+pub(super) fn rules_of(misere: bool, take: Option<&Bound<'_, PyAny>>) -> PyResult<Rules> {
+    let rules = if misere { Rules::default().misere() } else { Rules::default() };
+    let Some(take) = take else { return Ok(rules) };
+    let amounts = items(take, "amounts")?.map(|amount| count(&amount?, "a take"));
+    amounts.process_results(|amounts| rules.take(amounts))?.map_err(exception)
 }
 
 /// Reads a number of sticks.

@@ -1,109 +1,141 @@
-//! The results of passes over a table: the iterator over null positions, and `Verdict`.
+//! `Scan`.
 
-use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyMapping};
 
 use super::calls::{Threads, watch};
 use super::errors::exception;
-use super::position::PyPosition;
-use crate::error::Error;
-use crate::game::Position;
+use super::found::{PyPositions, PyVerdict, Shown};
+use super::position::{heat, rules_of};
+use crate::error::Result;
+use crate::game::Outcome;
 use crate::interrupt::Interrupt;
-use crate::study::{Positions, Scan, Verdict};
+use crate::rank::{Bounds, Space};
+use crate::study::Scan;
+use crate::table::Table;
 
-/// The most positions fetched each time that the GIL is released.
-const FETCHED: usize = 8192;
-
-#[pyclass(module = "spicy_nim._native")]
-pub(super) struct NullPositions {
-    /// The lock is never taken: it only makes the class `Sync`.
-    positions: Mutex<Positions>,
-    interrupt: Interrupt,
-    ready: VecDeque<Position>,
-    /// Raised again at every later step, so that a scan that was cut short cannot pass for a whole one.
-    failure: Option<Error>,
-}
-
-impl NullPositions {
-    pub fn start(py: Python<'_>, scan: Scan) -> PyResult<Self> {
-        let interrupt = Interrupt::new();
-        let scan = scan.interrupt(interrupt.clone());
-        let positions = watch(py, Threads::One, &interrupt, || scan.null_positions())?.map_err(exception)?;
-        Ok(Self { positions: Mutex::new(positions), interrupt, ready: VecDeque::new(), failure: None })
-    }
-}
+/// The cold (or hot) positions of at most `max_total` sticks, to list, count or check a claim on.
+///
+/// The keywords are the flags of `spicy-nim list`. Outcomes come from a temporary table or a solver, as far as
+/// that takes only seconds. `Table.scan` gives one that reads a stored table.
+#[pyclass(name = "Scan", module = "spicy_nim", frozen)]
+pub(super) struct PyScan(Scan);
 
 #[pymethods]
-impl NullPositions {
-    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
-        this
+impl PyScan {
+    #[new]
+    #[pyo3(signature = (
+        max_total, *, min_total = 0, r#where = None, hot = false, reduced = false,
+        bland_rows = None, spicy_rows = None, longest_bland = None, longest_spicy = None,
+        misere = false, take = None, no_repeat = false
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn new(
+        max_total: u32,
+        min_total: u32,
+        r#where: Option<&str>,
+        hot: bool,
+        reduced: bool,
+        bland_rows: Option<u32>,
+        spicy_rows: Option<u32>,
+        longest_bland: Option<u32>,
+        longest_spicy: Option<u32>,
+        misere: bool,
+        take: Option<&Bound<'_, PyAny>>,
+        no_repeat: bool,
+    ) -> PyResult<Self> {
+        let rules = rules_of(misere, take)?;
+        let bland = Bounds { rows: bland_rows, longest: longest_bland };
+        let spicy = Bounds { rows: spicy_rows, longest: longest_spicy };
+        let scan = Scan::over(None, max_total).min_total(min_total);
+        let scan = scan.space(Space { bland, spicy, misere }).moves(&rules, no_repeat).heat(heat(hot));
+        let scan = if reduced { scan.reduced() } else { scan };
+        r#where.into_iter().try_fold(scan, Scan::filter).map(Self).map_err(exception)
     }
 
-    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<PyPosition>> {
-        let Self { positions, interrupt, ready, failure } = self;
-        if ready.is_empty() && failure.is_none() {
-            let positions = positions.get_mut().unwrap_or_else(PoisonError::into_inner);
-            watch(py, Threads::One, interrupt, || {
-                // Rare finds are handed over without waiting for more.
-                while ready.is_empty() || (ready.len() < FETCHED && !positions.is_drained()) {
-                    match positions.next() {
-                        Some(Ok(position)) => ready.push_back(position),
-                        end => return *failure = end.and_then(Result::err),
-                    }
-                }
-            })?;
-        }
-        match (ready.pop_front(), failure) {
-            (None, Some(error)) => Err(exception(error.clone())),
-            (next, _) => Ok(next.map(PyPosition)),
-        }
+    /// Iterates over the positions by rising total: all, or those for which `null` is as given.
+    ///
+    /// `show` maps names to expressions. With it, each item is a dict of "position" and those names.
+    #[pyo3(signature = (*, null = None, show = None))]
+    pub(super) fn positions(
+        &self,
+        py: Python<'_>,
+        null: Option<bool>,
+        show: Option<&Bound<'_, PyMapping>>,
+    ) -> PyResult<PyPositions> {
+        PyPositions::start(py, self.keeping(null), show.map(|show| Shown::new(show, "position")).transpose()?)
+    }
+
+    /// How many positions there are: in all, or for which `null` is as given.
+    #[pyo3(signature = (*, null = None))]
+    fn count(&self, py: Python<'_>, null: Option<bool>) -> PyResult<u64> {
+        self.pass(py, null, Scan::count)
+    }
+
+    /// A dict for each combination of values of the expressions in `keys`, with their names and "count".
+    #[pyo3(signature = (keys, *, null = None))]
+    fn count_by<'py>(
+        &self,
+        keys: &Bound<'py, PyMapping>,
+        null: Option<bool>,
+    ) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let (py, keys) = (keys.py(), Shown::new(keys, "count")?);
+        let record = |values: &[i64], count: u64| {
+            let record = PyDict::new(py);
+            keys.fill(&record, values)?;
+            record.set_item("count", count)?;
+            Ok(record)
+        };
+        let counts = self.pass(py, null, |scan| scan.count_by(keys.expressions.clone()))?;
+        counts.iter().map(|(values, count)| record(values, *count)).collect()
+    }
+
+    /// Tests a claim such as "!null || sum(bland) >= sum(spicy)", and keeps up to `limit` counterexamples.
+    #[pyo3(signature = (claim, *, limit = 10))]
+    pub(super) fn check(&self, py: Python<'_>, claim: &str, limit: usize) -> PyResult<PyVerdict> {
+        self.pass(py, None, |scan| scan.check(claim, limit)).map(PyVerdict)
     }
 }
 
-/// What Table.check found. It is true if the claim held on every position.
-#[pyclass(name = "Verdict", module = "spicy_nim", frozen)]
-pub(super) struct PyVerdict(Verdict);
+impl PyScan {
+    /// A scan of a table, in which what `choices` leave out is the table's own.
+    pub(super) fn of_table(
+        py: Python<'_>,
+        table: &Arc<Table>,
+        max_total: Option<u32>,
+        choices: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let Space { bland, spicy, misere } = table.space();
+        let keywords = choices.map_or_else(|| Ok(PyDict::new(py)), |choices| choices.copy())?;
+        let bounds = [bland.rows, spicy.rows, bland.longest, spicy.longest];
+        for (name, bound) in
+            ["bland_rows", "spicy_rows", "longest_bland", "longest_spicy"].into_iter().zip(bounds)
+        {
+            if keywords.get_item(name)?.is_none_or(|given| given.is_none()) {
+                keywords.set_item(name, bound)?;
+            }
+        }
+        if !keywords.contains("misere")? {
+            keywords.set_item("misere", misere)?;
+        }
+        let scan = py.get_type::<Self>().call((max_total.unwrap_or(table.max_total()),), Some(&keywords))?;
+        Ok(Self(scan.cast::<Self>()?.get().0.clone().reading(Arc::clone(table))))
+    }
 
-impl PyVerdict {
-    pub fn of(py: Python<'_>, scan: Scan, claim: &str, limit: usize) -> PyResult<Self> {
+    fn keeping(&self, null: Option<bool>) -> Scan {
+        null.map(Outcome::null_if).into_iter().fold(self.0.clone(), Scan::outcome)
+    }
+
+    fn pass<T: Send>(
+        &self,
+        py: Python<'_>,
+        null: Option<bool>,
+        run: impl FnOnce(&Scan) -> Result<T> + Send,
+    ) -> PyResult<T> {
         let interrupt = Interrupt::new();
-        let scan = scan.interrupt(interrupt.clone());
-        watch(py, Threads::One, &interrupt, || scan.check(claim, limit))?.map(Self).map_err(exception)
-    }
-}
-
-#[pymethods]
-impl PyVerdict {
-    /// How many positions the claim was tested on.
-    #[getter]
-    fn checked(&self) -> u64 {
-        self.0.checked
-    }
-
-    /// On how many it is false.
-    #[getter]
-    fn failures(&self) -> u64 {
-        self.0.failures
-    }
-
-    /// The first of those, smallest total first.
-    #[getter]
-    fn counterexamples(&self) -> Vec<PyPosition> {
-        self.0.counterexamples.iter().cloned().map(PyPosition).collect()
-    }
-
-    fn __bool__(&self) -> bool {
-        self.0.failures == 0
-    }
-
-    fn __repr__(&self) -> String {
-        let Verdict { checked, failures, counterexamples } = &self.0;
-        let first = counterexamples.first().map(|first| format!(", first {first}")).unwrap_or_default();
-        match failures {
-            0 => format!("<Verdict: holds on all {checked} positions>"),
-            _ => format!("<Verdict: fails on {failures} of {checked} positions{first}>"),
-        }
+        let scan = self.keeping(null).interrupt(interrupt.clone());
+        watch(py, Threads::One, &interrupt, || run(&scan))?.map_err(exception)
     }
 }

@@ -7,18 +7,18 @@ use itertools::Itertools;
 use numpy::PyArray1;
 use pyo3::exceptions::PyFileNotFoundError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::{IntoPyDict, PyDict, PyMapping};
 
 use super::calls::{Threads, all_or_failure, answer_all, watch};
 use super::errors::exception;
-use super::position::{heat, position_of};
-use super::scan::{NullPositions, PyVerdict};
+use super::found::{PyPositions, PyVerdict};
+use super::position::position_of;
+use super::scan::PyScan;
 use crate::error::{Error, Result};
 use crate::game::Outcome;
 use crate::generate::{GenerateOptions, stored_space};
 use crate::interrupt::Interrupt;
 use crate::rank::{Bounds, Space};
-use crate::study::Scan;
 use crate::table::{Census, SidesCensus, Table};
 
 /// Creates, resumes, extends or repairs the table in a directory, and opens it.
@@ -138,38 +138,40 @@ impl PyTable {
         }
     }
 
-    /// Iterates over its cold (or hot) null positions by rising total, up to `max_total` if that is given.
-    ///
-    /// `where` is an expression such as "len(bland) == 2". `reduced` leaves out the positions that have a row
-    /// length on both sides.
-    #[pyo3(signature = (max_total = None, *, r#where = None, hot = false, reduced = false))]
+    /// A `Scan` that reads this table. The total and the keywords that are left out are the table's own.
+    #[pyo3(signature = (max_total = None, **choices))]
+    fn scan(
+        &self,
+        py: Python<'_>,
+        max_total: Option<u32>,
+        choices: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<PyScan> {
+        PyScan::of_table(py, &self.0, max_total, choices)
+    }
+
+    /// Iterates over its null positions by rising total: `scan(max_total, ...).positions(null=True, show=show)`.
+    #[pyo3(signature = (max_total = None, *, show = None, **choices))]
     fn null_positions(
         &self,
         py: Python<'_>,
         max_total: Option<u32>,
-        r#where: Option<&str>,
-        hot: bool,
-        reduced: bool,
-    ) -> PyResult<NullPositions> {
-        NullPositions::start(py, self.scan(max_total, r#where, hot, reduced)?)
+        show: Option<&Bound<'_, PyMapping>>,
+        choices: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<PyPositions> {
+        self.scan(py, max_total, choices)?.positions(py, Some(true), show)
     }
 
-    /// Tests a claim such as "!null || sum(bland) >= sum(spicy)" on each of its cold (or hot) positions.
-    ///
-    /// The other arguments choose positions as for `null_positions`. At most `limit` counterexamples are kept.
-    #[pyo3(signature = (claim, max_total = None, *, r#where = None, hot = false, reduced = false, limit = 10))]
-    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    /// Tests a claim on each of its positions: `scan(max_total, ...).check(claim, limit=limit)`.
+    #[pyo3(signature = (claim, max_total = None, *, limit = 10, **choices))]
     fn check(
         &self,
         py: Python<'_>,
         claim: &str,
         max_total: Option<u32>,
-        r#where: Option<&str>,
-        hot: bool,
-        reduced: bool,
         limit: usize,
+        choices: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<PyVerdict> {
-        PyVerdict::of(py, self.scan(max_total, r#where, hot, reduced)?, claim, limit)
+        self.scan(py, max_total, choices)?.check(py, claim, limit)
     }
 
     fn __repr__(&self) -> String {
@@ -188,12 +190,5 @@ impl PyTable {
             Error::out_of_reach(held).advise("an Oracle reaches further")
         };
         Ok(outcome?.ok_or_else(not_held)? == Outcome::Null)
-    }
-
-    fn scan(&self, max_total: Option<u32>, filter: Option<&str>, hot: bool, reduced: bool) -> PyResult<Scan> {
-        let scan = Scan::new(Arc::clone(&self.0), max_total.unwrap_or(self.0.max_total()));
-        let scan = scan.space(self.0.space()).heat(heat(hot));
-        let scan = if reduced { scan.reduced() } else { scan };
-        filter.into_iter().try_fold(scan, Scan::filter).map_err(exception)
     }
 }

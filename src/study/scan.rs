@@ -105,8 +105,8 @@ impl Scan {
         self.table.as_ref().expect("a scan that needs a table has one once it is under way")
     }
 
-    pub(crate) fn reading(self, table: Table) -> Self {
-        Self { table: Some(Arc::new(table)), ..self }
+    pub(crate) fn reading(self, table: impl Into<Arc<Table>>) -> Self {
+        Self { table: Some(table.into()), ..self }
     }
 
     /// Whether a pass with these outputs reads its outcomes from a table.

@@ -28,7 +28,10 @@ pub(crate) fn draw_family(
     look: &Look,
 ) -> Result<Vec<u8>> {
     check_drawable(family)?;
-    let title = format!("The row F that makes {family} null");
+    let title = match plotted {
+        Some(_) => format!("The null positions {family}"),
+        None => format!("The row F that makes {family} null"),
+    };
     look.render(Marks { family, batches, plotted, title })
 }
 
