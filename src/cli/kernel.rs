@@ -14,7 +14,7 @@ use crate::cli::save::save;
 use crate::cli::status::{Status, note};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
-use crate::graph::{Graph, Header, Hints, Kernel};
+use crate::graph::{Extras, Graph, Header, Hints, Kernel};
 
 /// Longer names stick out of their column, and do not widen every line.
 const WIDEST_COLUMN: usize = 40;
@@ -48,6 +48,12 @@ pub struct KernelArgs {
     /// The edge list's first row is an edge
     #[arg(long)]
     no_header: bool,
+    /// The cells after FROM and TO are weights or other data [default: detected]
+    #[arg(long, conflicts_with_all = ["adjacency", "position", "game"])]
+    weighted: bool,
+    /// Each line is a vertex, then all the vertices that it has a move to
+    #[arg(long, conflicts_with_all = ["position", "game"])]
+    adjacency: bool,
     /// The file's text encoding, such as latin1, if it is not UTF-8 and has no byte-order mark
     #[arg(long, value_name = "NAME", value_parser = encoding, conflicts_with_all = ["position", "game"])]
     encoding: Option<&'static Encoding>,
@@ -96,7 +102,12 @@ impl KernelArgs {
             (_, true) => Header::Absent,
             _ => Header::Detect,
         };
-        let hints = Hints { encoding: self.encoding, header };
+        let extras = match (self.weighted, self.adjacency) {
+            (true, _) => Extras::Data,
+            (_, true) => Extras::Moves,
+            _ => Extras::Detect,
+        };
+        let hints = Hints { encoding: self.encoding, header, extras };
         let loaded =
             if is_standard(path) { Graph::load(io::stdin(), hints) } else { Graph::load_file(path, hints) }?;
         loaded.remark.into_iter().for_each(note);
@@ -131,6 +142,9 @@ fn is_standard(path: &Path) -> bool {
 fn note_doubts(graph: &Graph) {
     if let Some([one, other]) = graph.lookalikes() {
         note(format_args!("{one:?} and {other:?} are spelled differently, so they are two vertices."));
+    }
+    if let Some(name) = graph.missing_value() {
+        note(format_args!("{name:?} is taken as a vertex; leave TO empty where there is no move."));
     }
     let mut lone = graph.lone_vertices();
     match (lone.next(), lone.count()) {

@@ -1,5 +1,6 @@
 //! Files of positions: one a line, or a CSV with a `position` column.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
@@ -10,6 +11,8 @@ use crate::game::Position;
 use crate::game::notation::LONGEST_TEXT;
 
 const LONGEST_LINE: usize = 10 * LONGEST_TEXT;
+/// How many lines of a title may stand above a header.
+const TITLE_LINES: usize = 20;
 
 /// The text of one position, or why its line holds none.
 pub(crate) struct Entry {
@@ -30,12 +33,22 @@ pub(crate) struct PositionFile<R> {
     bytes: Vec<u8>,
     line: u64,
     columns: Option<Columns>,
+    /// The first entries, kept back while a header may yet show them to be a title.
+    held: VecDeque<io::Result<Entry>>,
+    may_be_in_title: bool,
 }
 
 impl<R: Read> PositionFile<R> {
     pub fn new(input: R) -> Self {
         let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
-        Self { input: BufReader::with_capacity(1 << 16, decoded), bytes: Vec::new(), line: 0, columns: None }
+        Self {
+            input: BufReader::with_capacity(1 << 16, decoded),
+            bytes: Vec::new(),
+            line: 0,
+            columns: None,
+            held: VecDeque::new(),
+            may_be_in_title: true,
+        }
     }
 
     /// Appends a line, without its end, to `bytes`. Gives false at the end of the file.
@@ -71,14 +84,14 @@ impl<R: Read> PositionFile<R> {
             if let Some(cells) = split(&mut columns.reader, &self.bytes) {
                 break cells;
             }
-            self.bytes.push(b'\n');
-            // Only another quote can close the cell.
+            // Each line is tried alone, as the rest of a quoted cell, so that a long record is split only twice.
             loop {
+                self.bytes.push(b'\n');
                 let start = self.bytes.len();
                 if !self.read_line()? {
                     return Ok(Err(Error::input("a quote is opened here and never closed")));
                 }
-                if self.bytes[start..].contains(&b'"') {
+                if split(&mut columns.reader, &[b"\"", &self.bytes[start..]].concat()).is_some() {
                     break;
                 }
             }
@@ -102,10 +115,14 @@ impl<R: Read> PositionFile<R> {
             let text = String::from_utf8_lossy(&self.bytes);
             // A lone `;` is the empty position, unless it splits two empty cells.
             let blank = text.chars().all(is_padding) && (self.columns.is_some() || text.trim() != ";");
-            if blank || text.starts_with("sep=") || is_comment(&text, self.columns.as_mut()) {
+            let is_markup = text.starts_with("sep=") || text.starts_with("```");
+            if blank || is_markup || is_comment(&text, self.columns.as_mut()) {
                 continue;
             }
-            if let Some(columns) = header(&self.bytes) {
+            if let Some(columns) = header(&self.bytes)
+                && !self.columns.as_mut().is_some_and(|columns| is_record(&text, columns))
+            {
+                self.held.clear();
                 // With one column, the commas of an unquoted position split nothing.
                 self.columns = (columns.count > 1).then_some(columns);
                 continue;
@@ -124,8 +141,19 @@ impl<R: Read> Iterator for PositionFile<R> {
     type Item = io::Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_entry().transpose()
+        while self.may_be_in_title {
+            let entry = self.next_entry().transpose();
+            let is_prose = matches!(&entry, Some(Ok(Entry { text: Ok(text), .. })) if is_prose(text));
+            self.may_be_in_title = is_prose && self.columns.is_none() && self.held.len() < TITLE_LINES;
+            self.held.extend(entry);
+        }
+        self.held.pop_front().or_else(|| self.next_entry().transpose())
     }
+}
+
+/// Whether a line is no position, and no attempt at one.
+fn is_prose(text: &str) -> bool {
+    !text.starts_with(['(', '[']) && text.parse::<Position>().is_err()
 }
 
 /// What a spreadsheet puts around a cell, and in empty ones.
@@ -136,11 +164,16 @@ fn is_padding(character: char) -> bool {
 /// Whether a line starts with a `#` that is neither the heading of a column nor the first cell of a record.
 fn is_comment(line: &str, columns: Option<&mut Columns>) -> bool {
     let Some(rest) = line.trim_start_matches(is_padding).strip_prefix('#') else { return false };
-    let Some(Columns { reader, position, count }) = columns else {
-        return !(rest.starts_with([',', ';', '\t', '"']) && header(line.as_bytes()).is_some());
-    };
+    match columns {
+        Some(columns) => !is_record(line, columns),
+        None => !(rest.starts_with([',', ';', '\t', '"']) && header(line.as_bytes()).is_some()),
+    }
+}
+
+/// Whether a line has all the cells of a record, and a position in its place.
+fn is_record(line: &str, Columns { reader, position, count }: &mut Columns) -> bool {
     let cells = split(reader, line.as_bytes()).filter(|cells| cells.len() == *count);
-    cells.is_none_or(|cells| cells[*position].parse::<Position>().is_err())
+    cells.is_some_and(|cells| cells[*position].parse::<Position>().is_ok())
 }
 
 /// A line without its comment, its quotes and the empty cells around it.
@@ -150,12 +183,12 @@ fn unwrapped(line: &str) -> &str {
     if inner.is_empty() {
         return line;
     }
-    // A leading `;` belongs to the position, unless a quote or a parenthesis opens it later.
+    // A leading `;` belongs to the position, unless a quote or a bracket opens it later.
     let bare = inner.trim_start_matches(is_padding);
     let padding = &inner[..inner.len() - bare.len()];
     match padding.rfind('"') {
         Some(quote) => &inner[quote + 1..],
-        None if bare.starts_with('(') => bare,
+        None if bare.starts_with(['(', '[', '{', '$']) => bare,
         None => inner.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(inner),
     }
 }

@@ -12,6 +12,10 @@ use crate::game::{Component, Position};
 pub(super) const LONGEST_TEXT: usize = 100_000;
 /// How many characters an error shows on each side of the fault.
 const CONTEXT: usize = 40;
+/// What stands around a position in TeX and Markdown.
+const MARKUP: [(&str, &str); 5] = [("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("`", "`")];
+/// The no-break and thin spaces with which long numbers are set.
+const DIGIT_SPACES: [char; 4] = ['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'];
 
 impl FromStr for Position {
     type Err = Error;
@@ -21,9 +25,13 @@ impl FromStr for Position {
             return Err(Error::input(format!("a position may be at most {LONGEST_TEXT} characters long")));
         }
         let mut parser = Parser { text, at: 0 };
+        let closing = parser.open_markup();
         let mut components = MostlyOne::from([parser.component()?]);
         while parser.eat(&['+']) {
             components.push(parser.component()?);
+        }
+        if !parser.eat_text(closing) {
+            return Err(parser.missing(closing));
         }
         match parser.peek() {
             None => Ok(Self::sum(components)),
@@ -60,6 +68,37 @@ impl<'a> Parser<'a> {
         found
     }
 
+    fn eat_text(&mut self, text: &str) -> bool {
+        self.peek();
+        let found = self.text[self.at..].starts_with(text);
+        self.at += if found { text.len() } else { 0 };
+        found
+    }
+
+    /// Passes a `$` or the like, and gives what must close it.
+    fn open_markup(&mut self) -> &'static str {
+        if !matches!(self.peek(), Some('$' | '\\' | '`')) {
+            return "";
+        }
+        MARKUP.iter().find(|(opening, _)| self.eat_text(opening)).map_or("", |(_, closing)| closing)
+    }
+
+    /// Passes an opening bracket, and gives the one that closes it.
+    fn open_bracket(&mut self) -> Option<char> {
+        let closing = match self.peek()? {
+            '(' => ')',
+            '[' => ']',
+            '{' => '}',
+            _ => return None,
+        };
+        self.at += 1;
+        Some(closing)
+    }
+
+    fn close_bracket(&mut self, closing: char) -> Result<()> {
+        if self.eat(&[closing]) { Ok(()) } else { Err(self.missing(&closing.to_string())) }
+    }
+
     fn digits(&mut self) -> &'a str {
         let rest = &self.text[self.at..];
         let length = rest.bytes().take_while(u8::is_ascii_digit).count();
@@ -70,13 +109,18 @@ impl<'a> Parser<'a> {
     fn component(&mut self) -> Result<Component> {
         let first = self.peek();
         let start = self.at;
-        if !first.is_some_and(|first| first.is_ascii_digit() || "(;/".contains(first)) {
+        if !first.is_some_and(|first| first.is_ascii_digit() || "([{;/".contains(first)) {
             return Err(match first {
                 None => self.fault(start, "expected a position, such as (2,9;6,4)"),
                 Some(_) => self.unexpected(),
             });
         }
-        let open = self.eat(&['(']);
+        let closing = self.open_bracket();
+        if let Some(closing) = closing
+            && matches!(self.peek(), Some('(' | '[' | '{'))
+        {
+            return self.pair_of_lists(closing);
+        }
         let (mut marked, mut spices) = (Vec::new(), MostlyOne::new());
         let bland = self.rows(&[','], Some(&mut marked))?;
         let mut more = self.eat(&[';', '/']);
@@ -88,14 +132,26 @@ impl<'a> Parser<'a> {
             spices.clear();
         }
         spices.extend(marked.into_iter().map(|row| vec![row]));
-        if open && !self.eat(&[')']) {
-            return Err(match self.peek() {
-                None | Some('+' | 'H' | 'h') => self.fault(self.at, "expected `)`"),
-                Some(_) => self.unexpected(),
-            });
-        }
+        closing.map_or(Ok(()), |closing| self.close_bracket(closing))?;
         let hot = self.heat(spices.len().max(1))?;
         Ok(Component::new(bland, spices, hot))
+    }
+
+    /// The rest of `((1, 2), (3,))`: the bland rows and the spicy ones, as a program prints them.
+    fn pair_of_lists(&mut self, closing: char) -> Result<Component> {
+        let bland = self.list()?;
+        self.eat(&[',']);
+        let spicy = self.list()?;
+        self.close_bracket(closing)?;
+        Ok(Component::new(bland, MostlyOne::from([spicy]), self.heat(1)?))
+    }
+
+    fn list(&mut self) -> Result<Vec<u64>> {
+        let Some(closing) = self.open_bracket() else {
+            return Err(self.fault(self.at, "expected the spicy rows, as in ((2, 9), (6, 4))"));
+        };
+        let rows = self.rows(&[','], None)?;
+        self.close_bracket(closing).map(|()| rows)
     }
 
     /// Reads rows split by spaces or separators. Where marks are allowed, rows with a `*` go to `marked`.
@@ -113,16 +169,27 @@ impl<'a> Parser<'a> {
         }
         match self.peek() {
             Some('-') => Err(self.unexpected()),
+            Some(')') if promised && self.follows_tuple_of_one() => Ok(rows.to_vec()),
             _ if promised => Err(self.fault(self.at, "expected the length of a row")),
             _ => Ok(rows.to_vec()),
         }
     }
 
+    /// Whether the text so far ends as `(3,` does, which is how Python writes a tuple of one.
+    fn follows_tuple_of_one(&self) -> bool {
+        let before = self.text[..self.at].strip_suffix(',');
+        before.is_some_and(|before| before.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with('('))
+    }
+
     fn number(&mut self) -> Result<u64> {
         let start = self.at;
         let digits = self.digits();
-        // 1,000 would otherwise be read as the rows 1 and 0.
-        if digits.len() == 3 && digits.starts_with('0') && start > 1 {
+        // 1,000 would otherwise be read as the rows 1 and 0, and 12 345 with a no-break space as 12 and 345.
+        let is_set_apart = || {
+            let before = self.text[..start].strip_suffix(DIGIT_SPACES);
+            before.is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()))
+        };
+        if digits.len() == 3 && start > 1 && (digits.starts_with('0') || is_set_apart()) {
             return Err(self.fault(start, "write a long row without separators, as 1000"));
         }
         digits.parse().map_err(|_| self.fault(start, &format!("a row has at most {} sticks", u64::MAX)))
@@ -142,6 +209,15 @@ impl<'a> Parser<'a> {
                 _ if spices == 1 => Err(self.fault(start, "there is one spice, so write H alone")),
                 _ => Err(self.fault(start, &format!("the spices are numbered from 1 to {spices}"))),
             },
+        }
+    }
+
+    fn missing(&mut self, closing: &str) -> Error {
+        match self.peek() {
+            None | Some('+' | 'H' | 'h' | ')' | ']' | '}' | '$') => {
+                self.fault(self.at, &format!("expected `{closing}`"))
+            }
+            Some(_) => self.unexpected(),
         }
     }
 

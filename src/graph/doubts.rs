@@ -15,10 +15,18 @@ impl Graph {
         lone.map(|at| self.name(at))
     }
 
+    /// A vertex with no move whose name is how some program writes a missing value.
+    pub(crate) fn missing_value(&self) -> Option<&'static str> {
+        let is_stuck = |at| self.moves.neighbors(at).next().is_none();
+        ["NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL"]
+            .into_iter()
+            .find(|name| self.find(name).is_some_and(is_stuck))
+    }
+
     /// The first two names that look like spellings of one, such as `2` and `2.0`.
     pub(crate) fn lookalikes(&self) -> Option<[&str; 2]> {
         let mut respelled = FxHashMap::default();
-        self.moves.node_indices().map(|at| self.name(at)).find_map(|name| {
+        self.names().find_map(|name| {
             let plain = plain_spelling(name);
             if plain == name {
                 return None;

@@ -1,258 +1,200 @@
-//! Edge lists, as typed in an editor or saved from a spreadsheet.
+//! Edge lists, as people type them and programs save them. What one row cannot show, the whole graph may:
+//! a file that could mean two graphs is refused.
 
-use std::borrow::Cow;
-
-use winnow::Parser;
-use winnow::combinator::{alt, delimited, repeat};
-use winnow::error::EmptyError;
-use winnow::token::take_till;
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::graph::named::{Graph, Loaded};
+use crate::graph::edge_cells::{Cell, Kind, Line, is_comment, lines, rows};
+use crate::graph::edge_dialect::{Dialect, Extras, Header};
+use crate::graph::edge_rows::{QUOTE_IT, Reading, fault, too_many_names};
+use crate::graph::named::Loaded;
 
-/// How many of the first lines decide the separator, and may hold the header.
-const SAMPLE_LINES: usize = 100;
+const LONGEST_LINE: usize = 10_000_000;
+/// How many of the first rows are searched for a header that was missed.
+const TOP_ROWS: usize = 100;
 
-/// In order of preference: a name is likelier to hold a late one than an early one.
-const SEPARATORS: [Separator; 6] = {
-    use Separator::{Blanks, Mark};
-    [Mark("->"), Mark("\t"), Mark(";"), Mark(","), Mark("|"), Blanks]
-};
-
-/// The usual names of the two columns, in lower case and with only their letters and digits.
-const COLUMN_NAMES: [(&str, &str); 14] = [
-    ("from", "to"),
-    ("source", "target"),
-    ("source", "destination"),
-    ("source", "dest"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("origin", "destination"),
-    ("tail", "head"),
-    ("parent", "child"),
-    ("position", "next"),
-    ("fromnode", "tonode"),
-    ("fromnodeid", "tonodeid"),
-    ("node1", "node2"),
-    ("vertex1", "vertex2"),
-];
-
-/// Whether the first row names the columns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Header {
-    #[default]
-    Detect,
-    Present,
-    Absent,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Separator {
-    Mark(&'static str),
-    Blanks,
-}
-
-impl Separator {
-    fn is_in(self, line: &str) -> bool {
-        matches!(self, Self::Mark(mark) if line.contains(mark))
+pub(super) fn parse(text: &str, header: Header, extras: Extras) -> Result<Loaded> {
+    if let Some((line, _)) = lines(text).find(|(_, line)| line.len() > LONGEST_LINE) {
+        return Err(Error::input(format!("line {line} is longer than {LONGEST_LINE} bytes")));
     }
-}
-
-type Cells<'a> = Vec<Cow<'a, str>>;
-
-/// A line that is neither blank nor a comment, with its number.
-type Line<'a> = (usize, &'a str);
-
-/// A header row.
-#[derive(Clone, Copy)]
-struct Columns {
-    line: usize,
-    from: usize,
-    to: usize,
-    /// How many cells it has.
-    width: usize,
-}
-
-fn is_comment(line: &str) -> bool {
-    let opens = |marks: &[&str]| marks.iter().any(|mark| line.trim_start().starts_with(mark));
-    // A spreadsheet's faulty cell must show in the results, and not hide its edge.
-    opens(&["#", "//", "% ", "%%", "```"])
-        && !opens(&["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"])
-}
-
-pub(super) fn parse(text: &str, header: Header) -> Result<Loaded> {
-    // Excel names its separator on a line of its own, and saves an empty row as separators alone.
-    let blank = |line: &str| line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';'));
-    let skipped = |line: &str| blank(line) || is_comment(line) || line.starts_with("sep=");
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !skipped(line));
-    let sample: Vec<Line> = lines.clone().take(SAMPLE_LINES).collect();
-    let separator = choose_separator(&sample);
-    let first_row = || {
-        let &(line, text) = sample.first()?;
-        Some(Columns { line, from: 0, to: 1, width: split(text, separator)?.len().max(2) })
-    };
-    let columns = match header {
-        Header::Absent => None,
-        Header::Present => named_columns(&sample, separator).or_else(first_row),
-        Header::Detect => named_columns(&sample, separator)
-            .or_else(|| first_row().filter(|_| is_words_above_numbers(lines.clone(), separator))),
-    };
-
-    let mut graph = Graph::new();
-    let header_line = columns.map(|columns| columns.line);
-    for (number, line) in lines.filter(|&(number, _)| Some(number) > header_line) {
-        add_line(&mut graph, line, separator, columns)
-            .map_err(|error| Error::input(format!("line {number}: {error}")))?;
+    let read = |header| Reading::of(text, Dialect::of(text, header, extras)?);
+    let mut reading = read(header)?;
+    if reading.title_is_edges() {
+        if header == Header::Present {
+            return Err(Error::input("edges seem to stand above the header; start a title with #"));
+        }
+        reading = read(Header::Absent)?;
     }
     if header == Header::Detect {
-        check_header_guess(&graph, &sample, separator, header_line)?;
+        reading.check_header()?;
     }
-    let guessed = header_line.filter(|_| header == Header::Detect);
-    let remark =
-        guessed.map(|line| format!("Line {line} is taken as a header; --no-header makes it an edge."));
-    Ok(Loaded { graph, remark })
+    reading.check_weights()?;
+    reading.check_lists()?;
+    reading.check_comments()?;
+    reading.check_some_edge()?;
+    let title = reading.title().next().map_or("", |_| ", and the rows above it as a title");
+    let remark = reading.dialect.header.filter(|_| header == Header::Detect).map(|((line, _), _)| {
+        format!("Line {line} is taken as a header{title}; --no-header makes it an edge.")
+    });
+    Ok(Loaded { graph: reading.graph, remark })
 }
 
-/// Refuses a header whose names are vertices too, and an edge that looks like a header and touches no other.
-fn check_header_guess(
-    graph: &Graph,
-    sample: &[Line],
-    separator: Separator,
-    header: Option<usize>,
-) -> Result<()> {
-    for &(number, line) in sample.iter().filter(|line| Some(line.0) >= header) {
-        let cells = split(line, separator).unwrap_or_default();
-        let doubt = if Some(number) == header {
-            let Some(name) = cells.iter().find(|name| graph.degree(name).is_some()) else { continue };
-            format!("{name:?} is also a vertex; choose with --header or --no-header")
-        } else if named_columns(&[(number, line)], separator).is_some()
-            && cells.iter().all(|name| graph.degree(name) == Some(1))
-        {
-            "other rows stand above it; start a title with #, or keep every edge with --no-header".to_owned()
-        } else {
-            continue;
+/// The items of a name such as `3, 2`, between the marks that stand outside brackets.
+fn items<'t>(name: &'t str, mark: &str) -> Vec<&'t str> {
+    let (mut depth, mut start, mut items) = (0, 0, Vec::new());
+    for (at, c) in name.char_indices() {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        if depth == 0 && at >= start && name[at..].starts_with(mark) {
+            items.push(name[start..at].trim());
+            start = at + mark.len();
+        }
+    }
+    items.push(name[start..].trim());
+    items.retain(|item| !item.is_empty());
+    items
+}
+
+impl<'a> Reading<'a> {
+    fn is_vertex(&self, name: &str) -> bool {
+        self.graph.find(name).is_some()
+    }
+
+    /// The rows above the header.
+    fn title(&self) -> impl Iterator<Item = Line<'a>> {
+        let header = self.dialect.header.map_or(0, |((line, _), _)| line);
+        rows(self.text).take_while(move |&(line, _)| line < header)
+    }
+
+    /// Whether the rows taken for a title and a header share names with the graph, or are numbers.
+    fn title_is_edges(&self) -> bool {
+        let cells = |(_, line)| self.dialect.separator.cells(line);
+        let pairs = self.title().map(cells).filter(|cells| cells.len() > 1).collect_vec();
+        let header = self.dialect.header.map(|(row, _)| cells(row)).unwrap_or_default();
+        let is_prose = |cells: &[Cell]| cells.get(2).is_some_and(|third| Kind::of(&third.text) == Kind::Word);
+        let shares_a_name =
+            |cells: &[Cell]| cells.iter().chain(&header).any(|cell| self.is_vertex(&cell.text));
+        pairs.iter().any(|pair| {
+            pair[..2].iter().all(Cell::is_number) || (shares_a_name(&pair[..2]) && !is_prose(pair))
+        })
+    }
+
+    /// Refuses a header whose names are vertices too, and an edge that looks like a header and touches no other.
+    fn check_header(&self) -> Result<()> {
+        let Dialect { separator, from, to, header, .. } = self.dialect;
+        let doubt =
+            |line, why: &str| Err(Error::input(format!("line {line} looks like a header, but {why}")));
+        if let Some(((line, heading), _)) = header {
+            // The columns that pandas numbers 0 and 1 are known by the empty heading before them.
+            let is_used = |cell: &Cell| !cell.is_number() && self.is_vertex(&cell.text);
+            let Some(Cell { text: name, .. }) = separator.cells(heading).into_iter().find(is_used) else {
+                return Ok(());
+            };
+            return doubt(line, &format!("{name:?} is also a vertex; choose with --header or --no-header"));
+        }
+        for (at, (line, text)) in rows(self.text).take(TOP_ROWS).enumerate() {
+            let cells = separator.cells(text);
+            let is_alone =
+                |at| cells.get(at).is_some_and(|name: &Cell| self.graph.degree(&name.text) == Some(1));
+            if !is_alone(from) || !is_alone(to) {
+                continue;
+            }
+            if self.dialect.named_columns(text).is_some() {
+                return doubt(
+                    line,
+                    "other rows stand above it; start a title with #, or keep every edge with --no-header",
+                );
+            }
+            // pandas numbers the columns that have no names.
+            let mut others = self.graph.names().skip(2).peekable();
+            if at == 0
+                && (&*cells[from].text, &*cells[to].text) == ("0", "1")
+                && others.peek().is_some()
+                && others.all(|name| Kind::of(name) != Kind::Whole)
+            {
+                return doubt(line, "could be an edge; choose with --header or --no-header");
+            }
+        }
+        Ok(())
+    }
+
+    /// `1 2 3` may be an adjacency list. A third column is of weights only if it has a kind that no name has.
+    fn check_weights(&self) -> Result<()> {
+        let is_of_names = |&(kind, _): &(Kind, Line)| {
+            kind == Kind::Missing || self.graph.names().any(|name| Kind::of(name) == kind)
         };
-        return Err(Error::input(format!("line {number} looks like a header, but {doubt}")));
-    }
-    Ok(())
-}
-
-fn add_line(graph: &mut Graph, line: &str, separator: Separator, columns: Option<Columns>) -> Result<()> {
-    let fault = |problem: &str| {
-        Error::input(format!("{problem} in {:?}", line.trim().chars().take(60).collect::<String>()))
-    };
-    let cells = split(line, separator).ok_or_else(|| fault("a quote is unclosed or misplaced"))?;
-    let (from, to) = match columns {
-        Some(columns) if cells.len() <= columns.width => (columns.from, columns.to),
-        Some(columns) => {
-            return Err(fault(&format!("the header has {} columns, but there are more", columns.width)));
-        }
-        // An empty first column is a spreadsheet's margin.
-        None if cells.len() == 3 && cells[0].is_empty() => (1, 2),
-        None if cells.len() <= 2 => (0, 1),
-        None => {
-            return Err(fault(&format!("expected FROM and TO, but found {} names", cells.len()))
-                .advise("quote a name that holds a separator, or name the columns from and to in a header"));
-        }
-    };
-    let name = |column: usize| cells.get(column).filter(|name| !name.is_empty());
-    match (name(from), name(to)) {
-        (Some(from), Some(to)) => graph.add_edge(from, to),
-        (Some(_), None) if is_split_otherwise(line, separator) => {
-            Err(fault("the separator is not that of the other lines").advise("quote it if it is one name"))
-        }
-        (Some(alone), None) => graph.add_vertex(alone),
-        (None, _) if cells.is_empty() => Ok(()),
-        (None, _) => Err(fault("FROM is empty")),
-    }
-}
-
-fn is_split_otherwise(line: &str, separator: Separator) -> bool {
-    let splits = |other| split(line, other).is_some_and(|cells| cells.len() > 1);
-    !separator.is_in(line) && SEPARATORS.into_iter().any(splits)
-}
-
-/// The separator that reveals a header, or else cuts the most lines in two.
-fn choose_separator(sample: &[Line]) -> Separator {
-    let score = |&separator: &Separator| {
-        let filled = |cells: Cells| cells.iter().filter(|cell| !cell.is_empty()).count();
-        let widths = || sample.iter().filter_map(|(_, line)| split(line, separator)).map(filled);
-        let pairs = widths().filter(|&width| width == 2).count();
-        let wider = widths().filter(|&width| width > 2).count();
-        let marked = sample.iter().filter(|(_, line)| separator.is_in(line)).count();
-        (named_columns(sample, separator).is_some(), pairs, wider, marked)
-    };
-    // Of equal scores, the last wins.
-    SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(Separator::Blanks)
-}
-
-/// A row with the usual names of the columns. Only a title, of one cell a row, may stand above it.
-fn named_columns(sample: &[Line], separator: Separator) -> Option<Columns> {
-    let key = |cell: &Cow<str>| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    for &(line, text) in sample {
-        let keys: Vec<String> = split(text, separator)?.iter().map(key).collect();
-        let find = |name: &str| keys.iter().position(|key| key == name);
-        if let Some((from, to)) = COLUMN_NAMES.iter().find_map(|(from, to)| find(from).zip(find(to))) {
-            return Some(Columns { line, from, to, width: keys.len() });
-        }
-        if keys.iter().filter(|key| !key.is_empty()).count() > 1 {
-            break;
+        match self.weights.first() {
+            Some(&(_, row)) if self.weights.iter().all(is_of_names) => {
+                Err(too_many_names(row, self.dialect.separator.cells(row.1).len() - self.dialect.from))
+            }
+            _ => Ok(()),
         }
     }
-    None
-}
 
-/// Whether the first row is two words and all others are numbers, which makes it a header.
-fn is_words_above_numbers<'a>(lines: impl Iterator<Item = Line<'a>>, separator: Separator) -> bool {
-    let number = |cell: &Cow<str>| cell.parse::<f64>().is_ok();
-    let mut rows = lines.map(|(_, line)| split(line, separator).unwrap_or_default()).peekable();
-    rows.next().is_some_and(|first| first.len() == 2 && !first.iter().any(number))
-        && rows.peek().is_some()
-        && rows.all(|row| row.iter().all(number))
-}
-
-/// The cells of a line, without trailing empty ones or a trailing comment. `None` for a stray quote.
-fn split(line: &str, separator: Separator) -> Option<Cells<'_>> {
-    let padding = |c: char| c.is_whitespace() && (c != '\t' || separator != Separator::Mark("\t"));
-    let mut rest = match separator {
-        Separator::Mark("->") => line.trim_end().trim_end_matches(';'),
-        _ => line,
-    };
-    let mut cells = Vec::new();
-    loop {
-        rest = rest.trim_start_matches(padding);
-        // NetworkX writes an edge's attributes in braces.
-        if rest.is_empty() || (cells.len() >= 2 && rest.starts_with(['#', '{'])) {
-            break;
-        }
-        if rest.starts_with('"') {
-            cells.push(quoted(&mut rest).ok()?.into());
-        } else {
-            let (cell, after) = rest.split_at(match separator {
-                Separator::Blanks => rest.find(char::is_whitespace).unwrap_or(rest.len()),
-                Separator::Mark(mark) => {
-                    let end = rest.find(mark).unwrap_or(rest.len());
-                    rest[..end].find(" # ").unwrap_or(end)
+    /// Refuses `4 -> 3, 2` where no FROM has such a name, since it is likelier to be two edges than one.
+    fn check_lists(&self) -> Result<()> {
+        let Dialect { separator, to, .. } = self.dialect;
+        let tails = || self.graph.names_with_moves(true);
+        let has_bracketed_tail = tails().any(|name| name.starts_with(['[', '{', '(']));
+        let is_known = |item: &&str| Kind::of(item).is_number() || self.is_vertex(item);
+        for mark in [", ", ",", ";", " "] {
+            let is_split = |name: &str| name.contains(mark) && items(name, mark).len() > 1;
+            if !self.graph.names_with_moves(false).any(|name| name.contains(mark)) || tails().any(is_split) {
+                continue;
+            }
+            for row in rows(self.text).filter(|(_, line)| line.contains(mark)) {
+                let Some(Cell { text: name, is_quoted }) = separator.cells(row.1).into_iter().nth(to) else {
+                    continue;
+                };
+                let inside = name.strip_prefix(['[', '{']).and_then(|rest| rest.strip_suffix([']', '}']));
+                let items = items(inside.filter(|_| !has_bracketed_tail).unwrap_or(&name), mark);
+                let is_list = match (is_quoted, separator.is_arrow(), mark) {
+                    _ if items.len() < 2 || !self.is_vertex(&name) => false,
+                    (true, ..) => items.iter().all(is_known) && items.iter().any(|item| self.is_vertex(item)),
+                    (_, true, " ") => is_known(&items[0]) || name.contains([':', '=']),
+                    (_, true, _) => true,
+                    (.., " ") => items.iter().all(is_known),
+                    _ => items.iter().any(is_known),
+                };
+                if is_list {
+                    return Err(
+                        fault(row, format_args!("{name:?} may be one name or several")).advise(QUOTE_IT)
+                    );
                 }
-            });
-            cells.push(cell.trim().into());
-            rest = after;
+            }
         }
-        let after = rest.trim_start_matches(padding);
-        rest = match separator {
-            _ if after.is_empty() || after.starts_with("# ") => break,
-            Separator::Mark(mark) => after.strip_prefix(mark)?,
-            Separator::Blanks => rest.strip_prefix(char::is_whitespace)?,
-        };
+        Ok(())
     }
-    while cells.last().is_some_and(|cell: &Cow<str>| cell.is_empty()) {
-        cells.pop();
-    }
-    Some(cells)
-}
 
-/// A name in double quotes, where a quote is doubled as in CSV.
-fn quoted(input: &mut &str) -> Result<String, EmptyError> {
-    let piece = alt((take_till(1.., '"'), "\"\"".value("\"")));
-    delimited('"', repeat(0.., piece), '"').parse_next(input)
+    /// Refuses `#1,b` as a comment where `#1` is a vertex.
+    fn check_comments(&self) -> Result<()> {
+        if !self.graph.names().any(is_comment) {
+            return Ok(());
+        }
+        let is_edge = |line| match &self.dialect.separator.cells(line)[..] {
+            [from, _, ..] => from.text.len() > 1 && self.is_vertex(&from.text),
+            _ => false,
+        };
+        match lines(self.text).find(|&(_, line)| is_comment(line) && is_edge(line)) {
+            Some(row) => {
+                Err(fault(row, "a vertex starts what looks like a comment").advise("quote its name"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Lines such as `(3, 2)` or `3-2` are edges in a dialect that is not known, and not lone vertices.
+    fn check_some_edge(&self) -> Result<()> {
+        let is_name =
+            |line: &str| line.trim().trim_matches('"').chars().all(|c| c.is_alphanumeric() || c == '_');
+        if self.graph.moves.edge_count() == 0
+            && self.dialect.header.is_none()
+            && let Some(row) = rows(self.text).next()
+            && !self.text.lines().all(is_name)
+        {
+            return Err(fault(row, "the file has no edge; expected FROM and TO").advise(
+                "split them by spaces, a tab, a comma, a semicolon or ->, with no brackets around the two",
+            ));
+        }
+        Ok(())
+    }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::graph::edge_list::Header;
+use crate::graph::edge_dialect::{Extras, Header};
 use crate::graph::named::{Graph, Loaded};
 use crate::graph::{dot_reader, edge_list};
 
@@ -19,6 +19,7 @@ pub(crate) struct Hints {
     /// A byte-order mark overrules it.
     pub encoding: Option<&'static Encoding>,
     pub header: Header,
+    pub extras: Extras,
 }
 
 impl Graph {
@@ -51,7 +52,7 @@ impl Graph {
         let loaded = if dot_reader::is_dot(&text) {
             dot_reader::parse(&text)
         } else {
-            edge_list::parse(&text, hints.header)
+            edge_list::parse(&text, hints.header, hints.extras)
         }?;
         if loaded.graph.moves.node_count() == 0 {
             return Err(Error::input("the graph is empty; give one FROM TO edge a line, or DOT"));

@@ -4,13 +4,16 @@ mod dot_reader;
 mod dot_tokens;
 mod dot_writer;
 mod doubts;
+mod edge_cells;
+mod edge_dialect;
 mod edge_list;
+mod edge_rows;
 mod file;
 mod game_graph;
 mod kernel;
 mod named;
 
-pub(crate) use edge_list::Header;
+pub(crate) use edge_dialect::{Extras, Header};
 pub(crate) use file::Hints;
 pub use kernel::{Kernel, Vertex};
 pub use named::Graph;

@@ -82,6 +82,16 @@ impl Graph {
         &self.names[vertex.index()]
     }
 
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| &**name)
+    }
+
+    /// The vertices that have a move, or else those that have none.
+    pub(super) fn names_with_moves(&self, has_moves: bool) -> impl Iterator<Item = &str> {
+        let is_wanted = move |&at: &NodeIndex| self.moves.neighbors(at).next().is_some() == has_moves;
+        self.moves.node_indices().filter(is_wanted).map(|at| self.name(at))
+    }
+
     /// The number of edges at the vertex of this name, if there is one.
     pub(super) fn degree(&self, name: &str) -> Option<usize> {
         Some(self.moves.neighbors_undirected(self.find(name)?).count())

@@ -21,6 +21,10 @@ fn every_way_of_saving_a_file_gives_the_same_answers() {
         b"# caf\xe9\r1 3 5 7 # nim\r1,2/4h\r(;3)\r",
         b"\"1,3,5,7\",,\n,,\n,\"(1,2;4)H\",\n(;3);;\n",
         b"Position\n1,3,5,7\n(1,2;4)H\n(;3)\n",
+        b"My game, 2026,\n2026-01-31\n\nid,position\n1,\"1,3,5,7\"\nposition,\"(1,2;4)H\"\n3,(;3)\n",
+        b"Positions\nfrom \"a\" book\nposition\n[1,3,5,7]\n;;$(1,2;4)H$\n((), (3,))\n",
+        b"id,position\na,\"1\n3\n5\n7\"\nb,\"(1,2;4)H\"\nc,(;3)\n",
+        b"```csv\nid,position\n1,1 3 5 7\n2,1 2;4H\n3,;3\n```\n",
         b"sep=;\nid;position\n1;1,3,5,7\n;\n2;\"(1,2;4)H\"\n3;\"(;3)\"\n",
         b"#\tposition\n\t1,3,5,7\n#2\t(1,2;4)H\nc\t(;3)\n",
         b"note,position\n\"two\n7\nlines, \"\"quoted\"\"\",\"1,3,5,7\"\n# comment\nb, \"(1,2;4)H\"\nc,(;3),\n",
@@ -35,6 +39,20 @@ fn a_bad_line_is_reported_by_number_and_the_others_are_answered() {
     let Run { status, out, err } = look_up(b"1,3,5,7\r\n\r\n(1,x)\r\n(1,2;4)H\r\n;3\r\n");
     assert_eq!((status, &*out), (2, ANSWERS));
     assert!(err.contains("stdin: line 3: bad position at character 4"), "{err}");
+}
+
+#[test]
+fn only_prose_above_a_header_is_passed_over() {
+    for (file, line) in [
+        ("My game\n1,3,5,7\n(1,2;4)H\n;3\n", 1),
+        ("(1,x)\nposition\n1,3,5,7\n(1,2;4)H\n;3\n", 1),
+        ("1,3,5,7\noops\nposition\n(1,2;4)H\n;3\n", 2),
+        ("1,3,5,7\n(1,2;4)H\n;3\n12\u{202f}345\n", 4),
+    ] {
+        let Run { status, out, err } = look_up(file.as_bytes());
+        assert_eq!((status, &*out), (2, ANSWERS), "{file}");
+        assert!(err.contains(&format!("line {line}: bad position")), "{err}");
+    }
 }
 
 #[test]

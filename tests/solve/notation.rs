@@ -22,6 +22,17 @@ fn positions_are_read_generously_and_printed_in_one_way() {
         ("(1,2;3,4|5)H2", "(1,2;4,3|5)H2"),
         ("(1;|5)H1", "(1;|5)H1"),
         ("(1,2;3)+(4;1)H", "(1,2;3) + (4;1)H"),
+        ("[1,3,5,7]", "(1,3,5,7;)"),
+        ("[1 3 5 7]", "(1,3,5,7;)"),
+        ("{1,2;3}H", "(1,2;3)H"),
+        ("$(1,2;3)$", "(1,2;3)"),
+        (r"\( (1,2;3)H + (4) \)", "(1,2;3)H + (4;)"),
+        ("`1,2;3`", "(1,2;3)"),
+        ("((1, 2), (3,))", "(1,2;3)"),
+        ("[[], [3, 4]]H", "(;4,3)H"),
+        ("([1, 2], [])", "(1,2;)"),
+        ("(3,)", "(3;)"),
+        ("1\u{a0}3\u{a0}15,\u{a0}700 800", "(1,3,15,700,800;)"),
         ("3*,4*,5", "(5;3|4)"),
         ("3*,5;2,2", "(5;2,2|3)"),
         ("18446744073709551615", "(18446744073709551615;)"),
@@ -54,6 +65,15 @@ fn an_error_points_at_the_offending_character() {
         ("(1;2) +", 8, "expected a position"),
         ("(1;2)(3;4)", 6, "`+`"),
         ("2,1,000,000;6", 5, "separators"),
+        ("12\u{202f}345", 4, "separators"),
+        ("(1;2\u{a0}500)", 6, "separators"),
+        ("1\u{2009}234\u{2009}567", 3, "separators"),
+        ("[1,2)", 5, "expected `]`"),
+        ("$(1,2)", 7, "expected `$`"),
+        ("(1,2,)", 6, "expected the length"),
+        ("(1;2,)", 6, "expected the length"),
+        ("((1, 2))", 8, "expected the spicy rows"),
+        ("((1,), (2,), True)", 12, "unexpected `,`"),
         ("1,18446744073709551616", 3, "at most"),
         ("\u{a0}1é", 3, "unexpected `é`"),
     ] {
@@ -76,7 +96,7 @@ fn a_printed_position_reads_back_as_itself() {
 #[test]
 fn any_text_is_a_position_or_bad_input() {
     let mut rng = Rng::with_seed(6);
-    let alphabet: Vec<char> = "0119(),,;/|+*Hh -.é\n\u{2003}".chars().collect();
+    let alphabet: Vec<char> = "0119()()[]$,,;/|+*Hh -.é\n\u{2003}".chars().collect();
     for _ in 0..50_000 {
         let text: String = (0..rng.usize(0..10)).map(|_| *rng.choice(&alphabet).unwrap()).collect();
         match text.parse::<Position>() {

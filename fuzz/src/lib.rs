@@ -1,0 +1,41 @@
+//! What must hold of the readers for any input. They are compiled in from their source, since they are not
+//! public, and the rest of the crate is slow to build with instruments.
+#![allow(dead_code, unused_imports)]
+
+#[path = "../../src/error.rs"]
+mod error;
+#[path = "../../src/game/mod.rs"]
+mod game;
+#[path = "../../src/graph/mod.rs"]
+mod graph;
+
+use error::{Error, ErrorKind};
+use game::{Position, PositionFile};
+use graph::{Extras, Graph, Header, Hints};
+
+/// A file is refused as bad input, or it has a graph that comes back unchanged from the DOT written for it.
+pub fn check_graph(file: &[u8], flags: u8) {
+    let header = [Header::Detect, Header::Present, Header::Absent][usize::from(flags % 3)];
+    let extras = [Extras::Detect, Extras::Data, Extras::Moves][usize::from(flags / 3 % 3)];
+    let as_dot = |file: &[u8], hints| {
+        let mut dot = Vec::new();
+        Graph::load(file, hints)?.graph.kernel()?.write_dot(&mut dot).unwrap();
+        Ok::<_, Error>(dot)
+    };
+    match as_dot(file, Hints { encoding: None, header, extras }) {
+        Ok(dot) => assert!(as_dot(&dot, Hints::default()).unwrap() == dot),
+        Err(error) => assert_eq!(error.kind(), ErrorKind::Input),
+    }
+}
+
+/// Entries come in the order of their lines, and each is bad input or a position that reads back as itself.
+pub fn check_positions(file: &[u8]) {
+    let mut last = 0;
+    for entry in PositionFile::new(file).map_while(Result::ok) {
+        assert!(std::mem::replace(&mut last, entry.line) < entry.line);
+        match entry.text.and_then(|text| text.parse::<Position>()) {
+            Ok(position) => assert_eq!(position.to_string().parse::<Position>().unwrap(), position),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Input),
+        }
+    }
+}
