@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::batch::{Batch, PackedPositions};
+use super::batch::Batch;
 use super::expression::{Column, Expression, Subject};
 use super::query::Query;
 use super::scan::Scan;
+use super::sides::PackedPositions;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::game::Position;

@@ -10,7 +10,7 @@ use crate::solve::Oracle;
 /// The rows of all the positions of a batch. The oracle takes some hundred bytes for each.
 const BATCH_ROWS: usize = 1 << 16;
 /// How finely the furthest member in reach is sought, and how many near it are then solved.
-const STEPS: u64 = 64;
+const STEPS: u64 = 4096;
 const NEIGHBOURS: f64 = 1024.0;
 
 /// Consecutive members of a family that its filters keep, each with its row if that is known.
@@ -97,7 +97,7 @@ impl<'a> Completions<'a> {
             ranges.iter().map(|range| range.values.start() + (range.len() - 1) * step / STEPS).collect()
         };
         let is_in_reach = |values: &Values| self.oracle.completion(&family.position(values, 0)).is_ok();
-        let Some(corner) = (1..=STEPS).rev().map(along).find(is_in_reach) else { return };
+        let Some(corner) = (1..=STEPS).rev().map(along).dedup().find(is_in_reach) else { return };
         let edge = NEIGHBOURS.powf(1.0 / ranges.len() as f64) as u64;
         let near = ranges
             .iter()

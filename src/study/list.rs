@@ -9,11 +9,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::batch::{Batch, PackedPositions};
+use super::batch::Batch;
 use super::expression::{Column, Expression, Fault};
 use super::multisets::LANES;
 use super::query::Query;
 use super::scan::Scan;
+use super::sides::PackedPositions;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};

@@ -14,6 +14,7 @@ mod picture;
 mod query;
 mod scan;
 mod scratch;
+mod sides;
 mod solved;
 mod source;
 mod tiles;

@@ -32,7 +32,7 @@ impl Query {
     }
 
     pub fn needs_table(&self) -> bool {
-        self.scan.needs_table(&self.outputs)
+        self.solved.is_none() && self.scan.needs_table(&self.outputs)
     }
 
     /// What these bland and spicy totals decide by themselves, with eating the spice.

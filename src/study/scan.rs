@@ -8,7 +8,7 @@ use super::expression::{Expression, Subject};
 use crate::error::Result;
 use crate::game::{Heat, Outcome, Rules};
 use crate::interrupt::Interrupt;
-use crate::rank::Space;
+use crate::rank::{Cores, Space};
 use crate::table::Table;
 
 const MAX_THREADS: usize = 1024;
@@ -82,7 +82,7 @@ impl Scan {
         Self::over(Some(table.into()), max_total)
     }
 
-    /// With no table, each pass that reads outcomes generates a temporary one, if that takes only seconds.
+    /// With no table, each pass that reads outcomes computes them first, if that takes only seconds.
     pub(crate) fn over(table: Option<Arc<Table>>, max_total: u32) -> Self {
         Self {
             table,
@@ -103,6 +103,12 @@ impl Scan {
 
     pub(super) fn table(&self) -> &Table {
         self.table.as_ref().expect("a scan that needs a table has one once it is under way")
+    }
+
+    /// Counts and ranks for the multisets of each side.
+    pub(super) fn multisets(&self) -> Result<[Cores; 2]> {
+        let cores = |bounds| Cores::new(bounds, false, self.max_total);
+        Ok([cores(self.space.bland)?, cores(self.space.spicy)?])
     }
 
     pub(crate) fn reading(self, table: impl Into<Arc<Table>>) -> Self {

@@ -1,4 +1,4 @@
-//! The Grundy value of every position of a scan, straight from the rules: for what no table holds.
+//! The outcome or Grundy value of every position of a scan, straight from the rules.
 //!
 //! The oracle's solvers cover what lies below one position, and would start afresh for nearly every position
 //! of a scan. Here each is solved once. A **state** is the rows and a **bar**: what may not be played next.
@@ -9,14 +9,19 @@ use super::Side;
 use super::scan::{Scan, Step};
 use crate::error::{Error, Result};
 use crate::game::Heat;
-use crate::rank::Cores;
+use crate::rank::{Cores, Index};
 
 const MOST_BYTES: f64 = (1u64 << 30) as f64;
 /// Counted generously: about half a minute.
 const MOST_MOVES: f64 = 3e10;
+/// However few bits a block of a table has, making and reading it takes about as long as this many moves.
+const MOVES_A_BLOCK: f64 = 20_000.0;
+/// A table with fewer blocks is made in a moment.
+const MANY_BLOCKS: usize = 20_000;
 
-const NO_BAR: usize = 0;
-const SPICE_BARRED: usize = 1;
+/// It comes first, because spicy moves from the other bars lead to it.
+const SPICE_BARRED: usize = 0;
+const NO_BAR: usize = 1;
 /// Where no row may be played twice running, this bars one longest bland row, the next bar one row of the
 /// next length, and so on.
 const ROW_BARRED: usize = 2;
@@ -40,21 +45,81 @@ struct Reduction {
     bar: usize,
 }
 
+/// The moves from states that differ in their spicy multiset alone, which is their **column**.
+struct Options<'a> {
+    /// For each bland move, the first of the states that it leads to, in the same columns.
+    bland: Vec<usize>,
+    /// Unless the spice is barred: its moves, and the first of the states that they lead to.
+    spicy: Option<(&'a SpicyMoves, usize)>,
+}
+
+/// The columns that each column has a move to.
+struct SpicyMoves {
+    columns: Vec<u32>,
+    /// Where each column's moves start, and the last one's end.
+    starts: Vec<u32>,
+}
+
+impl Options<'_> {
+    fn spicy(&self, column: usize) -> impl Iterator<Item = usize> {
+        let (columns, first) = self.spicy.map_or((&[][..], 0), |(SpicyMoves { columns, starts }, first)| {
+            (&columns[starts[column] as usize..starts[column + 1] as usize], first)
+        });
+        columns.iter().map(move |&column| first + column as usize)
+    }
+
+    /// Fills in whether each state has a move to a null one or, in misère play, no move at all.
+    fn outcomes(&self, known: &[u16], values: &mut [u16], misere: bool) {
+        for &first in &self.bland {
+            values.iter_mut().zip(&known[first..]).for_each(|(value, &next)| *value |= u16::from(next == 0));
+        }
+        for (column, value) in values.iter_mut().enumerate().filter(|(_, value)| **value == 0) {
+            let is_stuck = || self.bland.is_empty() && self.spicy(column).next().is_none();
+            *value = u16::from(self.spicy(column).any(|next| known[next] == 0) || (misere && is_stuck()));
+        }
+    }
+
+    /// Fills in the least value that each state has no move to. No value exceeds `max_total`.
+    fn grundy_values(&self, known: &[u16], values: &mut [u16], max_total: u32) {
+        // The last column that had a move to each value, which saves clearing a set for every column.
+        let mut reached_from = vec![u32::MAX; max_total as usize + 1];
+        for (column, value) in values.iter_mut().enumerate() {
+            let options = self.bland.iter().map(|first| first + column).chain(self.spicy(column));
+            options.for_each(|next| reached_from[usize::from(known[next])] = column as u32);
+            *value = reached_from.iter().take_while(|&&from| from == column as u32).count() as u16;
+        }
+    }
+}
+
 pub(super) struct Solved {
     cores: [Cores; 2],
     /// How many spicy multisets have a smaller total.
     spicy_starts: Vec<usize>,
     slabs: Vec<Slab>,
-    /// In misère play, only whether a value is 0 means anything. None exceeds the number of sticks.
+    /// 0 for a null state. For another, its Grundy value if those are wanted, and else 1.
     values: Vec<u16>,
 }
 
 impl Solved {
-    pub fn new(scan: &Scan) -> Result<Self> {
-        let cores = |side: Side| Cores::new(side.bounds(scan.space), false, scan.max_total);
-        let cores = [cores(Side::Bland)?, cores(Side::Spicy)?];
-        if !is_in_reach(scan, &cores, scan.max_total) {
-            let reach = (0..scan.max_total).rfind(|&total| is_in_reach(scan, &cores, total)).unwrap_or(0);
+    /// Whether solving is quicker than a temporary table, as it is where rows are very short or very few.
+    pub fn beats_table(scan: &Scan) -> Result<bool> {
+        let cost = Cost::of(scan, &scan.multisets()?, scan.max_total);
+        if !cost.is_in_reach() || cost.bytes > MOST_BYTES / 2.0 {
+            return Ok(false);
+        }
+        let index = Index::new(scan.space, scan.max_total)?;
+        let enough = MANY_BLOCKS.max((cost.moves / MOVES_A_BLOCK) as usize);
+        Ok((0..=scan.max_total).flat_map(|layer| index.stored(layer)).nth(enough).is_some())
+    }
+
+    pub fn new(scan: &Scan, wants_grundy: bool) -> Result<Self> {
+        if wants_grundy && scan.space.misere {
+            return Err(Error::input("misère play has no Grundy values"));
+        }
+        let cores = scan.multisets()?;
+        let is_in_reach = |&total: &u32| Cost::of(scan, &cores, total).is_in_reach();
+        if !is_in_reach(&scan.max_total) {
+            let reach = (0..scan.max_total).rfind(is_in_reach).unwrap_or(0);
             let problem = "Grundy values, limited takes and no repeat need the solver";
             return Err(Error::out_of_reach(format!("{problem}, which reaches total {reach} in this space"))
                 .advise("lower the total, or bound the number or the length of the rows"));
@@ -70,7 +135,7 @@ impl Solved {
             states += cores[0].count(total) * bars * width;
         }
         let mut solved = Self { cores, spicy_starts, slabs, values: vec![0; states] };
-        solved.fill(scan)?;
+        solved.fill(scan, wants_grundy)?;
         Ok(solved)
     }
 
@@ -134,18 +199,16 @@ impl Solved {
         reductions
     }
 
-    /// Every move lowers a total, so the states can be solved in the order in which they are stored.
-    fn fill(&mut self, scan: &Scan) -> Result<()> {
-        let (mut spicy_moves, mut ends) = (Vec::new(), vec![0u32]);
+    /// Every move leads to a state that is stored earlier.
+    fn fill(&mut self, scan: &Scan, wants_grundy: bool) -> Result<()> {
+        let mut spicy_moves = SpicyMoves { columns: Vec::new(), starts: vec![0] };
         for (total, rank) in self.multisets(Side::Spicy, scan.max_total) {
             scan.interrupt.check()?;
             let moves = self.reductions(scan, Side::Spicy, total, &self.cores[1].unrank(total, rank));
-            spicy_moves
-                .extend(moves.iter().map(|to| (self.spicy_starts[to.total as usize] + to.rank) as u32));
-            ends.push(spicy_moves.len() as u32);
+            let columns = moves.iter().map(|to| (self.spicy_starts[to.total as usize] + to.rank) as u32);
+            spicy_moves.columns.extend(columns);
+            spicy_moves.starts.push(spicy_moves.columns.len() as u32);
         }
-        // The last state that had a move to each value, which saves clearing a set for every state.
-        let mut reached_from = vec![usize::MAX; scan.max_total as usize + 2];
         for (total, rank) in self.multisets(Side::Bland, scan.max_total) {
             let rows = self.cores[0].unrank(total, rank);
             let moves = self.reductions(scan, Side::Bland, total, &rows);
@@ -153,27 +216,17 @@ impl Solved {
             if rank == 0 {
                 (scan.listener)(Step::Solved { done: hot as u64, all: self.values.len() as u64 });
             }
-            let row_bars =
-                ROW_BARRED..ROW_BARRED + if scan.no_repeat { rows.iter().dedup().count() } else { 0 };
-            // Spicy moves lead to the states in which the spice is barred, so those come first.
-            for bar in [SPICE_BARRED, NO_BAR].into_iter().chain(row_bars) {
+            for bar in 0..ROW_BARRED + if scan.no_repeat { rows.iter().dedup().count() } else { 0 } {
+                scan.interrupt.check()?;
                 let allowed = moves.iter().filter(|to| to.barred_by != Some(bar));
-                let bland = allowed.map(|to| self.first_state(to.total, to.rank, to.bar)).collect_vec();
-                let first = self.first_state(total, rank, bar);
-                for column in 0..self.slabs[total as usize].width {
-                    scan.interrupt.check()?;
-                    let spicy = match bar {
-                        SPICE_BARRED => &[],
-                        _ => &spicy_moves[ends[column] as usize..ends[column + 1] as usize],
-                    };
-                    let state = first + column;
-                    let options =
-                        bland.iter().map(|to| to + column).chain(spicy.iter().map(|&to| hot + to as usize));
-                    options.for_each(|option| reached_from[usize::from(self.values[option])] = state);
-                    let least = reached_from.iter().take_while(|&&from| from == state).count() as u16;
-                    let is_stuck = bland.is_empty() && spicy.is_empty();
-                    self.values[state] =
-                        if scan.space.misere { u16::from(is_stuck || least > 0) } else { least };
+                let bland = allowed.map(|to| self.first_state(to.total, to.rank, to.bar)).collect();
+                let options = Options { bland, spicy: (bar != SPICE_BARRED).then_some((&spicy_moves, hot)) };
+                let (first, width) = (self.first_state(total, rank, bar), self.slabs[total as usize].width);
+                let (known, values) = self.values.split_at_mut(first);
+                if wants_grundy {
+                    options.grundy_values(known, &mut values[..width], scan.max_total);
+                } else {
+                    options.outcomes(known, &mut values[..width], scan.space.misere);
                 }
             }
         }
@@ -192,26 +245,38 @@ fn bars(scan: &Scan, bland_total: u32) -> usize {
     ROW_BARRED + if scan.no_repeat { most_rows(scan, Side::Bland, bland_total).1 as usize } else { 0 }
 }
 
-/// Whether memory and time allow for the scan's space up to this total. Floats cannot overflow.
-fn is_in_reach(scan: &Scan, cores: &[Cores; 2], max_total: u32) -> bool {
-    let count = |side: Side, total| cores[side as usize].count(total) as f64;
-    let moves = |side: Side, total: u32| {
-        let longest = side.bounds(scan.space).longest.map_or(total, |longest| longest.min(total));
-        let amounts = scan.takes.as_ref().map_or(longest, |takes| longest.min(takes.len() as u32));
-        f64::from(total.min(most_rows(scan, side, total).1 * amounts))
-    };
-    // A move is listed once for each multiset, which takes a pass over its rows.
-    let listing = |side, total| {
-        count(side, total) * (1.0 + moves(side, total)) * f64::from(20 + most_rows(scan, side, total).0)
-    };
-    let (mut width, mut bytes, mut work) = (0.0, 0.0, 0.0);
-    for (spicy, bland) in (0..=max_total).zip((0..=max_total).rev()) {
-        width += count(Side::Spicy, spicy);
-        let states = count(Side::Bland, bland) * bars(scan, bland) as f64 * width;
-        bytes += 2.0 * states + 4.0 * count(Side::Spicy, spicy) * (1.0 + moves(Side::Spicy, spicy));
-        work += states * (moves(Side::Bland, bland) + moves(Side::Spicy, spicy))
-            + listing(Side::Bland, bland)
-            + listing(Side::Spicy, spicy);
+/// Floats cannot overflow.
+struct Cost {
+    bytes: f64,
+    moves: f64,
+}
+
+impl Cost {
+    fn is_in_reach(&self) -> bool {
+        self.bytes <= MOST_BYTES && self.moves <= MOST_MOVES
     }
-    bytes <= MOST_BYTES && work <= MOST_MOVES
+
+    /// Of the scan's space up to this total.
+    fn of(scan: &Scan, cores: &[Cores; 2], max_total: u32) -> Self {
+        let count = |side: Side, total| cores[side as usize].count(total) as f64;
+        let moves = |side: Side, total: u32| {
+            let longest = side.bounds(scan.space).longest.map_or(total, |longest| longest.min(total));
+            let amounts = scan.takes.as_ref().map_or(longest, |takes| longest.min(takes.len() as u32));
+            f64::from(total.min(most_rows(scan, side, total).1 * amounts))
+        };
+        // A move is listed once for each multiset, which takes a pass over its rows.
+        let listing = |side, total| {
+            count(side, total) * (1.0 + moves(side, total)) * f64::from(20 + most_rows(scan, side, total).0)
+        };
+        let (mut width, mut bytes, mut work) = (0.0, 0.0, 0.0);
+        for (spicy, bland) in (0..=max_total).zip((0..=max_total).rev()) {
+            width += count(Side::Spicy, spicy);
+            let states = count(Side::Bland, bland) * bars(scan, bland) as f64 * width;
+            bytes += 2.0 * states + 4.0 * count(Side::Spicy, spicy) * (1.0 + moves(Side::Spicy, spicy));
+            work += states * (moves(Side::Bland, bland) + moves(Side::Spicy, spicy))
+                + listing(Side::Bland, bland)
+                + listing(Side::Spicy, spicy);
+        }
+        Self { bytes, moves: work }
+    }
 }

@@ -14,7 +14,7 @@ use crate::table::{Plane, Shape, Table};
 /// A block with fewer words than this takes longer to find and decode than to scan.
 const SMALL_BLOCK: usize = 256;
 /// The memory for small blocks.
-const KEPT_BYTES: usize = 64 << 20;
+const KEPT_BYTES: usize = 256 << 20;
 
 /// Whether a table has every position of a space up to a total.
 pub(crate) fn holds(table: &Table, space: Space, max_total: u32) -> bool {

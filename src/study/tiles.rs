@@ -15,7 +15,7 @@ use super::scan::{Scan, Step};
 use super::solved::Solved;
 use super::{scratch, source};
 use crate::error::{Error, Result};
-use crate::rank::{Cores, MAX_TOTAL};
+use crate::rank::MAX_TOTAL;
 
 /// The pieces of a side stay in memory. This allows an unbounded side 114 sticks.
 const MAX_MULTISETS: u64 = 1_000_000_000;
@@ -56,7 +56,7 @@ impl Tiles {
             let message = format!("the table does not hold {space} up to total {max_total}");
             return Err(Error::out_of_reach(message).at(table.dir()));
         }
-        let counts = [Cores::new(space.bland, false, max_total)?, Cores::new(space.spicy, false, max_total)?];
+        let counts = query.scan.multisets()?;
         let (mut totals, mut pairs, mut all) = (Vec::new(), 0, 0u64);
         for rectangle in
             (min_total..=max_total).flat_map(|total| (0..=total).map(move |spicy| [total - spicy, spicy]))
@@ -81,11 +81,10 @@ impl Tiles {
             }
         }
         let mut scratch = None;
-        if query.scan.needs_solver(&query.outputs) {
-            if space.misere && query.expressions().any(Expression::reads_grundy) {
-                return Err(Error::input("misère play has no Grundy values"));
-            }
-            query.solved = Some(Solved::new(&query.scan)?);
+        let lacks_table = query.needs_table() && query.scan.table.is_none();
+        if query.scan.needs_solver(&query.outputs) || (lacks_table && Solved::beats_table(&query.scan)?) {
+            let wants_grundy = query.expressions().any(Expression::reads_grundy);
+            query.solved = Some(Solved::new(&query.scan, wants_grundy)?);
         } else if query.needs_table() {
             scratch = scratch::provide(&mut query.scan, pairs)?;
         }

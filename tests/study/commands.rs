@@ -176,6 +176,24 @@ fn the_table_never_changes_the_question() {
 }
 
 #[test]
+fn very_short_or_few_rows_give_the_same_with_a_table_and_without() {
+    for space in [
+        "--max-total 72 --longest-bland 3 --longest-spicy 2",
+        "--max-total 300 --bland-rows 1 --spicy-rows 1",
+        "--max-total 220 --bland-rows 1 --spicy-rows 1 --misere",
+    ] {
+        let dir = tempfile::tempdir().unwrap();
+        let list = || {
+            ["", " --hot"]
+                .map(|heat| run_in(&dir, &words(&format!("list {space}{heat} --min-total 70"))).stdout)
+        };
+        let without = list();
+        assert_eq!(run_in(&dir, &words(&format!("generate {space}"))).status, 0);
+        assert!(list() == without && without[0].lines().count() > 70, "{space}");
+    }
+}
+
+#[test]
 fn a_default_directory_that_holds_no_table_is_passed_over() {
     let dir = tempfile::tempdir().unwrap();
     std::fs::create_dir(dir.path().join("spicy-nim-table")).unwrap();

@@ -16,18 +16,21 @@ fn outcomes_and_grundy_values_are_the_oracles_under_any_rules() {
             (rules, line) =
                 (rules.take(takes.to_vec()).unwrap(), format!("{line} --take {}", takes.iter().join(",")));
         }
-        line += if misere { " --misere" } else { " --show g=grundy" };
+        line += if misere { " --misere" } else { "" };
         line += if no_repeat { " --no-repeat" } else { "" };
         line += if hot { " --hot" } else { "" };
         let (oracle, listed) = (Oracle::new(if misere { rules.misere() } else { rules }), records(&line));
-        assert_eq!(listed.len(), positions, "{line}");
-        for record in listed {
+        // Outcomes alone are solved in another way than values.
+        let valued = if misere { listed.clone() } else { records(&format!("{line} --show g=grundy")) };
+        assert_eq!([listed.len(), valued.len()], [positions; 2], "{line}");
+        for (record, valued) in listed.iter().zip(valued) {
             let position: Position = record["position"].as_str().unwrap().parse().unwrap();
             assert_eq!(position.heat() == Heat::Hot, hot);
             let position = if no_repeat { position.no_repeat() } else { position };
             let is_null = oracle.outcome(&position).unwrap() == Outcome::Null;
             assert_eq!(record["outcome"], if is_null { "P" } else { "N" }, "{line}: {record}");
-            assert_eq!(record["g"].as_u64(), oracle.grundy(&position).ok(), "{line}: {record}");
+            assert_eq!(valued["outcome"], record["outcome"], "{line}: {valued}");
+            assert_eq!(valued["g"].as_u64(), oracle.grundy(&position).ok(), "{line}: {valued}");
         }
     }
 }

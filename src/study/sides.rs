@@ -1,0 +1,197 @@
+//! Pairs the multisets of a tile's two sides into batches of positions, and finds their outcomes.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::Side;
+use super::chunk::Chunk;
+use super::cutter::Tile;
+use super::expression::{Column, Facts};
+use super::multisets::{LANES, Piece, Unpacked, WIDE};
+use super::query::Query;
+use super::source;
+use crate::error::Result;
+use crate::game::{Heat, Position};
+
+/// How many batches a compact table is asked for at once. It decodes less when asked for many.
+const LOOK_AHEAD: usize = 64;
+
+/// The chunk of a piece, with its rows unpacked only if a position has to be named.
+pub(super) struct Lanes<'a> {
+    piece: &'a Piece,
+    pub chunk: &'a Chunk,
+    rows: OnceCell<Arc<Unpacked>>,
+}
+
+impl<'a> Lanes<'a> {
+    pub fn new(piece: &'a Piece, chunk: &'a Chunk) -> Self {
+        Self { piece, chunk, rows: OnceCell::new() }
+    }
+
+    fn rows(&self) -> Arc<Unpacked> {
+        Arc::clone(self.rows.get_or_init(|| Arc::new(self.piece.unpack())))
+    }
+}
+
+/// The lanes of one long band against one lane of the short side.
+pub(super) struct Stroke {
+    long: Range<usize>,
+    short: usize,
+    /// Its place among the tile's blocks.
+    block: usize,
+}
+
+/// Splits strokes into batches: a wide one by itself, narrow ones together.
+pub(super) fn batches(mut strokes: &[Stroke]) -> impl Iterator<Item = &[Stroke]> + Clone {
+    std::iter::from_fn(move || {
+        let enough = if strokes.first()?.long.len() >= WIDE { 0 } else { LANES - WIDE };
+        let mut width = 0;
+        let last = strokes.iter().position(|stroke| {
+            width += stroke.long.len();
+            width >= enough
+        });
+        strokes.split_off(..last.map_or(strokes.len(), |last| last + 1))
+    })
+}
+
+/// Which lanes of the two sides make each position of a batch.
+pub(super) enum Pairing {
+    /// All the long lanes against this short one, so that no value has to be copied.
+    Against(usize),
+    Listed {
+        long: Vec<u16>,
+        short: Vec<u16>,
+    },
+}
+
+impl Pairing {
+    pub fn new(strokes: &[Stroke], long_lanes: usize) -> Self {
+        if let [only] = strokes
+            && only.long.len() == long_lanes
+        {
+            return Self::Against(only.short);
+        }
+        let (mut long, mut short) = (Vec::with_capacity(LANES), Vec::with_capacity(LANES));
+        for stroke in strokes {
+            long.extend(stroke.long.start as u16..stroke.long.end as u16);
+            short.resize(long.len(), stroke.short as u16);
+        }
+        Self::Listed { long, short }
+    }
+
+    /// The long and the short lane of one position.
+    pub fn lanes(&self, lane: usize) -> [usize; 2] {
+        match self {
+            Self::Against(short) => [lane, *short],
+            Self::Listed { long, short } => [long[lane].into(), short[lane].into()],
+        }
+    }
+}
+
+/// A tile under way.
+pub(super) struct Sides<'a> {
+    pub query: &'a Query,
+    pub tile: &'a Tile,
+    pub long: Lanes<'a>,
+    pub short: Lanes<'a>,
+}
+
+impl Sides<'_> {
+    pub fn strokes(&self) -> Vec<Stroke> {
+        let (mut strokes, mut block) = (Vec::new(), 0);
+        for band in self.tile.bands.clone() {
+            let (long, has_singles) = (&self.long.chunk.bands[band], self.long.piece.bands[band].singles > 0);
+            for (band, lanes) in self.short.piece.bands.iter().zip(&self.short.chunk.bands) {
+                let singles_cancel = self.query.scan.reduced && has_singles && band.singles > 0;
+                if !singles_cancel && !long.is_empty() {
+                    strokes.extend(lanes.clone().map(|short| Stroke { long: long.clone(), short, block }));
+                }
+                block += 1;
+            }
+        }
+        strokes
+    }
+
+    pub fn positions(&self, lanes: impl Iterator<Item = [usize; 2]>) -> PackedPositions {
+        let offsets =
+            |[long, short]: [usize; 2]| [self.long.chunk.offsets[long], self.short.chunk.offsets[short]];
+        PackedPositions {
+            heat: self.query.scan.heat,
+            long_side: self.tile.long_side,
+            rows: [self.long.rows(), self.short.rows()],
+            offsets: lanes.map(offsets).collect(),
+        }
+    }
+
+    /// What the query reads of the positions of the first of some batches. A compact table is asked for later
+    /// ones too, and those answers wait in `ahead`.
+    pub fn facts<'s>(
+        &self,
+        mut batches: impl Iterator<Item = &'s [Stroke]>,
+        ahead: &mut std::vec::IntoIter<i64>,
+    ) -> Result<Facts> {
+        let (Self { query, tile, long, short }, scan) = (self, &self.query.scan);
+        let strokes = batches.next().expect("there is a batch");
+        let width = strokes.iter().map(|stroke| stroke.long.len()).sum();
+        let ranks =
+            |stroke: &Stroke| (&long.chunk.ranks[stroke.long.clone()], short.chunk.ranks[stroke.short]);
+        if let Some(solved) = &query.solved {
+            let mut lanes = Vec::with_capacity(width);
+            for (long, short) in strokes.iter().map(ranks) {
+                let value = |&long| solved.value(tile.totals(), tile.long_side.pair(long, short), scan.heat);
+                lanes.extend(long.iter().map(value).map(i64::from));
+            }
+            let grundy = Column::new(lanes);
+            return Ok(Facts { null: Some(grundy.not()), grundy: Some(grundy) });
+        }
+        let null = if !tile.blocks.is_empty() {
+            let mut lanes = Vec::with_capacity(width);
+            for stroke in strokes {
+                let block = &tile.blocks[stroke.block];
+                block.gather((scan.table(), scan.heat), tile.long_side, ranks(stroke), &mut lanes)?;
+            }
+            Column::new(lanes)
+        } else if !query.needs_table() {
+            return Ok(Facts::default());
+        } else if let Some(null) = scan.settled(tile.totals()) {
+            Column::Same(null.into())
+        } else {
+            if ahead.len() == 0 {
+                let strokes = strokes.iter().chain(batches.take(LOOK_AHEAD - 1).flatten());
+                let lanes = strokes.flat_map(|stroke| stroke.long.clone().map(|long| [long, stroke.short]));
+                *ahead =
+                    source::look_up(scan.table(), &self.positions(lanes).iter().collect_vec())?.into_iter();
+            }
+            Column::new(ahead.take(width).collect())
+        };
+        Ok(Facts { null: Some(null), grundy: None })
+    }
+}
+
+/// Some positions of a tile, at four bytes each.
+pub(super) struct PackedPositions {
+    heat: Heat,
+    long_side: Side,
+    /// Of the long and the short piece.
+    rows: [Arc<Unpacked>; 2],
+    offsets: Vec<[u16; 2]>,
+}
+
+impl PackedPositions {
+    pub fn len(&self) -> usize {
+        self.offsets.len()
+    }
+
+    pub fn get(&self, index: usize) -> Position {
+        let [long, short] = [0, 1].map(|side| self.rows[side].get(self.offsets[index][side]));
+        let [bland, spicy] = self.long_side.pair(long, short).map(|rows| rows.iter().map(|&row| row.into()));
+        Position::new(bland, spicy, self.heat)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Position> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+}
