@@ -21,6 +21,7 @@ mod game;
 mod generate;
 mod graph;
 mod interrupt;
+mod kernel;
 #[cfg(feature = "python")]
 mod python;
 mod rank;

@@ -1,11 +1,12 @@
-//! Mapped memory, and the operations on rows of bits that the kernel is made of.
+//! Mapped memory, and the operations on rows of bits that the kernel and the formats are made of.
 
-mod arena;
 mod isa;
+mod map;
+mod row;
+mod stream;
 mod transpose;
-mod words;
 
-pub(crate) use arena::{Arena, Buffer};
 pub(crate) use isa::Isa;
-pub(crate) use transpose::{or_from_columns, to_columns};
-pub(crate) use words::{count_ones, or_into, words_for};
+pub(crate) use map::Map;
+pub(crate) use row::{ROW_BITS, Row, Tile, Words, count_ones, first_bits, set_bits, words_for};
+pub(crate) use stream::{BitReader, BitWriter};

@@ -1,128 +1,194 @@
-//! Transposes between the two forms of a strip of at most 512 cores: a row for each core, and a
-//! column of at most eight words for each bit of those rows.
+//! Transposing a tile in place.
 //!
-//! Sixty-four columns are eight 64 × 64 squares side by side. The same shifts and masks transpose all
-//! of them at once, a square in each vector lane.
+//! A tile is 8 × 8 squares of 64 × 64 bits. The squares of 64 rows lie side by side, so the same shifts and
+//! masks transpose several at once, a square in each lane of a vector. Then the squares change places, which
+//! moves whole words. The two steps commute, so the costly one is done on the side that has fewer squares.
 
-use super::words_for;
+use std::array::from_fn;
 
-const LANES: usize = 8;
-type Squares = [[u64; LANES]; 64];
+use super::isa::Isa;
+use super::row::{Row, Tile};
 
-/// Swaps the off-diagonal quarters of the squares of side `2 * SIDE`, whose halves are `gap` apart.
-#[inline(always)]
-fn swap_quarters<const SIDE: usize>(rows: &mut [[u64; 4]; 8], gap: usize) {
-    let mask = u64::MAX / ((1 << SIDE) + 1);
-    for pair in 0..4 {
-        let upper = pair / gap * 2 * gap + pair % gap;
-        let (top, bottom) = (rows[upper], rows[upper + gap]);
-        let swap: [u64; 4] = std::array::from_fn(|lane| ((top[lane] >> SIDE) ^ bottom[lane]) & mask);
-        rows[upper] = std::array::from_fn(|lane| top[lane] ^ (swap[lane] << SIDE));
-        rows[upper + gap] = std::array::from_fn(|lane| bottom[lane] ^ swap[lane]);
+/// `L` words in a vector register.
+trait Lanes<const L: usize>: Copy {
+    fn load(row: &Row, at: usize) -> Self;
+    fn store(self, row: &mut Row, at: usize);
+    /// Exchanges the bits of `low` under `mask` with those of `high` that lie `SHIFT` further up.
+    fn trade<const SHIFT: i32>(high: &mut Self, low: &mut Self, mask: u64);
+    fn transpose_words(rows: [Self; L]) -> [Self; L];
+}
+
+/// Compilers make SSE2 or NEON of this.
+impl Lanes<2> for [u64; 2] {
+    #[inline(always)]
+    fn load(row: &Row, at: usize) -> Self {
+        row.as_chunks().0[at]
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut Row, at: usize) {
+        row.as_chunks_mut().0[at] = self;
+    }
+
+    #[inline(always)]
+    fn trade<const SHIFT: i32>(high: &mut Self, low: &mut Self, mask: u64) {
+        let differ: Self = from_fn(|lane| (high[lane] >> SHIFT ^ low[lane]) & mask);
+        *high = from_fn(|lane| high[lane] ^ differ[lane] << SHIFT);
+        *low = from_fn(|lane| low[lane] ^ differ[lane]);
+    }
+
+    #[inline(always)]
+    fn transpose_words([[a, b], [c, d]]: [Self; 2]) -> [Self; 2] {
+        [[a, c], [b, d]]
     }
 }
 
-/// Three of the six rounds at a time, on as many rows as the vector registers hold.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+impl Lanes<4> for std::arch::x86_64::__m256i {
+    #[inline(always)]
+    fn load(row: &Row, at: usize) -> Self {
+        bytemuck::cast(row.as_chunks::<4>().0[at])
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut Row, at: usize) {
+        row.as_chunks_mut::<4>().0[at] = bytemuck::cast(self);
+    }
+
+    #[inline(always)]
+    fn trade<const SHIFT: i32>(high: &mut Self, low: &mut Self, mask: u64) {
+        use std::arch::x86_64::*;
+        // SAFETY: `Tile::transpose` uses this type only where the processor has AVX2.
+        unsafe {
+            let differ = _mm256_xor_si256(_mm256_srli_epi64::<SHIFT>(*high), *low);
+            let differ = _mm256_and_si256(differ, _mm256_set1_epi64x(mask as i64));
+            *high = _mm256_xor_si256(*high, _mm256_slli_epi64::<SHIFT>(differ));
+            *low = _mm256_xor_si256(*low, differ);
+        }
+    }
+
+    #[inline(always)]
+    fn transpose_words([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        use std::arch::x86_64::*;
+        // SAFETY: as in `trade`.
+        unsafe {
+            let (even_ab, even_cd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpacklo_epi64(c, d));
+            let (odd_ab, odd_cd) = (_mm256_unpackhi_epi64(a, b), _mm256_unpackhi_epi64(c, d));
+            [
+                _mm256_permute2x128_si256::<0x20>(even_ab, even_cd),
+                _mm256_permute2x128_si256::<0x20>(odd_ab, odd_cd),
+                _mm256_permute2x128_si256::<0x31>(even_ab, even_cd),
+                _mm256_permute2x128_si256::<0x31>(odd_ab, odd_cd),
+            ]
+        }
+    }
+}
+
+/// Swaps the off-diagonal quarters of the squares of side `2 * SIDE`, whose halves are `GAP` rows apart.
 #[inline(always)]
-fn transpose_squares(squares: &mut Squares, lanes: usize) {
-    let halves: &mut [[[u64; 4]; 2]; 64] = bytemuck::cast_mut(squares);
-    for half in 0..lanes.div_ceil(4).min(2) {
+fn swap_quarters<const L: usize, V: Lanes<L>, const SIDE: i32, const GAP: usize>(rows: &mut [V; 8]) {
+    for square in rows.chunks_exact_mut(2 * GAP) {
+        let (upper, lower) = square.split_at_mut(GAP);
+        for (high, low) in upper.iter_mut().zip(lower) {
+            V::trade::<SIDE>(high, low, u64::MAX / ((1 << SIDE) + 1));
+        }
+    }
+}
+
+/// Transposes each square in the first `words` words of 64 rows. Three of the six rounds are done at a time,
+/// on the eight rows that the registers hold.
+#[inline(always)]
+fn transpose_squares<const L: usize, V: Lanes<L>>(rows: &mut [Row; 64], words: usize) {
+    for at in 0..words.min(8).div_ceil(L) {
         for first in 0..8 {
-            let mut rows = std::array::from_fn(|i| halves[first + 8 * i][half]);
-            swap_quarters::<32>(&mut rows, 4);
-            swap_quarters::<16>(&mut rows, 2);
-            swap_quarters::<8>(&mut rows, 1);
-            (0..8).for_each(|i| halves[first + 8 * i][half] = rows[i]);
+            let mut held = [V::load(&rows[first], at); 8];
+            (1..8).for_each(|nth| held[nth] = V::load(&rows[first + 8 * nth], at));
+            swap_quarters::<L, V, 32, 4>(&mut held);
+            swap_quarters::<L, V, 16, 2>(&mut held);
+            swap_quarters::<L, V, 8, 1>(&mut held);
+            (0..8).for_each(|nth| held[nth].store(&mut rows[first + 8 * nth], at));
         }
-        for eight in halves.as_chunks_mut::<8>().0 {
-            let mut rows = std::array::from_fn(|i| eight[i][half]);
-            swap_quarters::<4>(&mut rows, 4);
-            swap_quarters::<2>(&mut rows, 2);
-            swap_quarters::<1>(&mut rows, 1);
-            (0..8).for_each(|i| eight[i][half] = rows[i]);
-        }
-    }
-}
-
-/// Writes the columns of `cores` rows. Their padding is zero.
-#[inline(always)]
-pub(crate) fn to_columns(rows: &[u64], cores: usize, columns: &mut [u64]) {
-    let (lanes, stride) = (words_for(cores), rows.len() / cores);
-    let mut squares = [[0; LANES]; 64];
-    for (word, columns) in columns.chunks_mut(64 * lanes).enumerate() {
-        if cores < 64 * LANES {
-            squares = [[0; LANES]; 64];
-        }
-        for (lane, rows) in (0..LANES).zip(rows.chunks(64 * stride)) {
-            for (square, row) in squares.iter_mut().zip(rows.chunks(stride)) {
-                square[lane] = row[word];
-            }
-        }
-        transpose_squares(&mut squares, lanes);
-        if lanes == LANES {
-            columns.copy_from_slice(&squares.as_flattened()[..columns.len()]);
-        } else {
-            for (column, square) in columns.chunks_mut(lanes).zip(&squares) {
-                column.copy_from_slice(&square[..lanes]);
-            }
+        for rows in rows.as_chunks_mut::<8>().0 {
+            let mut held = [V::load(&rows[0], at); 8];
+            (1..8).for_each(|nth| held[nth] = V::load(&rows[nth], at));
+            swap_quarters::<L, V, 4, 4>(&mut held);
+            swap_quarters::<L, V, 2, 2>(&mut held);
+            swap_quarters::<L, V, 1, 1>(&mut held);
+            (0..8).for_each(|nth| held[nth].store(&mut rows[nth], at));
         }
     }
 }
 
-/// ORs columns into the `cores` rows that they make.
+/// Mirrors the squares in the diagonal, in blocks of `L` × `L`.
 #[inline(always)]
-pub(crate) fn or_from_columns(columns: &[u64], cores: usize, rows: &mut [u64]) {
-    let (lanes, stride) = (words_for(cores), rows.len() / cores);
-    let mut squares = [[0; LANES]; 64];
-    for (word, columns) in columns.chunks(64 * lanes).enumerate() {
-        if lanes == LANES {
-            squares.as_flattened_mut()[..columns.len()].copy_from_slice(columns);
-        } else {
-            for (square, column) in squares.iter_mut().zip(columns.chunks(lanes)) {
-                square[..lanes].copy_from_slice(column);
+#[expect(clippy::needless_range_loop, reason = "a row is taken from each of several groups")]
+fn move_squares<const L: usize, V: Lanes<L>>(groups: &mut [[Row; 64]], short: usize, long: usize) {
+    for across in 0..short.div_ceil(L).min(8 / L) {
+        for down in across..long.div_ceil(L).min(8 / L) {
+            for row in 0..64 {
+                let mut blocks = [[V::load(&groups[0][row], 0); L]; 2];
+                for nth in 0..L {
+                    blocks[0][nth] = V::load(&groups[L * down + nth][row], across);
+                    blocks[1][nth] = V::load(&groups[L * across + nth][row], down);
+                }
+                let blocks = [V::transpose_words(blocks[0]), V::transpose_words(blocks[1])];
+                for nth in 0..L {
+                    blocks[0][nth].store(&mut groups[L * across + nth][row], down);
+                    blocks[1][nth].store(&mut groups[L * down + nth][row], across);
+                }
             }
         }
-        squares[columns.len() / lanes..].fill([0; LANES]);
-        transpose_squares(&mut squares, lanes);
-        for (lane, rows) in (0..LANES).zip(rows.chunks_mut(64 * stride)) {
-            for (square, row) in squares.iter().zip(rows.chunks_mut(stride)) {
-                row[word] |= square[lane];
-            }
-        }
+    }
+}
+
+#[inline(always)]
+fn transpose<const L: usize, V: Lanes<L>>(tile: &mut Tile, height: usize, width: usize) {
+    let (groups, short, long) = (tile.0.as_chunks_mut().0, height.min(width), height.max(width));
+    if height > width {
+        move_squares::<L, V>(groups, short, long);
+    }
+    for rows in &mut groups[..short] {
+        transpose_squares::<L, V>(rows, long);
+    }
+    if height <= width {
+        move_squares::<L, V>(groups, short, long);
+    }
+}
+
+impl Tile {
+    /// Transposes the corner of `height` × `width` squares. The rest of the tile is left as rubbish.
+    #[inline(never)]
+    pub fn transpose(&mut self, isa: Isa, height: usize, width: usize) {
+        isa.run(
+            #[inline(always)]
+            || {
+                #[cfg(target_arch = "x86_64")]
+                if isa.has_avx2() {
+                    return transpose::<4, std::arch::x86_64::__m256i>(self, height, width);
+                }
+                transpose::<2, [u64; 2]>(self, height, width);
+            },
+        );
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use bitvec::prelude::*;
+    use itertools::iproduct;
 
-    use super::super::Isa;
     use super::*;
 
     #[test]
     fn every_instruction_set_transposes_as_single_bits_do() {
-        let mut random = fastrand::Rng::with_seed(3);
-        for round in 0..200 {
-            let cores = if round % 3 == 0 { 512 } else { random.usize(1..=512) };
-            let width = random.usize(1..300);
-            let (across, down) = (words_for(width), words_for(cores));
-            let (mut rows, mut columns) = (vec![0u64; cores * across], vec![0u64; width * down]);
-            for (core, bit) in itertools::iproduct!(0..cores, 0..width) {
-                let set = random.bool();
-                rows[core * across..].view_bits_mut::<Lsb0>().set(bit, set);
-                columns[bit * down..].view_bits_mut::<Lsb0>().set(core, set);
-            }
-            for isa in [Isa::BASELINE, Isa::best()] {
-                let (mut found_rows, mut found_columns) = (vec![0; rows.len()], vec![!0; columns.len()]);
-                isa.run(
-                    #[inline(always)]
-                    || {
-                        to_columns(&rows, cores, &mut found_columns);
-                        or_from_columns(&columns, cores, &mut found_rows);
-                    },
-                );
-                assert!(found_columns == columns && found_rows == rows, "{isa:?} {cores} × {width}");
-            }
+        let (mut random, mut before) = (fastrand::Rng::with_seed(3), Tile::boxed());
+        let bit = |tile: &Tile, row: usize, column: usize| tile.0[row][column / 64] >> (column % 64) & 1;
+        for (isa, height, width) in iproduct!(Isa::all(), 1..=8, 1..=8) {
+            before.0.as_flattened_mut().fill_with(|| random.u64(..));
+            let mut after = before.clone();
+            after.transpose(isa, height, width);
+            let is_mirrored = |(row, column)| bit(&before, row, column) == bit(&after, column, row);
+            assert!(iproduct!(0..64 * height, 0..64 * width).all(is_mirrored), "{isa:?} {height} × {width}");
         }
     }
 }

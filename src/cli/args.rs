@@ -10,7 +10,7 @@ use crate::cli::output::Format;
 use crate::cli::status::note;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rank::{Bounds, Space};
-use crate::table::{Manifest, Table};
+use crate::table::{Directory, Manifest, Table};
 
 const DEFAULT_TABLE: &str = "spicy-nim-table";
 const TABLE_VARIABLE: &str = "SPICY_NIM_TABLE";
@@ -63,7 +63,8 @@ impl Global {
     /// table whose first layers are still to come.
     pub fn optional_table(&self) -> Result<Option<Table>> {
         let dir = self.table_dir();
-        let is_unborn = || matches!(Manifest::read(&dir), Ok(Some(Manifest { max_total: None, .. })));
+        let is_unborn =
+            || matches!(Manifest::read(&Directory::new(&dir)), Ok(Some(Manifest { max_total: None, .. })));
         match Table::open(&dir) {
             Err(_) if is_unborn() => Ok(None),
             Err(error) if error.kind() == ErrorKind::Input && self.named_table().is_none() => {

@@ -28,13 +28,15 @@ pub struct Progress {
 
 struct State {
     done: u64,
+    /// The work of earlier runs, which says nothing about the rate.
+    resumed: u64,
     next_log: Duration,
 }
 
 impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("the template is valid");
-        let state = Mutex::new(State { done: 0, next_log: LOG_INTERVAL });
+        let state = Mutex::new(State { done: 0, resumed: 0, next_log: LOG_INTERVAL });
         Self { bar: ProgressBar::new(total).with_style(style), unit, started: Instant::now(), state }
     }
 
@@ -43,11 +45,12 @@ impl Progress {
         state.done += work;
         let (done, total, elapsed) = (state.done, self.bar.length().unwrap_or(0), self.started.elapsed());
         // The first moments say nothing about the rate.
-        let is_early = done <= total / 100 && elapsed < LOG_INTERVAL;
-        if done == 0 || is_early || (self.bar.is_hidden() && elapsed < state.next_log) {
+        let own = done - state.resumed;
+        let is_early = own <= total / 100 && elapsed < LOG_INTERVAL;
+        if own == 0 || is_early || (self.bar.is_hidden() && elapsed < state.next_log) {
             return;
         }
-        let rate = done as f64 / elapsed.as_secs_f64();
+        let rate = own as f64 / elapsed.as_secs_f64();
         let left = Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate).unwrap_or_default();
         let percent = 100.0 * done as f64 / total as f64;
         let line =
@@ -60,5 +63,26 @@ impl Progress {
             self.bar.set_position(done);
             self.bar.set_message(line);
         }
+    }
+}
+
+/// Phases of work that come one after another, each of which tells how far it is.
+#[derive(Default)]
+pub struct Phases(Mutex<Option<(String, u64, Progress)>>);
+
+impl Phases {
+    /// Threads may tell their news out of order. Earlier runs did the first `resumed` of the work.
+    pub fn show(&self, doing: &str, unit: &'static str, [resumed, done, total]: [u64; 3]) {
+        let mut phase = self.0.lock().unwrap();
+        phase.take_if(|(current, _, progress)| {
+            current != doing || progress.bar.length() != Some(total) || done == 0
+        });
+        let (_, told, progress) = phase.get_or_insert_with(|| {
+            let progress = Progress::new(total, unit);
+            *progress.state.lock().unwrap() = State { done: resumed, resumed, next_log: LOG_INTERVAL };
+            (doing.to_owned(), resumed, progress)
+        });
+        progress.add(done.saturating_sub(*told), doing);
+        *told = done.max(*told);
     }
 }

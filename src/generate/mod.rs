@@ -1,28 +1,26 @@
-//! Filling a table: the kernel, its chains, and the order and budget of the work.
+//! Filling a table: take stock, plan once, then run. Also what needs a table made afresh to check another.
 
-mod bland;
-mod bundle;
+mod audit;
+mod checkpoint;
+mod clock;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod estimate;
-mod footprint;
-mod kernel;
-mod lines;
+mod in_memory;
+mod lines_file;
 mod options;
 mod plan;
-mod planes;
+mod recorder;
+mod request;
 mod run;
-mod spicy;
 mod survey;
-mod sweep;
-mod team;
 
+pub(crate) use audit::{Audit, Checking};
 #[cfg(feature = "mpi")]
 pub(crate) use cluster::Cluster;
-pub(crate) use estimate::{fits, forecast};
+pub(crate) use estimate::forecast;
+pub(crate) use in_memory::{fits_in_memory, table_in_memory};
 pub use options::GenerateOptions;
 pub(crate) use options::{Event, machine_budget};
+pub(crate) use request::stored_space;
 pub use run::generate;
-pub(crate) use run::generate_in_team;
-pub(crate) use survey::stored_space;
-pub(crate) use team::{Solo, Team};

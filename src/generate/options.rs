@@ -1,32 +1,32 @@
 //! What to generate, with which resources, and who hears of the progress.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::error::{Error, Result};
+use crate::bits::Isa;
+use crate::error::Error;
 use crate::interrupt::Interrupt;
 use crate::rank::Space;
 
-const MAX_THREADS: usize = 1024;
 /// For a system that does not tell how much memory it has.
 const BLIND_BUDGET: u64 = 2 << 30;
 
 pub(crate) enum Event {
     /// Bytes of existing parts whose checksums are tested.
     Checked { done: u64, total: u64 },
+    /// Pairs of cores whose new bits are compared with the digest of format 1 that the table had.
+    Compared { done: u64, total: u64 },
     /// A file that failed its check. What it held is computed again.
     Discarded(Error),
     /// A whole part of another table, which is left where it is.
     Stray(PathBuf),
-    /// Some ranks own no block.
-    Idle { idle: usize, ranks: usize },
     /// The file system has no locks, so nothing keeps a second run out.
     Unlocked,
-    /// Work is counted in pairs of cores.
-    Computed { done: u64, total: u64, layers: RangeInclusive<u32> },
+    /// Of the table to `max_total`, in pairs of cores weighted by their cost. Earlier runs did `resumed` of them.
+    Computed { done: u64, total: u64, resumed: u64, max_total: u32 },
 }
 
 /// The settings of [`generate`](crate::generate).
@@ -34,8 +34,11 @@ pub(crate) enum Event {
 pub struct GenerateOptions {
     pub(super) max_total: u32,
     pub(super) space: Option<Space>,
+    pub(super) compact: bool,
     pub(super) threads: Option<usize>,
     pub(super) memory: Option<u64>,
+    pub(super) checkpoint_every: Option<Duration>,
+    pub(super) isa: Isa,
     pub(super) interrupt: Interrupt,
     pub(super) listener: Arc<dyn Fn(Event) + Send + Sync>,
 }
@@ -46,8 +49,11 @@ impl GenerateOptions {
         Self {
             max_total,
             space: None,
+            compact: false,
             threads: None,
             memory: None,
+            checkpoint_every: None,
+            isa: Isa::best(),
             interrupt: Interrupt::new(),
             listener: Arc::new(drop),
         }
@@ -57,6 +63,13 @@ impl GenerateOptions {
     #[must_use]
     pub fn space(self, space: Space) -> Self {
         Self { space: Some(space), ..self }
+    }
+
+    /// Stores only the outcomes of cold positions, in a third of the room. Hot ones are then slower to look up.
+    /// A table keeps the form that it was made in, so this is an error for an existing full one.
+    #[must_use]
+    pub fn compact(self) -> Self {
+        Self { compact: true, ..self }
     }
 
     /// How many threads compute, from 1 to 1024. By default there is one for each core.
@@ -71,31 +84,19 @@ impl GenerateOptions {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Stops the run, with its work saved, once this is raised.
+    /// Stops the run once this is raised. The next one goes on from the last checkpoint.
     #[must_use]
     pub fn interrupt(self, interrupt: Interrupt) -> Self {
         Self { interrupt, ..self }
     }
 
+    pub(crate) fn checkpoint_every(self, interval: Duration) -> Self {
+        Self { checkpoint_every: Some(interval), ..self }
+    }
+
     pub(crate) fn listener(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
     }
-
-    pub(super) fn resources(&self) -> Result<Resources> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        let threads = self.threads.unwrap_or_else(cores);
-        if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::input(format!("{threads} threads cannot run: ask for 1 to {MAX_THREADS}")));
-        }
-        Ok(Resources { threads, memory: self.memory.unwrap_or_else(machine_budget) as usize })
-    }
-}
-
-/// What one process may use.
-#[derive(Clone, Copy)]
-pub(super) struct Resources {
-    pub threads: usize,
-    pub memory: usize,
 }
 
 /// A safe share of the memory that the machine, or this process's cgroup, allows.

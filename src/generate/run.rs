@@ -1,214 +1,218 @@
-//! A whole run: take stock, plan, then sweep and commit stage after stage.
+//! A whole run: take stock, plan, then compute and commit stage after stage.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use indicatif::HumanBytes;
-use itertools::Itertools;
-
-use super::bundle::Bundle;
-use super::estimate::{PILOT_PAIRS, disk_bytes, free_bytes};
-use super::options::{Event, GenerateOptions, Resources};
+use super::audit::Audit;
+use super::checkpoint::{Checkpoint, Resumption};
+use super::clock::Clock;
+use super::estimate::check_room;
+use super::lines_file::LinesFile;
+use super::options::{Event, GenerateOptions};
 use super::plan::{Plan, Stage};
-use super::planes::Planes;
-use super::survey::{Survey, agreed_space, stored_space};
-use super::sweep::Sweep;
-use super::team::{Solo, Team, share};
-use crate::bits::{Arena, Isa};
+use super::recorder::Recorder;
+use super::request::{Request, stored_kind};
+use super::survey::Stock;
 use crate::error::{Error, ErrorKind, Result};
-use crate::rank::{Index, Space};
-use crate::table::{Form, Lock, Part, PartWriter, Shelf, Table, claim};
+use crate::kernel::Engine;
+use crate::rank::Index;
+use crate::table::{
+    CHECKPOINT, CensusFile, Directory, FORMAT, LINES, Manifest, Part, PartWriter, Source, Table, Tally,
+    unless_damaged,
+};
 
 /// Creates, resumes, extends or repairs the table in `dir`, and opens it.
 ///
-/// The directory must be new, empty, or a table. However a run ends, the next one goes on from there.
+/// The directory must be new, empty, or a table. However a run ends, the next one goes on from its last checkpoint.
 pub fn generate(dir: impl AsRef<Path>, options: &GenerateOptions) -> Result<Table> {
-    generate_in_team(dir.as_ref(), options, &Solo)?;
+    let (dir, directory) = (dir.as_ref(), Arc::new(Directory::new(dir.as_ref())));
+    let stored = stored_kind(&directory)?;
+    let request = Request::for_table(options, stored, dir)?;
+    request.thread_pool()?.install(|| {
+        if stored.is_some_and(|kind| kind.format < FORMAT) && is_good_enough(dir, options)? {
+            return Ok(());
+        }
+        let plan = |stock: &Stock| {
+            let plan = Plan::new(request, stock, &options.interrupt)?;
+            check_room(dir, request, stock, &plan, options).map(|()| plan)
+        };
+        // A run that is refused leaves nothing behind.
+        let for_new_table = stored.is_none().then(|| plan(&Stock::default())).transpose()?;
+        let lock = directory.claim()?;
+        if !lock.is_held {
+            (options.listener)(Event::Unlocked);
+        }
+        if stored.is_none()
+            && stored_kind(&directory)?
+                .is_some_and(|kind| (kind.space, kind.form) != (request.space, request.form))
+        {
+            return Err(Error::new(ErrorKind::Io, "another run has just made another table here").at(dir));
+        }
+        let stock = Stock::take(&directory, request, options)?;
+        let plan = for_new_table.filter(|_| stock.is_empty()).map_or_else(|| plan(&stock), Ok)?;
+        Run { directory: &directory, request, options, stock }.follow(&plan)
+    })?;
     Table::open(dir)
 }
 
-/// One rank's share of a run. After an error the caller must end the other ranks.
-pub(crate) fn generate_in_team(dir: &Path, options: &GenerateOptions, team: &dyn Team) -> Result<()> {
-    generate_with(dir, options, team, Isa::best())
-}
-
-fn generate_with(dir: &Path, options: &GenerateOptions, team: &dyn Team, isa: Isa) -> Result<()> {
-    let own = options.resources()?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(own.threads).build();
-    let pool = pool.map_err(|cause| {
-        Error::new(ErrorKind::Io, format!("cannot start {} threads: {cause}", own.threads))
-    })?;
-    pool.install(|| {
-        // Every rank must make the same plan, though their machines may differ.
-        let all = share(team, &(own.threads, own.memory)).into_iter();
-        let resources = all.fold(own, |most, (threads, memory)| Resources {
-            threads: most.threads.max(threads),
-            memory: most.memory.min(memory),
-        });
-        let space = agreed_space(dir, options)?;
-        let start = || take_over(dir, space, options, resources, team.size());
-        let (_lock, survey) = (team.rank() == 0).then(start).transpose()?.unzip();
-        let survey = share(team, &survey).swap_remove(0).expect("rank 0 took the survey");
-        // NFS may remember that the directory was missing a moment ago, until it is asked to make it.
-        std::fs::create_dir_all(dir).map_err(|cause| Error::io(dir, cause))?;
-        Run::new(dir, space, survey, options, team, isa)?.fill(resources)
-    })
-}
-
-fn take_over(
-    dir: &Path,
-    space: Space,
-    options: &GenerateOptions,
-    resources: Resources,
-    ranks: usize,
-) -> Result<(Lock, Survey)> {
-    if stored_space(dir)?.is_none() {
-        // A run that is refused leaves nothing behind.
-        let (index, nothing) =
-            (Index::new(space, options.max_total)?, Shelf::new(dir, Form::Full, Vec::new()));
-        check_room(
-            &index,
-            &nothing,
-            &Plan::new(&index, options.max_total, &nothing, resources, ranks, &options.interrupt)?,
-            options,
-        )?;
+/// Whether a table of an older format is large enough and whole. Only then can it stay as it is.
+fn is_good_enough(dir: &Path, options: &GenerateOptions) -> Result<bool> {
+    let is_large = |manifest: &Manifest| manifest.max_total >= Some(options.max_total);
+    if !unless_damaged(Manifest::read(&Directory::new(dir)))?
+        .is_ok_and(|manifest| manifest.as_ref().is_some_and(is_large))
+    {
+        return Ok(false);
     }
-    let lock = claim(dir)?;
-    if !lock.is_held {
-        (options.listener)(Event::Unlocked);
+    let Ok(table) = unless_damaged(Table::open(dir))? else { return Ok(false) };
+    let done = AtomicU64::new(0);
+    let checked = |bytes| {
+        (options.listener)(Event::Checked {
+            done: done.fetch_add(bytes, Ordering::Relaxed) + bytes,
+            total: table.bytes(),
+        })
+    };
+    let faults = table.faults(&options.interrupt, &checked)?;
+    let is_whole = faults.is_empty();
+    for fault in faults {
+        (options.listener)(Event::Discarded(unless_damaged::<()>(Err(fault))?.unwrap_err()));
     }
-    // Another run may have made the table before the lock was ours.
-    agreed_space(dir, &options.clone().space(space))?;
-    Ok((lock, Survey::take(dir, space, options)?))
-}
-
-/// Refuses a run that the disk clearly cannot hold: the estimate would have to be half too high.
-fn check_room(index: &Index, shelf: &Shelf, plan: &Plan, options: &GenerateOptions) -> Result<()> {
-    let stored: u64 = shelf.parts().iter().map(|part| part.summary.bytes).sum();
-    let raw = plan.sizes.pairs() / 4;
-    let is_tight =
-        |&free: &u64| !plan.stages.is_empty() && plan.sizes.pairs() > PILOT_PAIRS && raw > stored + free;
-    let Some(free) = free_bytes(&shelf.dir).filter(is_tight) else { return Ok(()) };
-    // Without room even for the small table behind the estimate, the run itself will say so.
-    match disk_bytes(index.space, &plan.sizes, options) {
-        Ok(whole) if whole / 3 * 2 > stored + free => {
-            let problem = format!(
-                "the table needs about {} more, and the disk has {} free",
-                HumanBytes(whole - stored),
-                HumanBytes(free)
-            );
-            Err(Error::new(ErrorKind::Io, problem)
-                .advise("make room, or choose another --table or a lower --max-total")
-                .at(&shelf.dir))
-        }
-        _ => Ok(()),
-    }
+    Ok(is_whole)
 }
 
 struct Run<'a> {
-    index: Index,
-    shelf: Shelf,
-    max_total: u32,
-    committed: Option<(u32, String)>,
-    writer: Mutex<PartWriter>,
+    directory: &'a Arc<Directory>,
+    request: Request,
     options: &'a GenerateOptions,
-    team: &'a dyn Team,
-    isa: Isa,
+    stock: Stock,
 }
 
-impl<'a> Run<'a> {
-    fn new(
-        dir: &Path,
-        space: Space,
-        survey: Survey,
-        options: &'a GenerateOptions,
-        team: &'a dyn Team,
-        isa: Isa,
-    ) -> Result<Self> {
-        let Survey { parts, next_number, committed } = survey;
-        // A table never shrinks: what it had is repaired, and layers that happen to be whole are kept.
-        let asked = options.max_total.max(committed.as_ref().map_or(0, |(total, _)| *total));
-        let index = Index::new(space, parts.iter().map(|part| *part.layers.end()).fold(asked, u32::max))?;
-        let shelf =
-            Shelf::new(dir, Form::Full, parts.into_iter().map(|part| Part::listed(dir, part)).collect());
-        let is_whole = |&layer: &u32| index.stored(layer).all(|block| shelf.holds(block));
-        let max_total = (asked + 1..=index.max_total).take_while(is_whole).last().unwrap_or(asked);
-        let numbers = (next_number + team.rank() as u64..).step_by(team.size());
-        let writer = Mutex::new(PartWriter::new(dir, space, Form::Full, numbers));
-        Ok(Self { index, shelf, max_total, committed, writer, options, team, isa })
-    }
-
-    fn fill(mut self, resources: Resources) -> Result<()> {
-        let (ranks, interrupt) = (self.team.size(), &self.options.interrupt);
-        let plan = Plan::new(&self.index, self.max_total, &self.shelf, resources, ranks, interrupt)?;
-        if !share(self.team, &(self.index.space.flags(), plan.outline())).iter().all_equal() {
-            let error = Error::new(ErrorKind::Io, "the ranks do not all see the same table");
-            return Err(error.advise("put it on a file system that they share").at(&self.shelf.dir));
+impl Run<'_> {
+    fn follow(mut self, plan: &Plan) -> Result<()> {
+        if self.stock.promised.is_none() {
+            Manifest::unborn(self.request.space, self.request.form).commit(&**self.directory)?;
         }
-        let idle = plan.owners.loads.iter().filter(|&&load| load == 0).count();
-        if idle > 0 {
-            (self.options.listener)(Event::Idle { idle, ranks });
-        }
-        if self.team.rank() == 0 {
-            check_room(&self.index, &self.shelf, &plan, self.options)?;
-        }
-        let (mut done, total) = (0, plan.stages.iter().map(|stage| stage.pairs(&self.index)).sum());
         for stage in &plan.stages {
-            self.commit(stage.first.checked_sub(1))?;
-            let swept = self.sweep(stage, &plan, &mut |pairs| {
-                done += pairs;
-                (self.options.listener)(Event::Computed { done, total, layers: stage.first..=stage.last });
-            });
-            // Whatever stopped the sweep, the blocks before it are worth keeping.
-            let flushed = self.writer.get_mut().unwrap().flush();
-            let parts = share(self.team, &swept.and(flushed)?).into_iter().flatten();
-            parts.for_each(|part| self.shelf.add(Part::listed(&self.shelf.dir, part)));
+            let tally = self.compute(stage)?;
+            self.commit(Some(tally))?;
+            self.remove_checkpoint()?;
         }
-        self.commit(Some(self.max_total))
+        if plan.stages.is_empty() {
+            self.commit(None)?;
+            if !self.stock.has_later_checkpoint {
+                self.remove_checkpoint()?;
+            }
+        }
+        Ok(())
     }
 
-    fn sweep(&self, stage: &Stage, plan: &Plan, done: &mut dyn FnMut(u64)) -> Result<()> {
-        let arena = Arena::new(stage.footprint.arena).map_err(|cause| {
-            let problem =
-                format!("cannot map {} of memory: {cause}", HumanBytes(stage.footprint.arena as u64));
-            Error::new(ErrorKind::Io, problem).advise("try a lower --memory")
-        })?;
-        let Self { index, shelf, writer, team, isa, options: GenerateOptions { interrupt, .. }, .. } = self;
-        let bundles = &Bundle::all(index, stage.last, &plan.owners, team.rank());
-        let planes = Planes::new(index, &arena, shelf, interrupt);
-        Sweep { stage, bundles, planes, writer, team: *team, owners: &plan.owners, interrupt, isa: *isa }
-            .run(done)
+    fn remove_checkpoint(&self) -> Result<()> {
+        self.directory.remove(CHECKPOINT).and_then(|()| self.directory.remove(LINES))
     }
 
-    /// Shows readers the layers up to `complete`. Until a repair is done, they keep the old manifest.
-    fn commit(&mut self, complete: Option<u32>) -> Result<()> {
-        if self.team.rank() != 0 || complete < self.committed.as_ref().map(|(total, _)| *total) {
-            return Ok(());
-        }
-        if let Some((total, digest)) = self.committed.take()
-            && self.shelf.digest(&self.index, total)? != digest
-        {
-            let problem =
-                format!("the parts up to total {total} do not have the digest that the manifest names");
-            return Err(Error::new(ErrorKind::Damaged, problem)
-                .advise("generate a new table")
-                .at(&self.shelf.dir));
-        }
-        self.shelf.commit(&self.index, complete)
-    }
-}
+    /// Runs the kernel, and adds what the table lacked to the stock.
+    fn compute(&mut self, stage: &Stage) -> Result<Tally> {
+        let (Request { space, form, .. }, options, directory) =
+            (self.request, self.options, &**self.directory);
+        let (checkpoint, lines) = match self.stock.resumption.take().filter(|_| stage.resumes) {
+            Some(Resumption { checkpoint, lines }) => (Some(checkpoint), lines),
+            None => self.remove_checkpoint().map(|()| (None, LinesFile::new(directory.place())))?,
+        };
+        lines.allow_memory(stage.mapped_bytes);
+        let (index, schedule) = (Index::new(space, stage.max_total)?, &stage.schedule);
+        let mut engine = Engine::new(&index, schedule, &lines, options.isa, &options.interrupt)?;
+        checkpoint.iter().try_for_each(|checkpoint| checkpoint.restore(&mut engine, &lines))?;
+        let mut has_checkpoint = checkpoint.is_some();
+        let tally = checkpoint.map_or_else(|| Tally::new(stage.max_total), |checkpoint| checkpoint.tally);
+        let writer = PartWriter::new(directory, space, form, self.stock.next_number);
+        let mut recorder =
+            Recorder::new(&index, (&schedule.cuts[0], tally), &self.stock.coverage, writer, options);
+        let mut clock = Clock::start(options.checkpoint_every, recorder.share_done(), schedule.line_bytes);
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_vector_kernel_gives_the_bits_of_the_baseline_one() {
-        let [baseline, best] = [Isa::BASELINE, Isa::best()].map(|isa| {
-            let dir = tempfile::tempdir().unwrap();
-            generate_with(dir.path(), &GenerateOptions::new(44), &Solo, isa).unwrap();
-            Table::open(dir.path()).unwrap().digest().to_owned()
+        let solved = schedule.cuts.iter().enumerate().try_for_each(|(nth, cut)| {
+            while engine.solved() != cut {
+                engine.advance(cut, &recorder, &|| clock.is_due(recorder.share_done(), false))?;
+                let is_paused = engine.solved() != cut;
+                if is_paused || (nth + 1 < schedule.cuts.len() && clock.is_due(recorder.share_done(), true)) {
+                    clock.time(|| {
+                        recorder.writer.sync()?;
+                        let tally = recorder.tally.get_mut().unwrap().clone();
+                        Checkpoint::save(directory, space, &mut engine, tally, &lines)
+                    })?;
+                    has_checkpoint = true;
+                }
+            }
+            Ok(())
         });
-        assert_eq!(baseline, best);
+        if let Err(error) = solved {
+            let error: Error = error;
+            // The error matters more than a failure to tidy up after it.
+            if error.kind() == ErrorKind::Interrupted {
+                let _ = recorder.writer.close_part();
+            }
+            if !has_checkpoint {
+                let _ = directory.remove(LINES);
+            }
+            return Err(error);
+        }
+        let (parts, tally) = (recorder.writer.flush()?, recorder.tally.into_inner().unwrap());
+        for summary in parts {
+            self.stock.next_number = summary.number + 1;
+            self.stock.coverage.add(directory, &Part::listed(summary.clone()))?;
+            self.stock.parts.push(summary);
+        }
+        Ok(tally)
+    }
+
+    /// Shows readers all that is whole, given the tally of what was just computed. What they were promised must
+    /// still hold. Only then are the files that this replaces removed.
+    fn commit(&mut self, computed: Option<Tally>) -> Result<()> {
+        let (Request { space, form, .. }, stock) = (self.request, &mut self.stock);
+        let changed = |total: u32| {
+            let problem =
+                format!("the outcomes up to total {total} do not have the digest that the table had");
+            Error::new(ErrorKind::Damaged, problem).advise("generate a new table").at(self.directory.place())
+        };
+        let had_census = stock.census.is_some();
+        let mut census = match (stock.census.take(), computed) {
+            (Some(old), Some(layers)) => {
+                let shared = old.layers.max_total().min(layers.max_total());
+                if old.layers.truncated(shared) != layers.truncated(shared) {
+                    return Err(changed(shared));
+                }
+                if layers.max_total() > shared {
+                    CensusFile { space, form, first_digest: None, layers }
+                } else {
+                    old
+                }
+            }
+            (None, Some(layers)) => CensusFile { space, form, first_digest: None, layers },
+            (old, None) => old.expect("only a table with a census lacks nothing"),
+        };
+        let max_total = census.layers.max_total();
+        if let Some((_, digest)) =
+            stock.promised.take().filter(|(total, digest)| *total == max_total && *digest != census.digest())
+        {
+            // It began in format 1, and people may have published that digest.
+            let table = Table::listed(Arc::clone(self.directory) as _, census.manifest(&stock.parts))?;
+            let tell = Arc::clone(&self.options.listener);
+            let listener = Arc::new(move |_, done, total| tell(Event::Compared { done, total }));
+            let audit = Audit { interrupt: self.options.interrupt.clone(), listener };
+            if audit.first_digest(&table)? != digest {
+                return Err(changed(max_total));
+            }
+            census.first_digest = Some(digest);
+        }
+        let manifest = census.manifest(&stock.parts);
+        if stock.manifest.as_ref() != Some(&manifest) || !had_census {
+            census.commit(&**self.directory, &stock.parts)?;
+        }
+        stock.outdated.drain(..).try_for_each(|number| self.directory.remove(&Part::name_of(number)))?;
+        for total in self.directory.census_totals()?.into_iter().filter(|&total| total < max_total) {
+            self.directory.remove(&CensusFile::name_of(total))?;
+        }
+        (stock.promised, stock.census, stock.manifest) =
+            (Some((max_total, census.digest())), Some(census), Some(manifest));
+        Ok(())
     }
 }

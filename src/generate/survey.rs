@@ -1,122 +1,196 @@
-//! Taking stock of a directory before a run: which parts are whole, and which must go.
+//! Taking stock of a directory before a run: what is whole and can be built on, and what must go.
 
-use std::fs;
-use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use super::checkpoint::{Checkpoint, Resumption};
 use super::options::{Event, GenerateOptions};
+use super::request::Request;
 use crate::error::{Error, ErrorKind, Result};
-use crate::rank::{Index, Space};
-use crate::table::{Form, Manifest, Part, PartSummary, part_files};
+use crate::kernel::Cut;
+use crate::rank::Index;
+use crate::table::{
+    CensusFile, Contents, Coverage, Directory, FORMAT, Manifest, Part, PartKind, PartSummary, Source,
+    unless_damaged,
+};
 
-/// What rank 0 tells the others.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Survey {
+/// What a run has to build on.
+#[derive(Default)]
+pub(super) struct Stock {
+    /// If it is whole.
+    pub manifest: Option<Manifest>,
+    /// The total and the digest that readers have been promised.
+    pub promised: Option<(u32, String)>,
+    /// Of the promised total, if it is whole.
+    pub census: Option<CensusFile>,
+    /// The whole parts of the present format, and what they hold.
     pub parts: Vec<PartSummary>,
+    pub coverage: Coverage,
+    /// A table never shrinks, so it is to reach at least this.
+    pub least_total: u32,
+    /// The parts of an older format. They answer until the next commit.
+    pub outdated: Vec<u64>,
     /// No file and no manifest has used this number, or a higher one.
     pub next_number: u64,
-    /// The last layer and the digest that readers have been promised.
-    pub committed: Option<(u32, String)>,
+    pub resumption: Option<Resumption>,
+    /// Whether there is a checkpoint of a run to a higher total.
+    pub has_later_checkpoint: bool,
 }
 
-/// Sets damage aside, since it can be repaired. Other errors stay errors.
-fn unless_damaged<T>(result: Result<T>) -> Result<Result<T>> {
-    match result {
-        Err(error) if error.kind() != ErrorKind::Damaged => Err(error),
-        result => Ok(result),
-    }
+struct Survey<'a> {
+    directory: &'a Arc<Directory>,
+    request: Request,
+    options: &'a GenerateOptions,
 }
 
-/// The space of the table in `dir`, by its manifest or else by its parts. This changes nothing.
-pub(crate) fn stored_space(dir: &Path) -> Result<Option<Space>> {
-    let mut found =
-        unless_damaged(Manifest::read(dir))?.ok().flatten().map(|manifest| (manifest.space, manifest.form));
-    if found.is_none() && dir.is_dir() {
-        let mut first = None;
-        for number in part_files(dir)? {
-            let Ok((part, space, form)) = unless_damaged(Part::found(dir, number))? else { continue };
-            let first = first.get_or_insert_with(|| part.path.clone());
-            if *found.get_or_insert((space, form)) != (space, form) {
-                let problem = format!("this part and {} are of different tables", first.display());
-                return Err(Error::input(problem).advise("move the stray one away").at(&part.path));
-            }
-        }
-    }
-    if let Some((_, Form::Compact)) = found {
-        let advice = "extend or repair the full table, then run `compact` again";
-        return Err(Error::input("this is a compact copy, which is read-only").advise(advice).at(dir));
-    }
-    Ok(found.map(|(space, _)| space))
-}
-
-/// The space that a run fills: the one asked for, which must be the table's own if there is a table.
-pub(super) fn agreed_space(dir: &Path, options: &GenerateOptions) -> Result<Space> {
-    match (stored_space(dir)?, options.space) {
-        (Some(stored), Some(asked)) if stored != asked => {
-            let problem = format!("this is a table of {stored}, not of {asked}");
-            Err(Error::input(problem)
-                .advise("leave the bounds out to extend it, or name another with --table")
-                .at(dir))
-        }
-        (stored, asked) => Ok(stored.or(asked).unwrap_or_default()),
-    }
-}
-
-impl Survey {
-    /// Tests every byte that the run will build on, and removes the parts that fail. The caller holds
-    /// the directory's lock.
-    pub fn take(dir: &Path, space: Space, options: &GenerateOptions) -> Result<Self> {
-        let tell = &options.listener;
-        let manifest = unless_damaged(Manifest::read(dir))?.unwrap_or_else(|damage| {
-            tell(Event::Discarded(damage));
-            None
-        });
+impl Stock {
+    /// Tests every byte that the run will build on, and removes the parts that fail. The caller holds the lock.
+    pub fn take(directory: &Arc<Directory>, request: Request, options: &GenerateOptions) -> Result<Self> {
+        let survey = Survey { directory, request, options };
+        let manifest = survey.or_discard(Manifest::read(&**directory))?.flatten();
+        // Both are read before anything is removed, since they may be a newer program's.
+        let checkpoint = survey.or_discard(Checkpoint::read(directory, request.space))?.flatten();
+        let census = survey.census(manifest.as_ref())?;
         let listed: Vec<_> =
             manifest.iter().flat_map(|manifest| &manifest.parts).map(|part| part.number).collect();
-        let numbers = part_files(dir)?;
-        for &number in listed.iter().filter(|number| numbers.binary_search(number).is_err()) {
-            tell(Event::Discarded(Error::new(ErrorKind::Damaged, "missing").at(&Part::path(dir, number))));
-        }
-        let discard = |number, damage: Error| {
-            // A part that no manifest lists is what a killed run was writing: that is no news.
-            if listed.contains(&number) {
-                tell(Event::Discarded(damage));
-            }
-            let path = Part::path(dir, number);
-            fs::remove_file(&path).map_err(|cause| Error::io(&path, cause))
-        };
+        let numbers = directory.part_numbers()?;
+        let [old, present] = survey.sort_parts(&numbers, &listed)?;
+        let parts = survey.whole_parts(&present, &listed)?;
+        let mut coverage = Coverage::default();
+        parts.iter().try_for_each(|part| coverage.add(&**directory, part))?;
 
-        let mut found = Vec::new();
-        for &number in &numbers {
-            match unless_damaged(Part::found(dir, number))? {
-                Ok((part, its_space, Form::Full)) if its_space == space => found.push(part),
+        let promised = match (&manifest, &census) {
+            (Some(manifest), _) => manifest.max_total.map(|total| (total, manifest.digest.clone())),
+            (None, Some(census)) => Some((census.layers.max_total(), census.digest())),
+            (None, None) => {
+                old.last_whole_layer().map(|total| Ok((total, old.listed_digest(total)?))).transpose()?
+            }
+        };
+        let whole = || {
+            let lacking = coverage.missing_layers(
+                &present.index,
+                present.index.max_total,
+                &Cut::everything(&present.index.bland).0,
+            );
+            lacking.map_or(present.index.max_total, |(lowest, _)| lowest.saturating_sub(1))
+        };
+        let least_total = promised.as_ref().map_or_else(whole, |(total, _)| *total);
+        let max_total = least_total.max(request.max_total);
+        Ok(Self {
+            has_later_checkpoint: checkpoint.as_ref().is_some_and(|it| it.tally.max_total() > max_total),
+            resumption: checkpoint
+                .map(|it| survey.resumption(it, &coverage, max_total))
+                .transpose()?
+                .flatten(),
+            parts: parts.iter().map(|part| part.summary.clone()).collect(),
+            outdated: old.parts.iter().map(|part| part.summary.number).collect(),
+            next_number: listed.iter().chain(&numbers).max().map_or(0, |last| last + 1),
+            manifest,
+            promised,
+            census,
+            coverage,
+            least_total,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.promised.is_none() && self.parts.is_empty()
+    }
+}
+
+impl Survey<'_> {
+    fn or_discard<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        Ok(unless_damaged(result)?.map_err(|damage| (self.options.listener)(Event::Discarded(damage))).ok())
+    }
+
+    /// The one that the manifest lists, or without a manifest the highest.
+    fn census(&self, manifest: Option<&Manifest>) -> Result<Option<CensusFile>> {
+        let source = &**self.directory;
+        let census = match manifest {
+            Some(Manifest { max_total: Some(total), census: Some(listed), .. }) => {
+                CensusFile::read(source, *total, Some(listed))
+            }
+            Some(_) => return Ok(None),
+            None => match source.census_totals()?.last() {
+                Some(&total) => CensusFile::read(source, total, None),
+                None => return Ok(None),
+            },
+        };
+        Ok(self
+            .or_discard(census)?
+            .filter(|census| (census.space, census.form) == (self.request.space, self.request.form)))
+    }
+
+    fn remove_part(&self, number: u64, damage: Error, listed: &[u64]) -> Result<()> {
+        // A part that no manifest lists is what a killed run was writing: that is no news.
+        if listed.contains(&number) {
+            (self.options.listener)(Event::Discarded(damage));
+        }
+        self.directory.remove(&Part::name_of(number))
+    }
+
+    /// The parts of this table whose ends are whole, by format.
+    fn sort_parts(&self, numbers: &[u64], listed: &[u64]) -> Result<[Contents; FORMAT as usize]> {
+        let (Request { space, form, .. }, tell) = (self.request, &self.options.listener);
+        let path = |number| self.directory.place().join(Part::name_of(number));
+        for &number in listed.iter().filter(|number| numbers.binary_search(number).is_err()) {
+            tell(Event::Discarded(Error::new(ErrorKind::Damaged, "missing").at(&path(number))));
+        }
+        let found = numbers.iter().map(|&number| unless_damaged(Part::found(&**self.directory, number)));
+        let mut by_format = [Vec::new(), Vec::new()];
+        for (&number, found) in numbers.iter().zip(found.collect::<Result<Vec<_>>>()?) {
+            match found {
+                Ok((part, kind)) if (kind.space, kind.form) == (space, form) => {
+                    by_format[kind.format as usize - 1].push(part)
+                }
                 // Whole, so not ours to remove.
-                Ok((part, ..)) => tell(Event::Stray(part.path)),
-                Err(damage) => discard(number, damage)?,
+                Ok(_) => tell(Event::Stray(path(number))),
+                Err(damage) => self.remove_part(number, damage, listed)?,
             }
         }
-        let index =
-            Index::new(space, found.iter().map(|part| *part.summary.layers.end()).max().unwrap_or(0))?;
-        let (done, total) = (AtomicU64::new(0), found.iter().map(|part| part.summary.bytes).sum());
-        let check = |part: Part| {
-            let verdict = unless_damaged(part.check(&index, Form::Full, &options.interrupt))?;
-            tell(Event::Checked {
-                done: done.fetch_add(part.summary.bytes, Ordering::Relaxed) + part.summary.bytes,
+        let contents = |format, parts| {
+            Contents::new(Arc::clone(self.directory) as _, PartKind { format, space, form }, parts, 0)
+        };
+        let [old, present] = by_format;
+        Ok([contents(1, old)?, contents(2, present)?])
+    }
+
+    fn whole_parts<'c>(&self, contents: &'c Contents, listed: &[u64]) -> Result<Vec<&'c Part>> {
+        let (done, total) = (AtomicU64::new(0), contents.parts.iter().map(|part| part.summary.bytes).sum());
+        let check = |part: &'c Part| {
+            let PartSummary { number, bytes, .. } = part.summary;
+            let verdict = unless_damaged(contents.check(part, &self.options.interrupt))?;
+            (self.options.listener)(Event::Checked {
+                done: done.fetch_add(bytes, Ordering::Relaxed) + bytes,
                 total,
             });
             match verdict {
-                Ok(()) if listed.contains(&part.summary.number) => Ok(Some(part.summary)),
+                Ok(()) if listed.contains(&number) => Ok(Some(part)),
                 // Its run may have been killed before the part reached the disk.
-                Ok(()) => part.sync().map(|()| Some(part.summary)),
-                Err(damage) => discard(part.summary.number, damage).map(|()| None),
+                Ok(()) => self.directory.sync_file(&part.name).map(|()| Some(part)),
+                Err(damage) => self.remove_part(number, damage, listed).map(|()| None),
             }
         };
-        let parts = found.into_par_iter().map(check).filter_map(Result::transpose).collect::<Result<_>>()?;
-        let next_number = listed.iter().chain(&numbers).max().map_or(0, |last| last + 1);
-        let committed = manifest.and_then(|manifest| Some((manifest.max_total?, manifest.digest)));
-        Ok(Self { parts, next_number, committed })
+        contents.parts.par_iter().with_max_len(1).map(check).filter_map(Result::transpose).collect()
+    }
+
+    /// The generator never reads the table, so a checkpoint serves only if all that it has solved is stored.
+    fn resumption(
+        &self,
+        checkpoint: Checkpoint,
+        coverage: &Coverage,
+        max_total: u32,
+    ) -> Result<Option<Resumption>> {
+        let total = checkpoint.tally.max_total();
+        if total > max_total
+            || coverage
+                .missing_layers(&Index::new(self.request.space, total)?, total, &checkpoint.solved.0)
+                .is_some()
+        {
+            return Ok(None);
+        }
+        self.or_discard(checkpoint.verified(self.directory, self.options))
     }
 }

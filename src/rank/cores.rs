@@ -5,10 +5,11 @@
 
 use std::cmp::Reverse;
 
-use super::index::MAX_TOTAL;
 use super::space::Bounds;
 use crate::error::{Error, Result};
 
+/// The largest total of any table.
+pub(crate) const MAX_TOTAL: u32 = 1000;
 /// The most entries of a count table. Spaces that need more are far too large to tabulate.
 const MAX_ENTRIES: usize = 1 << 25;
 
@@ -23,6 +24,8 @@ pub(crate) struct Cores {
     max_total: usize,
     /// By room, then total, then the cap on a row's length. Saturates.
     counts: Vec<u64>,
+    /// By total, the cores of all lower totals, and their lines. Saturates.
+    before: Vec<[u64; 2]>,
 }
 
 impl Cores {
@@ -36,26 +39,31 @@ impl Cores {
             return Err(Error::input(problem).advise("ask for fewer rows, or a lower --max-total"));
         }
         let (shortest, row_cost) = (1 + usize::from(folded), usize::from(rows.is_some()));
-        let mut cores =
-            Self { shortest, longest, room, row_cost, max_total, counts: Vec::with_capacity(entries) };
+        let counts = Vec::with_capacity(entries);
+        let mut cores = Self { shortest, longest, room, row_cost, max_total, counts, before: vec![[0; 2]] };
         for room in 0..=room {
             for total in 0..=max_total {
                 let mut count = u64::from(total == 0);
                 for cap in 0..=longest {
                     if (shortest..=total).contains(&cap) && room >= row_cost {
-                        count = count.saturating_add(cores.within(total - cap, cap, room - row_cost) as u64);
+                        count = count.saturating_add(cores.within(total - cap, cap, room - row_cost));
                     }
                     cores.counts.push(count);
                 }
             }
+        }
+        for total in 0..=max_total as u32 {
+            let [count, lines] = cores.before[total as usize];
+            let sums = [count.saturating_add(cores.count(total)), lines.saturating_add(cores.lines(total))];
+            cores.before.push(sums);
         }
         Ok(cores)
     }
 
     /// The cores of `total` with no row longer than `cap`, and at most `room` rows.
     #[inline]
-    pub(super) fn within(&self, total: usize, cap: usize, room: usize) -> usize {
-        self.counts[(room * (self.max_total + 1) + total) * (self.longest + 1) + cap] as usize
+    pub(super) fn within(&self, total: usize, cap: usize, room: usize) -> u64 {
+        self.counts[(room * (self.max_total + 1) + total) * (self.longest + 1) + cap]
     }
 
     /// The memory that the count table takes.
@@ -63,17 +71,58 @@ impl Cores {
         size_of_val(&self.counts[..])
     }
 
-    pub fn count(&self, total: u32) -> usize {
+    pub fn count(&self, total: u32) -> u64 {
         self.within(total as usize, self.longest, self.room)
     }
 
     /// The cores of `total` that have room for one more row: each has a line.
-    pub fn lines(&self, total: u32) -> usize {
+    pub fn lines(&self, total: u32) -> u64 {
         self.room.checked_sub(self.row_cost).map_or(0, |room| self.within(total as usize, self.longest, room))
     }
 
+    /// The cores of all totals below `total`.
+    #[inline]
+    pub fn count_before(&self, total: u32) -> u64 {
+        self.before[total as usize][0]
+    }
+
+    /// The lines of all totals below `total`.
+    #[inline]
+    pub fn lines_before(&self, total: u32) -> u64 {
+        self.before[total as usize][1]
+    }
+
+    /// The total of a line, where the lines of all totals are numbered in one row.
+    pub fn total_of_line(&self, line: u64) -> u32 {
+        self.before.partition_point(|&[_, lines]| lines <= line) as u32 - 1
+    }
+
+    /// Whether some cores have no room for another row.
+    pub fn limits_rows(&self) -> bool {
+        self.row_cost > 0
+    }
+
+    /// No core has a higher total.
+    pub fn last_total(&self) -> u32 {
+        let most = if self.limits_rows() { self.room * self.longest } else { self.max_total };
+        if self.longest < self.shortest { 0 } else { most.min(self.max_total) as u32 }
+    }
+
+    /// How many cores of `total` come before these rows, which may have any total.
+    pub fn count_below(&self, total: u32, rows: &[u32]) -> u64 {
+        let (mut left, mut room, mut below) = (total as usize, self.room, 0);
+        for row in rows.iter().map(|&row| row as usize) {
+            below += self.within(left, row - 1, room);
+            if row > left {
+                break;
+            }
+            (left, room) = (left - row, room.saturating_sub(self.row_cost));
+        }
+        below
+    }
+
     /// The rank of a core among those of its total. Its rows come longest first.
-    pub fn rank(&self, total: u32, rows: impl IntoIterator<Item = u32>) -> usize {
+    pub fn rank(&self, total: u32, rows: impl IntoIterator<Item = u32>) -> u64 {
         let (mut left, mut room, mut rank) = (total as usize, self.room, 0);
         for row in rows {
             rank += self.within(left, row as usize - 1, room);
@@ -84,7 +133,7 @@ impl Cores {
     }
 
     /// The rows of a core, longest first. `rank` is below `count(total)`.
-    pub fn unrank(&self, total: u32, mut rank: usize) -> Vec<u32> {
+    pub fn unrank(&self, total: u32, mut rank: u64) -> Vec<u32> {
         let (mut left, mut room, mut row) = (total as usize, self.room, self.longest);
         let mut rows = Vec::new();
         while left > 0 {
@@ -120,7 +169,7 @@ impl Multisets {
     /// The multisets of `total` sticks. Past 416 sticks their number overflows 64 bits, which is an error.
     pub fn new(total: u32) -> Result<Self> {
         let cores = Cores::new(Bounds::default(), false, total.min(MAX_TOTAL))?;
-        if total > MAX_TOTAL || cores.count(total) == usize::MAX {
+        if total > MAX_TOTAL || cores.count(total) == u64::MAX {
             return Err(Error::input(format!(
                 "the multisets of {total} sticks are too many to rank in 64 bits"
             )));
@@ -130,7 +179,7 @@ impl Multisets {
 
     /// How many there are.
     pub fn count(&self) -> u64 {
-        self.cores.count(self.total) as u64
+        self.cores.count(self.total)
     }
 
     /// The rank of these rows, given in any order, or `None` if they have another total.
@@ -139,14 +188,14 @@ impl Multisets {
         (total == u64::from(self.total)).then(|| {
             let mut rows: Vec<u32> = rows.iter().filter(|&&row| row > 0).map(|&row| row as u32).collect();
             rows.sort_by_key(|&row| Reverse(row));
-            self.cores.rank(self.total, rows) as u64
+            self.cores.rank(self.total, rows)
         })
     }
 
     /// The rows with this rank, longest first, or `None` past the last rank.
     pub fn unrank(&self, rank: u64) -> Option<Vec<u64>> {
         (rank < self.count())
-            .then(|| self.cores.unrank(self.total, rank as usize).into_iter().map(u64::from).collect())
+            .then(|| self.cores.unrank(self.total, rank).into_iter().map(u64::from).collect())
     }
 }
 
@@ -184,8 +233,12 @@ pub(super) mod tests {
             let ((bounds, folded), total) = (random_side(&mut random), random.u32(0..24));
             let cores = Cores::new(bounds, folded, total + random.u32(0..3)).unwrap();
             let listed = listed(bounds, folded, total);
-            assert_eq!(cores.count(total), listed.len(), "{bounds:?} {total}");
-            for (rank, rows) in listed.iter().enumerate() {
+            assert_eq!(cores.count(total), listed.len() as u64, "{bounds:?} {total}");
+            let other_total = random.u32(0..=cores.max_total as u32);
+            for rows in self::listed(bounds, folded, other_total).iter().step_by(7) {
+                assert_eq!(cores.count_below(total, rows), listed.partition_point(|core| core < rows) as u64);
+            }
+            for (rank, rows) in (0..).zip(&listed) {
                 assert_eq!(cores.rank(total, rows.iter().copied()), rank);
                 assert_eq!(&cores.unrank(total, rank), rows);
             }

@@ -1,15 +1,13 @@
 //! Blocks and layers: where each position of a space has its bits.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::cores::Cores;
+use super::cores::{Cores, MAX_TOTAL};
 use super::space::Space;
 use crate::error::{Error, Result};
-
-/// The largest total of any table.
-pub(crate) const MAX_TOTAL: u32 = 1000;
 
 /// The positions whose cores have these totals, and that differ in `singles` single sticks.
 ///
@@ -27,7 +25,12 @@ pub(crate) struct BlockId {
 
 impl BlockId {
     pub fn layer(self) -> u32 {
-        self.bland + self.spicy + self.singles.unsigned_abs()
+        self.bland + self.weight()
+    }
+
+    /// What the layer has beside the bland core.
+    pub fn weight(self) -> u32 {
+        self.spicy + self.singles.unsigned_abs()
     }
 
     /// The bland and spicy sticks of the block's smallest positions.
@@ -46,8 +49,8 @@ impl fmt::Display for BlockId {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
     pub block: BlockId,
-    pub bland: usize,
-    pub spicy: usize,
+    pub bland: u64,
+    pub spicy: u64,
 }
 
 /// The index of a space, up to a total.
@@ -56,6 +59,8 @@ pub(crate) struct Index {
     pub max_total: u32,
     pub bland: Cores,
     pub spicy: Cores,
+    /// By bland total, once asked for: the first column of each weight.
+    pub(super) column_starts: Vec<OnceLock<Vec<u64>>>,
 }
 
 impl Index {
@@ -64,7 +69,8 @@ impl Index {
             return Err(Error::input(format!("total {max_total} is too large: tables stop at {MAX_TOTAL}")));
         }
         let cores = |bounds| Cores::new(bounds, space.folds(), max_total);
-        Ok(Self { space, max_total, bland: cores(space.bland)?, spicy: cores(space.spicy)? })
+        let column_starts = vec![OnceLock::new(); max_total as usize + 1];
+        Ok(Self { space, max_total, bland: cores(space.bland)?, spicy: cores(space.spicy)?, column_starts })
     }
 
     /// Whether eating the spice decides the block: non-null when cold, null when hot.
@@ -75,42 +81,23 @@ impl Index {
 
     /// The pairs of cores in a block.
     pub fn pairs(&self, block: BlockId) -> u64 {
-        (self.bland.count(block.bland) as u64).saturating_mul(self.spicy.count(block.spicy) as u64)
+        self.bland.count(block.bland).saturating_mul(self.spicy.count(block.spicy))
     }
 
-    /// Whether a table holds bits for the block: it is neither empty nor settled.
-    pub fn is_stored(&self, block: BlockId) -> bool {
-        !self.is_settled(block) && self.pairs(block) > 0
-    }
-
-    /// The blocks of one layer with one bland total, by rising spicy total. Some may be empty or settled.
-    pub fn step(&self, bland: u32, layer: u32) -> impl Iterator<Item = BlockId> + use<> {
-        let rest = layer - bland;
-        let most = if self.space.folds() { rest as i32 } else { 0 };
-        // With no spicy core but the empty one, the other blocks would be nearly all of the search.
-        let least = if self.spicy.longest < self.spicy.shortest { most } else { 0 };
-        let singles = (least..=most)
-            .rev()
-            .flat_map(|count| [count, -count].into_iter().take(1 + usize::from(count > 0)));
-        singles.map(move |singles| BlockId { bland, spicy: rest - singles.unsigned_abs(), singles })
-    }
-
-    /// The blocks of a layer that hold any position, settled ones included.
-    pub fn blocks(&self, layer: u32) -> impl Iterator<Item = BlockId> {
-        (0..=layer)
-            .filter(|&bland| self.bland.count(bland) > 0)
-            .flat_map(move |bland| self.step(bland, layer))
-            .filter(|&block| self.pairs(block) > 0)
-    }
-
-    /// The blocks of a layer that a table stores, in the order of its digest.
+    /// The blocks of a layer that a table holds: by rising bland total, then spicy total, positive
+    /// `singles` first. This is the order of the digest of format 1.
     pub fn stored(&self, layer: u32) -> impl Iterator<Item = BlockId> {
-        self.blocks(layer).filter(|&block| !self.is_settled(block))
-    }
-
-    /// The pairs of cores in the stored blocks up to a layer.
-    pub fn stored_pairs(&self, max_total: u32) -> u64 {
-        (0..=max_total).flat_map(|layer| self.stored(layer)).map(|block| self.pairs(block)).sum()
+        let of_bland = move |bland: u32| {
+            let weight = layer - bland;
+            let least = if self.space.folds() { 0 } else { weight };
+            (least..=weight.min(self.spicy.last_total())).flat_map(move |spicy| {
+                let count = (weight - spicy) as i32;
+                let singles = [count, -count].into_iter().take(1 + usize::from(count > 0));
+                singles.map(move |singles| BlockId { bland, spicy, singles })
+            })
+        };
+        let blocks = (0..=layer.min(self.bland.last_total())).flat_map(of_bland);
+        blocks.filter(|&block| !self.is_settled(block) && self.pairs(block) > 0)
     }
 
     /// Where these rows of the space are, if their layer is within the index. They come in the order

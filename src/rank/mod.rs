@@ -1,13 +1,14 @@
 //! Spaces of positions, and the dense index over them.
 
+mod columns;
 mod cores;
 mod index;
-mod runs;
 mod space;
+mod walk;
 
-pub(crate) use cores::Cores;
+pub(crate) use columns::{Segment, Segments};
 pub use cores::Multisets;
-pub(crate) use index::{BlockId, Index, MAX_TOTAL, Place};
-pub(crate) use runs::{Run, Runs, STRIP, Strip};
+pub(crate) use cores::{Cores, MAX_TOTAL};
+pub(crate) use index::{BlockId, Index, Place};
 pub(crate) use space::Bounds;
 pub use space::Space;

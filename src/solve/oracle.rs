@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Outcome, Position, Rules, closed_forms, theorems};
 use crate::interrupt::Interrupt;
-use crate::solve::scratch::Scratch;
 use crate::solve::shelf::Shelf;
 use crate::solve::states::States;
 use crate::solve::subtraction::Subtraction;
@@ -82,7 +81,7 @@ pub struct Oracle {
     pub(super) interrupt: Interrupt,
     pub(super) may_solve: bool,
     pub(super) table: Option<Arc<Table>>,
-    pub(super) scratch: Mutex<Option<Arc<Scratch>>>,
+    pub(super) scratch: Mutex<Option<Arc<Table>>>,
     pub(super) sweeps: Shelf<Sweep>,
     pub(super) states: Shelf<States>,
     pub(super) subtraction: Mutex<Subtraction>,

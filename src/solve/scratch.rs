@@ -1,45 +1,41 @@
-//! A temporary table, for a batch of so many positions that tabulating all of them beats solving each.
+//! A table in memory, for a batch of so many positions that tabulating all of them beats solving each.
 
 use std::sync::{Arc, PoisonError};
 
 use itertools::Itertools;
-use tempfile::TempDir;
 
 use crate::error::Result;
 use crate::game::Position;
-use crate::generate::{GenerateOptions, generate, machine_budget};
+use crate::generate::{GenerateOptions, machine_budget, table_in_memory};
 use crate::rank::Index;
 use crate::solve::oracle::{Answer, Oracle, Source};
 use crate::solve::shelf::MEMORY;
 use crate::solve::sweep::Sweep;
 use crate::solve::tables::{read, whole_space};
-use crate::table::{Table, temporary_dir};
+use crate::table::Table;
 
 /// Fewer positions than this are always solved sooner one by one.
 const LEAST_BATCH: usize = 100;
 const LARGEST_TOTAL: u32 = 70;
-/// Keeps the table to about half a gigabyte of disk. A pair costs about a solver's step.
-const MOST_PAIRS: u64 = 12_000_000_000;
-/// What even the smallest table costs, in syncs to disk.
-const LEAST_STEPS: u64 = 200_000_000;
-
-pub(super) struct Scratch {
-    table: Table,
-    _dir: TempDir,
-}
+/// A solver's step takes as long as tabulating this many pairs of cores.
+const PAIRS_A_STEP: u64 = 4;
+/// Keeps the table and its making to a few hundred megabytes.
+const MOST_PAIRS: u64 = 8_000_000_000;
+/// What even the smallest table costs.
+const LEAST_STEPS: u64 = 5_000_000;
 
 impl Oracle {
     /// Answers the positions that an earlier temporary table holds, or that a new one is worth making for.
     pub(super) fn tabulate(&self, positions: &[Position]) -> Vec<Option<Result<Answer>>> {
         match self.scratch_for(positions) {
-            Some(scratch) => read(&scratch.table, positions, Source::Solver),
+            Some(scratch) => read(&scratch, positions, Source::Solver),
             None => vec![None; positions.len()],
         }
     }
 
-    fn scratch_for(&self, positions: &[Position]) -> Option<Arc<Scratch>> {
+    fn scratch_for(&self, positions: &[Position]) -> Option<Arc<Table>> {
         let mut kept = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        let first = kept.as_ref().map_or(0, |scratch| scratch.table.max_total() + 1);
+        let first = kept.as_ref().map_or(0, |scratch| scratch.max_total() + 1);
         if self.may_solve
             && let Some(total) = self.best_total(positions, first)
             && let Some(scratch) = self.make_scratch(total)
@@ -66,21 +62,19 @@ impl Oracle {
         let (mut saved, mut pairs) = (0, 0);
         let gains = (0..=LARGEST_TOTAL).map_while(|total| {
             saved += steps_by_total[total as usize];
-            pairs += index.stored(total).map(|block| index.pairs(block)).sum::<u64>();
-            (pairs <= MOST_PAIRS).then(|| (saved.saturating_sub(pairs + LEAST_STEPS), total))
+            pairs += index.layer_pairs(total);
+            (pairs <= MOST_PAIRS).then(|| (saved.saturating_sub(pairs / PAIRS_A_STEP + LEAST_STEPS), total))
         });
         gains.max().filter(|&(gain, _)| gain > 0).map(|(_, total)| total)
     }
 
-    /// Gives `None` if it cannot be made, with no room on disk for instance: the solver then takes over.
-    fn make_scratch(&self, total: u32) -> Option<Scratch> {
-        let dir = temporary_dir().ok()?;
+    /// Gives `None` if it cannot be made, with too little memory for instance: the solver then takes over.
+    fn make_scratch(&self, total: u32) -> Option<Table> {
         let options = (GenerateOptions::new(total).space(whole_space(&self.rules)))
             .memory(MEMORY.min(machine_budget()))
             .interrupt(self.interrupt.clone());
         // Waiting on a thread of a pool would let it take up another question, and so the lock, again.
-        let made = std::thread::scope(|scope| scope.spawn(|| generate(&dir, &options)).join());
-        let table = made.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).ok()?;
-        Some(Scratch { table, _dir: dir })
+        let made = std::thread::scope(|scope| scope.spawn(|| table_in_memory(&options)).join());
+        made.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).ok()
     }
 }

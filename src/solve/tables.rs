@@ -8,7 +8,7 @@ use crate::rank::{MAX_TOTAL, Space};
 use crate::solve::oracle::{Answer, Oracle, Source};
 use crate::table::Table;
 
-/// Past this total, a table without bounds fills a laptop's disk.
+/// Past this total, a table without bounds takes many minutes, and tens of gigabytes of disk while it is made.
 const LARGEST_UNBOUNDED: u32 = 90;
 
 /// Every position, under these rules.
@@ -63,7 +63,7 @@ impl Oracle {
         let command = format!("spicy-nim generate --max-total {total}");
         let is_small = total <= LARGEST_UNBOUNDED.into();
         if let Some(table) = &self.table
-            && !table.is_compact()
+            && table.can_grow()
             && table.space().contains(position)
             && (is_small || table.space() != whole_space(&self.rules))
         {

@@ -118,7 +118,7 @@ impl Cutter {
         *next_long += 1;
         let scan = &query.scan;
         let reads_planes =
-            query.needs_table() && scan.settled(totals).is_none() && !scan.table().is_compact();
+            query.needs_table() && scan.settled(totals).is_none() && scan.table().has_planes(scan.heat);
         // A band must meet the whole short side before the next band starts.
         let step = if short.len() == 1 { long.piece.bands.len() } else { 1 };
         for bands in (0..long.piece.bands.len()).step_by(step).map(|first| first..first + step) {

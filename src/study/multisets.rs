@@ -160,7 +160,7 @@ mod tests {
             for total in 0..=33 {
                 let pieces = Piece::cut(bounds, total).iter().map(Piece::unpack).collect_vec();
                 let all = pieces.iter().flat_map(Unpacked::iter).collect_vec();
-                assert_eq!(all.len(), counts.count(total), "{bounds:?}, total {total}");
+                assert_eq!(all.len() as u64, counts.count(total), "{bounds:?}, total {total}");
                 assert!(all.iter().all_unique());
                 for multiset in all {
                     assert_eq!(multiset.iter().sum::<u32>(), total);

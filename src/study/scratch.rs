@@ -1,38 +1,33 @@
-//! Temporary tables, for scans that have no table or a compact one.
+//! Tables in memory, for scans that have no table, or one that is slow to read.
 
 use std::sync::Arc;
 
-use tempfile::TempDir;
-
 use super::scan::{Scan, Step};
 use crate::error::{Error, Result};
-use crate::game::Heat;
-use crate::generate::{Event, GenerateOptions, fits, generate};
+use crate::generate::{Event, GenerateOptions, fits_in_memory, table_in_memory};
 use crate::rank::{Index, Space};
-use crate::table::{Shape, temporary_dir};
 
-// Costs are measured in the time that one bit of a table takes to generate.
-/// Seconds: about total 70, or 400 with few rows.
-const QUICK: u64 = 15_000_000_000;
-const BLOCK: u64 = 6000;
-const BLAND_CORE: u64 = 50;
-/// Asking a compact table for one cold position.
-const COLD_LOOKUP: u64 = 500;
+// Costs are measured in the time that one pair of cores takes to generate.
+/// Seconds: about total 76, or 600 with few rows.
+const QUICK: u64 = 25_000_000_000;
+const BLAND_CORE: u64 = 100;
+/// Mostly for reading it back.
+const BLOCK: u64 = 10_000;
 /// A compact table stores no hot position, and tries each bland move.
-const HOT_LOOKUP: u64 = 10 * COLD_LOOKUP;
-/// Making any table, however small.
-const SETUP: u64 = 10_000_000;
+const HOT_LOOKUP: u64 = 20_000;
 
 /// What generating a table costs, if this machine does it in seconds. Pairs alone would mislead: with one
-/// bland row a word holds one bit, and with short rows there are millions of tiny blocks.
+/// bland row a strip holds one core, and with short rows there are millions of tiny blocks.
 fn quick_cost(space: Space, max_total: u32) -> Option<u64> {
     let index = Index::new(space, max_total).ok()?;
-    let cost = (0..=max_total).try_fold(SETUP, |cost, layer| {
-        let blocks = index.stored(layer).map(|block| BLOCK + 64 * Shape::of(&index, block).words() as u64);
-        Some(cost + blocks.sum::<u64>() + BLAND_CORE * index.bland.count(layer) as u64)
-            .filter(|&cost| cost <= QUICK)
+    let cost = (0..=max_total).try_fold(0u64, |cost, bland| {
+        let cores = index.bland.count(bland).checked_next_multiple_of(128)?;
+        let columns = if cores > 0 { index.columns_to(bland, max_total) } else { 0 };
+        let cost = cost.checked_add(cores.checked_mul(columns.saturating_add(BLAND_CORE))?)?;
+        let blocks = (cost <= QUICK).then(|| index.segments(bland, 0..columns).count() as u64)?;
+        Some(cost + BLOCK * blocks).filter(|&cost| cost <= QUICK)
     })?;
-    fits(&GenerateOptions::new(max_total).space(space)).then_some(cost)
+    fits_in_memory(&GenerateOptions::new(max_total).space(space)).then_some(cost)
 }
 
 /// Whether a table takes only seconds to generate.
@@ -40,20 +35,20 @@ pub(crate) fn is_quick(space: Space, max_total: u32) -> bool {
     quick_cost(space, max_total).is_some()
 }
 
-/// Gives the scan a temporary table if it has none, or if that beats `lookups` in its compact one.
-/// The table lasts as long as the directory.
-pub(super) fn provide(scan: &mut Scan, lookups: u64) -> Result<Option<TempDir>> {
-    let lookup = if scan.heat == Heat::Hot { HOT_LOOKUP } else { COLD_LOOKUP };
-    let pays = || quick_cost(scan.space, scan.max_total).is_some_and(|cost| cost / lookup < lookups);
-    if scan.table.as_ref().is_some_and(|table| !(table.is_compact() && pays())) {
-        return Ok(None);
+/// Gives the scan a table in memory if it has none, or if making one beats reading its own for `pairs` pairs.
+pub(super) fn provide(scan: &mut Scan, pairs: u64) -> Result<()> {
+    match &scan.table {
+        Some(table) if table.has_planes(scan.heat) => return Ok(()),
+        Some(_) if quick_cost(scan.space, scan.max_total).is_none_or(|cost| cost / HOT_LOOKUP >= pairs) => {
+            return Ok(());
+        }
+        None if !is_quick(scan.space, scan.max_total) => {
+            return Err(Error::out_of_reach(
+                "there is no table, and this space is too large for a temporary one",
+            ));
+        }
+        _ => {}
     }
-    if scan.table.is_none() && !is_quick(scan.space, scan.max_total) {
-        return Err(Error::out_of_reach(
-            "there is no table, and this space is too large for a temporary one",
-        ));
-    }
-    let dir = temporary_dir()?;
     let listener = Arc::clone(&scan.listener);
     let options = (GenerateOptions::new(scan.max_total).space(scan.space).threads(scan.threads))
         .interrupt(scan.interrupt.clone())
@@ -62,6 +57,6 @@ pub(super) fn provide(scan: &mut Scan, lookups: u64) -> Result<Option<TempDir>> 
                 listener(Step::Generated { done, all: total });
             }
         });
-    scan.table = Some(Arc::new(generate(dir.path(), &options)?));
-    Ok(Some(dir))
+    scan.table = Some(Arc::new(table_in_memory(&options)?));
+    Ok(())
 }

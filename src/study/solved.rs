@@ -126,13 +126,13 @@ impl Solved {
         }
         let mut spicy_starts = vec![0];
         for total in 0..=scan.max_total {
-            spicy_starts.push(spicy_starts[total as usize] + cores[1].count(total));
+            spicy_starts.push(spicy_starts[total as usize] + cores[1].count(total) as usize);
         }
         let (mut slabs, mut states) = (Vec::new(), 0);
         for total in 0..=scan.max_total {
             let (bars, width) = (bars(scan, total), spicy_starts[(scan.max_total - total) as usize + 1]);
             slabs.push(Slab { start: states, bars, width });
-            states += cores[0].count(total) * bars * width;
+            states += cores[0].count(total) as usize * bars * width;
         }
         let mut solved = Self { cores, spicy_starts, slabs, values: vec![0; states] };
         solved.fill(scan, wants_grundy)?;
@@ -141,7 +141,7 @@ impl Solved {
 
     /// The rank of a multiset among those of its total. Its rows come longest first.
     pub fn rank(&self, side: Side, total: u32, rows: &[u32]) -> usize {
-        self.cores[side as usize].rank(total, rows.iter().copied())
+        self.cores[side as usize].rank(total, rows.iter().copied()) as usize
     }
 
     /// The value of the position with these totals and ranks, bland first.
@@ -158,8 +158,9 @@ impl Solved {
     }
 
     fn multisets(&self, side: Side, max_total: u32) -> impl Iterator<Item = (u32, usize)> + use<> {
-        let counts =
-            (0..=max_total).map(|total| (total, self.cores[side as usize].count(total))).collect_vec();
+        let counts = (0..=max_total)
+            .map(|total| (total, self.cores[side as usize].count(total) as usize))
+            .collect_vec();
         counts.into_iter().flat_map(|(total, count)| (0..count).map(move |rank| (total, rank)))
     }
 
@@ -204,13 +205,13 @@ impl Solved {
         let mut spicy_moves = SpicyMoves { columns: Vec::new(), starts: vec![0] };
         for (total, rank) in self.multisets(Side::Spicy, scan.max_total) {
             scan.interrupt.check()?;
-            let moves = self.reductions(scan, Side::Spicy, total, &self.cores[1].unrank(total, rank));
+            let moves = self.reductions(scan, Side::Spicy, total, &self.cores[1].unrank(total, rank as u64));
             let columns = moves.iter().map(|to| (self.spicy_starts[to.total as usize] + to.rank) as u32);
             spicy_moves.columns.extend(columns);
             spicy_moves.starts.push(spicy_moves.columns.len() as u32);
         }
         for (total, rank) in self.multisets(Side::Bland, scan.max_total) {
-            let rows = self.cores[0].unrank(total, rank);
+            let rows = self.cores[0].unrank(total, rank as u64);
             let moves = self.reductions(scan, Side::Bland, total, &rows);
             let hot = self.first_state(total, rank, SPICE_BARRED);
             if rank == 0 {

@@ -12,7 +12,7 @@ use crate::rank::{BlockId, Space};
 use crate::table::{Plane, Shape, Table};
 
 /// A block with fewer words than this takes longer to find and decode than to scan.
-const SMALL_BLOCK: usize = 256;
+const SMALL_BLOCK: u64 = 256;
 /// The memory for small blocks.
 const KEPT_BYTES: usize = 256 << 20;
 
@@ -35,7 +35,7 @@ pub(super) fn ranks<'a>(
     let cores = [&index.bland, &index.spicy][side as usize];
     let rank = |rows: &[u32]| {
         let core = if folds { &rows[..rows.partition_point(|&row| row > 1)] } else { rows };
-        cores.rank(total - (rows.len() - core.len()) as u32, core.iter().copied())
+        cores.rank(total - (rows.len() - core.len()) as u32, core.iter().copied()) as usize
     };
     multisets.map(rank).collect()
 }
@@ -64,11 +64,14 @@ impl SharedBlock {
         lanes: &mut Vec<i64>,
     ) -> Result<()> {
         let plane = self.plane.get_or_init(|| table.plane(self.id, heat));
-        let Plane { shape, words } = plane.as_ref().map_err(Error::clone)?;
-        let null = |bit: usize| (words[bit / 64] >> (bit % 64) & 1) as i64;
+        let plane = plane.as_ref().map_err(Error::clone)?;
         match long_side {
-            Side::Bland => lanes.extend(long.iter().map(|&bland| null(shape.bit(bland, short)))),
-            Side::Spicy => lanes.extend(long.iter().map(|&spicy| null(shape.bit(short, spicy)))),
+            Side::Bland => {
+                lanes.extend(long.iter().map(|&bland| i64::from(plane.is_null(bland as u64, short as u64))))
+            }
+            Side::Spicy => {
+                lanes.extend(long.iter().map(|&spicy| i64::from(plane.is_null(short as u64, spicy as u64))))
+            }
         }
         Ok(())
     }
@@ -107,7 +110,7 @@ impl Blocks {
             self.previous.remove(&id).unwrap_or_else(|| Arc::new(SharedBlock { id, plane: OnceLock::new() }));
         let words = Shape::of(table.index(), id).words();
         if folds && words < SMALL_BLOCK && self.small_bytes < KEPT_BYTES {
-            self.small_bytes += 2 * size_of::<SharedBlock>() + words * size_of::<u64>();
+            self.small_bytes += 2 * size_of::<SharedBlock>() + words as usize * size_of::<u64>();
             self.small.insert(id, Arc::clone(&block));
         } else {
             self.current.insert(id, Arc::clone(&block));

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 
 use itertools::Itertools;
-use tempfile::TempDir;
 
 use super::batch::{self, Batch};
 use super::cutter::{Cutter, Tile};
@@ -25,8 +24,6 @@ pub(super) struct Tiles {
     query: Query,
     cutter: Cutter,
     ready: VecDeque<Tile>,
-    /// Holds the table, if it is a temporary one.
-    _scratch: Option<TempDir>,
 }
 
 impl Tiles {
@@ -61,7 +58,7 @@ impl Tiles {
         for rectangle in
             (min_total..=max_total).flat_map(|total| (0..=total).map(move |spicy| [total - spicy, spicy]))
         {
-            let [bland, spicy] = [0, 1].map(|side| counts[side].count(rectangle[side]) as u64);
+            let [bland, spicy] = [0, 1].map(|side| counts[side].count(rectangle[side]));
             let size = bland.saturating_mul(spicy);
             let prospect = if size == 0 { Prospect::NoneKept } else { query.foresee(rectangle) };
             if prospect == Prospect::NoneKept {
@@ -80,16 +77,15 @@ impl Tiles {
                 }
             }
         }
-        let mut scratch = None;
         let lacks_table = query.needs_table() && query.scan.table.is_none();
         if query.scan.needs_solver(&query.outputs) || (lacks_table && Solved::beats_table(&query.scan)?) {
             let wants_grundy = query.expressions().any(Expression::reads_grundy);
             query.solved = Some(Solved::new(&query.scan, wants_grundy)?);
         } else if query.needs_table() {
-            scratch = scratch::provide(&mut query.scan, pairs)?;
+            scratch::provide(&mut query.scan, pairs)?;
         }
         (query.scan.listener)(Step::Started { pairs });
-        Ok(Self { _scratch: scratch, query, cutter: Cutter::new(counts, totals), ready: VecDeque::new() })
+        Ok(Self { query, cutter: Cutter::new(counts, totals), ready: VecDeque::new() })
     }
 
     /// Runs about `pairs` more pairs on each thread, and gives what `visit` made of each tile, in order.

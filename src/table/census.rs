@@ -2,7 +2,6 @@
 
 use super::reader::Table;
 use crate::error::{Error, Result};
-use crate::game::Heat;
 use crate::rank::Bounds;
 
 /// The positions with one total. Each pair of bland and spicy rows is one cold and one hot position.
@@ -82,7 +81,8 @@ impl Table {
         let (space, max_total) = (self.space(), self.max_total());
         let [bland_sets, spicy_sets] = [space.bland, space.spicy].map(|bounds| multisets(bounds, max_total));
         let at = |bland: u32, spicy: u32| ((bland + spicy) * (bland + spicy + 1) / 2 + spicy) as usize;
-        let mut rows: Vec<SidesCensus> = Vec::new();
+        let (tally, mut rows) =
+            (self.consult(|edition| edition.tally(max_total))?, Vec::<SidesCensus>::new());
         for total in 0..=max_total {
             for (bland, spicy) in (0..=total).map(|spicy| (total - spicy, spicy)) {
                 let positions = bland_sets[bland as usize]
@@ -97,13 +97,14 @@ impl Table {
                 } else {
                     (0, 0)
                 };
-                rows.push(SidesCensus { bland, spicy, positions, cold_null, hot_null });
-            }
-            for block in self.index.stored(total) {
-                let (bland, spicy) = block.sides();
-                let row = &mut rows[at(bland, spicy)];
-                row.cold_null += u128::from(self.shelf.null_count(block, Heat::Cold)?);
-                row.hot_null += u128::from(self.shelf.null_count(block, Heat::Hot)?);
+                let [cold, hot] = tally.nulls(bland, spicy).map(u128::from);
+                rows.push(SidesCensus {
+                    bland,
+                    spicy,
+                    positions,
+                    cold_null: cold_null + cold,
+                    hot_null: hot_null + hot,
+                });
             }
         }
         Ok(rows)

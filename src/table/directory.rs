@@ -1,47 +1,44 @@
-//! The files of a table's directory, and the right to write there.
+//! A table on disk: the files of its directory, and the right to write there.
 
+use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
-use std::io;
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
 
-use tempfile::TempDir;
+use itertools::Itertools;
+use positioned_io::ReadAt;
 
+use super::manifest::{CensusFile, MANIFEST};
+use super::part::Part;
+use super::source::{Destination, Source};
 use crate::error::{Error, ErrorKind, Result};
 
-pub(super) const MANIFEST: &str = "spicy-nim-manifest.json";
-pub(super) const NEXT_MANIFEST: &str = "spicy-nim-manifest.next";
+/// While a run is unfinished: how far it is, and the lines that it has put away.
+pub(crate) const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
+pub(crate) const LINES: &str = "spicy-nim.lines";
+/// A file that is about to replace another.
+const NEXT: &str = "spicy-nim-manifest.next";
 const LOCK: &str = "spicy-nim.lock";
 /// What file systems and file browsers put in a directory that its owner takes for empty.
 const CLUTTER: [&str; 4] = ["lost+found", ".DS_Store", "Thumbs.db", "desktop.ini"];
+/// A table can have thousands of parts, and a process only so many open files.
+const OPEN_FILES: usize = 16;
 
-pub(super) fn part_name(number: u64) -> String {
-    format!("spicy-nim-{number:06}.part")
+pub(crate) struct Directory {
+    path: PathBuf,
+    /// The latest first.
+    open_files: Mutex<VecDeque<(String, Arc<File>)>>,
+    syncer: Mutex<Option<Syncer>>,
 }
 
-fn part_number(name: &str) -> Option<u64> {
-    let number = name.strip_prefix("spicy-nim-")?.strip_suffix(".part")?.parse().ok()?;
-    (part_name(number) == name).then_some(number)
-}
-
-fn names(dir: &Path) -> Result<Vec<String>> {
-    let list = || {
-        fs::read_dir(dir)?
-            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-            .collect::<io::Result<_>>()
-    };
-    list().map_err(|cause| Error::io(dir, cause))
-}
-
-/// The numbers of the parts in a directory, whole or not, in rising order.
-pub(crate) fn part_files(dir: &Path) -> Result<Vec<u64>> {
-    let mut numbers: Vec<_> = names(dir)?.iter().filter_map(|name| part_number(name)).collect();
-    numbers.sort_unstable();
-    Ok(numbers)
-}
-
-/// A place for a table that lasts only as long as this value.
-pub(crate) fn temporary_dir() -> Result<TempDir> {
-    TempDir::with_prefix("spicy-nim-").map_err(|cause| Error::io(&std::env::temp_dir(), cause))
+/// A thread that takes closed parts to the disk while the next are computed.
+struct Syncer {
+    paths: Vec<PathBuf>,
+    queue: Sender<PathBuf>,
+    thread: Option<JoinHandle<Result<()>>>,
 }
 
 /// Keeps other writers out until it is dropped or its process dies.
@@ -51,41 +48,172 @@ pub(crate) struct Lock {
     pub is_held: bool,
 }
 
-/// Makes `dir` ours to write in. A directory that holds other things and no table is left untouched.
-pub(crate) fn claim(dir: &Path) -> Result<Lock> {
-    if dir.exists() && !dir.is_dir() {
-        return Err(Error::input("this is a file, and a table is a directory; name another").at(dir));
+impl Directory {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), open_files: Mutex::default(), syncer: Mutex::default() }
     }
-    fs::create_dir_all(dir).map_err(|cause| write_error(dir, cause))?;
-    let names = names(dir)?;
-    let ours = |name: &String| {
-        [MANIFEST, NEXT_MANIFEST, LOCK].contains(&name.as_str()) || part_number(name).is_some()
-    };
-    if !names.iter().any(ours)
-        && let Some(name) = names.iter().find(|name| !CLUTTER.contains(&name.as_str()))
-    {
-        let message = format!("this is not a table, and it holds other files, such as {name:?}");
-        return Err(Error::input(message).advise("name a new or empty directory").at(dir));
+
+    /// There are none in a directory that does not exist.
+    fn names(&self) -> Result<Vec<String>> {
+        let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
+        let list = || {
+            if self.path.is_dir() { fs::read_dir(&self.path)?.map(name).collect() } else { Ok(Vec::new()) }
+        };
+        list().map_err(|cause| Error::io(&self.path, cause))
     }
-    let path = dir.join(LOCK);
-    let file =
-        File::options().append(true).create(true).open(&path).map_err(|cause| write_error(&path, cause))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Error::new(
-            ErrorKind::Io,
-            "another run is writing this table; wait for it to end, or stop it",
-        )
-        .at(dir)),
-        locked => Ok(Lock { is_held: locked.is_ok(), _file: file }),
+
+    /// The numbers of the parts that are here, whole or not, in rising order.
+    pub fn part_numbers(&self) -> Result<Vec<u64>> {
+        Ok(self.names()?.iter().filter_map(|name| Part::number_of(name)).sorted().collect())
+    }
+
+    /// The totals of the census files that are here, in rising order.
+    pub fn census_totals(&self) -> Result<Vec<u32>> {
+        Ok(self.names()?.iter().filter_map(|name| CensusFile::total_of(name)).sorted().collect())
+    }
+
+    /// Makes the directory ours to write in. One that holds other things and no table is left untouched.
+    pub fn claim(&self) -> Result<Lock> {
+        let dir = &self.path;
+        if dir.exists() && !dir.is_dir() {
+            return Err(Error::input("this is a file, and a table is a directory; name another").at(dir));
+        }
+        fs::create_dir_all(dir).map_err(|cause| write_error(dir, cause))?;
+        let names = self.names()?;
+        let ours = |name: &String| {
+            [MANIFEST, NEXT, LOCK].contains(&name.as_str()) || Part::number_of(name).is_some()
+        };
+        if !names.iter().any(ours)
+            && let Some(name) = names.iter().find(|name| !CLUTTER.contains(&name.as_str()))
+        {
+            let message = format!("this is not a table, and it holds other files, such as {name:?}");
+            return Err(Error::input(message).advise("name a new or empty directory").at(dir));
+        }
+        let path = dir.join(LOCK);
+        let file = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .map_err(|cause| write_error(&path, cause))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(Error::new(
+                ErrorKind::Io,
+                "another run is writing this table; wait for it to end, or stop it",
+            )
+            .at(dir)),
+            locked => Ok(Lock { is_held: locked.is_ok(), _file: file }),
+        }
+    }
+
+    /// A file that is not there is no error.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        self.open_files.lock().unwrap().retain(|(open, _)| open != name);
+        match fs::remove_file(self.path.join(name)) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                Err(Error::io(&self.path.join(name), cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn sync_file(&self, name: &str) -> Result<()> {
+        sync_file(&self.path.join(name))
+    }
+
+    fn open(&self, name: &str) -> io::Result<Arc<File>> {
+        if let Some((_, file)) = self.open_files.lock().unwrap().iter().find(|(open, _)| open == name) {
+            return Ok(Arc::clone(file));
+        }
+        let (file, mut files) =
+            (Arc::new(File::open(self.path.join(name))?), self.open_files.lock().unwrap());
+        files.truncate(OPEN_FILES - 1);
+        files.push_front((name.to_owned(), Arc::clone(&file)));
+        Ok(file)
+    }
+
+    /// Makes the directory's entries durable. Windows cannot open a directory as a file.
+    fn sync_entries(&self) -> io::Result<()> {
+        if cfg!(unix) { File::open(&self.path)?.sync_all() } else { Ok(()) }
     }
 }
 
-/// Makes the directory's entries durable. Windows cannot open a directory as a file.
-pub(super) fn sync(dir: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(dir)?.sync_all() } else { Ok(()) }
+/// Files are read, not mapped: a map of a file that was cut short would end in SIGBUS, not in an error.
+impl Source for Directory {
+    fn place(&self) -> &Path {
+        &self.path
+    }
+
+    fn size(&self, name: &str) -> io::Result<u64> {
+        Ok(fs::metadata(self.path.join(name))?.len())
+    }
+
+    fn read_at(&self, name: &str, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.open(name)?.read_exact_at(offset, bytes)
+    }
+
+    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        fs::read(self.path.join(name))
+    }
 }
 
-pub(super) fn write_error(path: &Path, cause: io::Error) -> Error {
+fn sync_file(path: &Path) -> Result<()> {
+    // Windows syncs only what is open for writing, and elsewhere a table may be read-only in part.
+    let file = File::options().read(true).write(cfg!(windows)).open(path);
+    file.and_then(|file| file.sync_all()).map_err(|cause| write_error(path, cause))
+}
+
+impl Destination for Directory {
+    fn write_at(&self, name: &str, offset: u64, bytes: &[u8]) -> Result<()> {
+        let path = self.path.join(name);
+        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        file.and_then(|file| write_all_at(&file, offset, bytes)).map_err(|cause| {
+            // This gives a torn part's room back. If it fails too, the next run removes the part.
+            let _ = fs::remove_file(&path);
+            write_error(&path, cause)
+        })
+    }
+
+    fn close(&self, name: &str) {
+        let mut syncer = self.syncer.lock().unwrap();
+        let syncer = syncer.get_or_insert_with(|| {
+            let (queue, paths) = channel::<PathBuf>();
+            // Without the thread, `sync` does all the work.
+            let thread =
+                thread::Builder::new().spawn(move || paths.iter().try_for_each(|path| sync_file(&path))).ok();
+            Syncer { paths: Vec::new(), queue, thread }
+        });
+        syncer.paths.push(self.path.join(name));
+        let _ = syncer.queue.send(self.path.join(name));
+    }
+
+    fn sync(&self) -> Result<()> {
+        let Some(Syncer { paths, queue, thread }) = self.syncer.lock().unwrap().take() else { return Ok(()) };
+        drop(queue);
+        thread.map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))?;
+        // Another thread's record may have come after the first sync.
+        paths.iter().try_for_each(|path| sync_file(path))
+    }
+
+    fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let next = self.path.join(NEXT);
+        let replace = || {
+            let mut file = File::create(&next)?;
+            file.write_all(bytes)?;
+            file.sync_all()?;
+            self.sync_entries()?;
+            fs::rename(&next, self.path.join(name))?;
+            self.sync_entries()
+        };
+        replace().map_err(|cause| write_error(&next, cause))
+    }
+}
+
+/// Any number of threads may write through one `file`, since its cursor is not used.
+pub(crate) fn write_all_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    positioned_io::WriteAt::write_all_at(&mut file.try_clone()?, offset, bytes)
+}
+
+pub(crate) fn write_error(path: &Path, cause: io::Error) -> Error {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     let is_full = matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge);
     let error = Error::new(ErrorKind::Io, format!("cannot write: {cause}")).at(path);

@@ -2,28 +2,33 @@
 
 use std::cmp::Ordering;
 
-use bitvec::prelude::*;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::plane::Shape;
-use super::reader::Table;
-use crate::error::Result;
+use super::reader::{Edition, Table};
+use crate::bits::ROW_BITS;
+use crate::error::{ErrorKind, Result};
 use crate::game::{Heat, Outcome, Position};
-use crate::rank::{BlockId, Place};
+use crate::rank::Place;
 
 /// Bounds the memory of a batch. A hot position of a compact table takes a probe for each move.
-const PROBES_AT_ONCE: usize = 1 << 22;
+const PROBES_AT_ONCE: usize = 1 << 21;
 
 /// One stored bit that a position of a batch depends on.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Probe {
-    block: BlockId,
+    place: Place,
     heat: Heat,
-    bit: usize,
+    column: u64,
     position: usize,
     /// Whether the bit is that of a move's result, so that a null one makes the position non-null.
     is_move: bool,
+}
+
+impl Probe {
+    fn strip(&self) -> (u32, u64) {
+        (self.place.block.bland, self.place.bland / ROW_BITS as u64)
+    }
 }
 
 /// The outcome of a position if none of its probes finds a set bit. If one does, it has the other.
@@ -53,10 +58,7 @@ impl Table {
     pub fn outcome(&self, position: &Position) -> Result<Option<Outcome>> {
         let mut probes = Vec::new();
         let mut outcome = [Ok(self.presume(position, 0, &mut probes))];
-        probes.sort_unstable();
-        for probes in probes.chunk_by(|a, b| a.block == b.block) {
-            settle(&mut outcome, probes, &self.read_bits(probes));
-        }
+        settle(&mut outcome, self.hits(&probes));
         let [outcome] = outcome;
         outcome
     }
@@ -82,12 +84,9 @@ impl Table {
             probes
         };
         let mut probes: Vec<_> = outcomes.par_chunks_mut(CHUNK).enumerate().flat_map_iter(presume).collect();
-        probes.par_sort_unstable();
-        let read: Vec<_> = probes
-            .par_chunk_by(|a, b| a.block == b.block)
-            .map(|probes| (probes, self.read_bits(probes)))
-            .collect();
-        read.iter().for_each(|(probes, bits)| settle(&mut outcomes, probes, bits));
+        probes.par_sort_unstable_by_key(|probe| (probe.strip(), probe.heat, probe.column));
+        let strips = probes.par_chunk_by(|a, b| a.strip() == b.strip());
+        settle(&mut outcomes, strips.flat_map_iter(|probes| self.hits(probes)).collect());
         outcomes
     }
 
@@ -107,8 +106,8 @@ impl Table {
             (position.bland().to_vec(), position.spicy().to_vec(), position.heat());
         let place = self.place(&mut bland, &mut spicy)?;
         let mut probe = |place: Place, heat, is_move| {
-            let bit = Shape::of(&self.index, place.block).bit(place.bland, place.spicy);
-            probes.push(Probe { block: place.block, heat, bit, position: at, is_move });
+            let column = self.index.first_column(place.block) + place.spicy;
+            probes.push(Probe { place, heat, column, position: at, is_move });
         };
         if self.index.is_settled(place.block) {
             return Some(Outcome::null_if(heat == Heat::Hot));
@@ -132,30 +131,32 @@ impl Table {
         Some(Outcome::null_if(!(self.space().misere && bland.is_empty())))
     }
 
-    /// The bits of sorted probes into one block.
-    fn read_bits(&self, probes: &[Probe]) -> Vec<Result<bool>> {
-        let frame_bits = self.shelf.form.frame_words() * 64;
-        let reader = self.shelf.open(&self.index, probes[0].block);
-        let mut bits = Vec::with_capacity(probes.len());
-        for probes in probes.chunk_by(|a, b| (a.heat, a.bit / frame_bits) == (b.heat, b.bit / frame_bits)) {
-            let reader = reader.as_ref().map_err(Clone::clone);
-            let frame = reader.and_then(|reader| reader.frame(probes[0].heat, probes[0].bit / frame_bits));
-            let bit = |probe: &Probe| {
-                Ok(frame.as_ref().map_err(Clone::clone)?.view_bits::<Lsb0>()[probe.bit % frame_bits])
+    /// The probes that find a set bit, or fail.
+    fn hits<'a>(&self, probes: &'a [Probe]) -> Vec<(&'a Probe, Result<()>)> {
+        let (mut edition, mut hits) = (self.latest(), Vec::new());
+        // A damaged table has many probes that fail, and its manifest is read again for only the first.
+        let mut may_move_on = true;
+        for probe in probes {
+            let read = |edition: &Edition| {
+                let patch = edition.contents.patch(probe.place, probe.heat)?;
+                Ok(patch.row(0)[0] >> (probe.place.bland % 64) & 1 == 1)
             };
-            bits.extend(probes.iter().map(bit));
+            let mut bit: Result<bool> = read(&edition);
+            if may_move_on && bit.as_ref().is_err_and(|error| error.kind() == ErrorKind::Damaged) {
+                bit = self.consult(read);
+                (edition, may_move_on) = (self.latest(), bit.is_ok());
+            }
+            hits.extend((!matches!(bit, Ok(false))).then(|| (probe, bit.map(drop))));
         }
-        bits
+        hits
     }
 }
 
 /// Turns presumed outcomes into true ones.
-fn settle(outcomes: &mut [Result<Option<Outcome>>], probes: &[Probe], bits: &[Result<bool>]) {
-    for (probe, bit) in probes.iter().zip(bits) {
-        match (&mut outcomes[probe.position], bit) {
-            (outcome, Err(error)) => *outcome = Err(error.clone()),
-            (Ok(outcome), Ok(true)) => *outcome = Some(Outcome::null_if(!probe.is_move)),
-            _ => {}
+fn settle(outcomes: &mut [Result<Option<Outcome>>], hits: Vec<(&Probe, Result<()>)>) {
+    for (probe, hit) in hits {
+        if outcomes[probe.position].is_ok() {
+            outcomes[probe.position] = hit.map(|()| Some(Outcome::null_if(!probe.is_move)));
         }
     }
 }

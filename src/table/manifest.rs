@@ -1,111 +1,133 @@
-//! The manifest: what a table holds, and in which parts. Replacing it is the commit.
-
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
+//! The manifest: what a table holds, and in which files. Replacing it is the commit.
 
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::directory::{self, MANIFEST, NEXT_MANIFEST};
-use super::part::PartSummary;
-use super::verify::damaged;
-use crate::error::{Error, ErrorKind, Result};
+use super::damage::damaged;
+use super::envelope::{FORMAT, seal, unseal};
+use super::part::{Form, PartSummary};
+use super::source::{Destination, Source};
+use super::tally::Tally;
+use crate::error::Result;
 use crate::rank::{Bounds, Space};
 
-pub(super) const FORMAT: u32 = 1;
-
-/// Which bits a table stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Form {
-    Full,
-    /// Cold planes only, without the positions that cancel to a smaller one.
-    Compact,
-}
+pub(super) const MANIFEST: &str = "spicy-nim-manifest.json";
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Space")]
-struct StoredSpace {
+pub(crate) struct StoredSpace {
     bland: Bounds,
     spicy: Bounds,
     misere: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
+    #[serde(skip)]
+    pub format: u32,
     #[serde(with = "StoredSpace")]
     pub space: Space,
     pub form: Form,
     /// The last complete layer, if there is one.
     pub max_total: Option<u32>,
     pub digest: String,
+    /// From format 2 on, with a complete layer.
+    pub census: Option<CensusSummary>,
     pub parts: Vec<PartSummary>,
 }
 
-/// The one field that every format, past or future, has.
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Envelope<'a> {
-    format: u32,
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct CensusSummary {
+    pub bytes: u64,
     checksum: String,
-    #[serde(borrow)]
-    table: &'a RawValue,
 }
 
-/// The seed tells a newer format from a damaged format number.
-fn checksum(table: &RawValue) -> String {
-    format!("{:016x}", xxh3_64_with_seed(table.get().as_bytes(), FORMAT.into()))
+impl CensusSummary {
+    fn of(text: &[u8]) -> Self {
+        Self { bytes: text.len() as u64, checksum: format!("{:016x}", xxh3_64(text)) }
+    }
+}
+
+/// The file beside the parts that is about the whole table. With them, it is enough to rebuild the manifest.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CensusFile {
+    #[serde(with = "StoredSpace")]
+    pub space: Space,
+    pub form: Form,
+    /// The digest by the method of format 1, which a table that began in it keeps while its total stays.
+    pub first_digest: Option<String>,
+    pub layers: Tally,
+}
+
+impl CensusFile {
+    pub fn name_of(max_total: u32) -> String {
+        format!("spicy-nim-census-{max_total}.json")
+    }
+
+    pub(super) fn total_of(name: &str) -> Option<u32> {
+        let total = name.strip_prefix("spicy-nim-census-")?.strip_suffix(".json")?.parse().ok()?;
+        (Self::name_of(total) == name).then_some(total)
+    }
+
+    /// Reads the census of a total: the one listed, or else on its own word.
+    pub fn read(source: &dyn Source, max_total: u32, listed: Option<&CensusSummary>) -> Result<Self> {
+        let name = Self::name_of(max_total);
+        let text = source.read(&name).map_err(|cause| source.error(&name, cause))?;
+        let (_, census): (_, Self) = unseal(&text, &source.path(&name))?;
+        if listed.is_some_and(|listed| *listed != CensusSummary::of(&text))
+            || census.layers.max_total() != max_total
+        {
+            return Err(damaged(&source.path(&name), "it is not the census that the manifest lists"));
+        }
+        Ok(census)
+    }
+
+    /// The digest that the table reports.
+    pub fn digest(&self) -> String {
+        self.first_digest.clone().unwrap_or_else(|| self.layers.digest(self.space))
+    }
+
+    /// That of the table with this census and those of these parts that it needs.
+    pub fn manifest(&self, parts: &[PartSummary]) -> Manifest {
+        let max_total = self.layers.max_total();
+        Manifest {
+            max_total: Some(max_total),
+            digest: self.digest(),
+            census: Some(CensusSummary::of(&seal(self))),
+            parts: parts.iter().filter(|part| *part.layers.start() <= max_total).cloned().collect(),
+            ..Manifest::unborn(self.space, self.form)
+        }
+    }
+
+    /// Makes this census and these parts, which are durable, the table.
+    pub fn commit(&self, destination: &dyn Destination, parts: &[PartSummary]) -> Result<()> {
+        destination.replace(&Self::name_of(self.layers.max_total()), &seal(self))?;
+        self.manifest(parts).commit(destination)
+    }
 }
 
 impl Manifest {
+    /// That of a table with no complete layer.
+    pub fn unborn(space: Space, form: Form) -> Self {
+        Self {
+            format: FORMAT,
+            space,
+            form,
+            max_total: None,
+            digest: String::new(),
+            census: None,
+            parts: Vec::new(),
+        }
+    }
+
     /// Gives `None` if there is no manifest.
-    pub fn read(dir: &Path) -> Result<Option<Self>> {
-        let path = dir.join(MANIFEST);
-        let text = match fs::read(&path) {
-            Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
-                return Ok(None);
-            }
-            text => text.map_err(|cause| Error::io(&path, cause))?,
-        };
-        let unreadable = |cause| damaged(&path, format_args!("it cannot be read ({cause})"));
-        let Version { format } = serde_json::from_slice(&text).map_err(unreadable)?;
-        let envelope = serde_json::from_slice::<Envelope>(&text);
-        let is_ours = envelope.as_ref().is_ok_and(|envelope| envelope.checksum == checksum(envelope.table));
-        if format > FORMAT && !is_ours {
-            return Err(newer_format(format).at(&path));
-        }
-        let envelope = envelope.map_err(unreadable)?;
-        if format != FORMAT || !is_ours {
-            return Err(damaged(&path, "its checksum does not match"));
-        }
-        serde_json::from_str(envelope.table.get()).map(Some).map_err(unreadable)
+    pub fn read(source: &dyn Source) -> Result<Option<Self>> {
+        let Some(text) = source.read_if_there(MANIFEST)? else { return Ok(None) };
+        let (format, manifest) = unseal(&text, &source.path(MANIFEST))?;
+        Ok(Some(Self { format, ..manifest }))
     }
 
-    /// Replaces the manifest atomically and durably. Its parts must be synced already.
-    pub fn commit(&self, dir: &Path) -> Result<()> {
-        let next = dir.join(NEXT_MANIFEST);
-        let replace = || {
-            let table = serde_json::value::to_raw_value(self)?;
-            let text =
-                serde_json::to_vec(&Envelope { format: FORMAT, checksum: checksum(&table), table: &table })?;
-            let mut file = File::create(&next)?;
-            file.write_all(&text)?;
-            file.sync_all()?;
-            directory::sync(dir)?;
-            fs::rename(&next, dir.join(MANIFEST))?;
-            directory::sync(dir)
-        };
-        replace().map_err(|cause| directory::write_error(&next, cause))
+    pub fn commit(&self, destination: &dyn Destination) -> Result<()> {
+        destination.replace(MANIFEST, &seal(self))
     }
-}
-
-pub(super) fn newer_format(format: u32) -> Error {
-    let message = format!("the table has format {format}, which is newer than this program's {FORMAT}");
-    Error::new(ErrorKind::Io, message).advise("upgrade spicy-nim to use it")
 }

@@ -1,25 +1,41 @@
-//! Tables on disk: their format, and reading, writing and checking them.
+//! Tables: their formats, and reading, writing and checking them.
 
+mod cache;
 mod census;
 mod compact;
+mod contents;
+mod damage;
+mod digest;
 mod directory;
-mod frames;
+mod envelope;
+mod format1;
+mod format2;
+mod frame_list;
 mod lookup;
 mod manifest;
 mod part;
+mod patch;
 mod plane;
 mod reader;
 mod rederive;
-mod shelf;
+mod restore;
+mod row_sets;
+mod sample;
+mod source;
+mod tally;
 mod verify;
 mod writer;
 
 pub use census::{Census, SidesCensus};
-pub(crate) use directory::{Lock, claim, part_files, temporary_dir};
-pub(crate) use frames::EncodedBlock;
-pub(crate) use manifest::{Form, Manifest};
-pub(crate) use part::{Part, PartSummary};
+pub(crate) use contents::Contents;
+pub(crate) use damage::unless_damaged;
+pub(crate) use directory::{CHECKPOINT, Directory, LINES, write_all_at, write_error};
+pub(crate) use envelope::{FORMAT, seal, unseal};
+pub(crate) use format2::{Coverage, Record, RecordEncoder};
+pub(crate) use manifest::{CensusFile, Manifest, StoredSpace};
+pub(crate) use part::{Form, Part, PartKind, PartSummary};
 pub(crate) use plane::{Plane, Shape};
 pub use reader::Table;
-pub(crate) use shelf::Shelf;
+pub(crate) use source::{Destination, Memory, Source};
+pub(crate) use tally::{Tally, TaskTally};
 pub(crate) use writer::PartWriter;

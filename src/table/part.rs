@@ -1,52 +1,52 @@
-//! A part: an immutable file of whole blocks, then their sorted entries, then a footer.
+//! A part: a file that never changes, of records, then an entry for each, then a footer.
 //!
-//! A part says which table it belongs to and checks itself. So a run can adopt parts that a killed one
-//! left, and a lost manifest can be rebuilt.
+//! A part says which table it belongs to and checks itself. So a run can adopt parts that a killed one left,
+//! and a lost manifest can be rebuilt. The formats differ in their records and entries, and share the footer.
 
-use std::fs::File;
-use std::io;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
-use itertools::Itertools;
-use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::directory::part_name;
-use super::manifest::{FORMAT, Form};
-use super::verify::damaged;
+use super::damage::damaged;
+use super::envelope::{FORMAT, newer_format};
+use super::source::Source;
 use crate::error::{Error, Result};
-use crate::rank::{BlockId, Bounds, Space};
+use crate::rank::{Bounds, Space};
 
-#[cfg(not(all(target_endian = "little", target_pointer_width = "64")))]
-compile_error!("tables are read and written in place, as little-endian 64-bit words");
+#[cfg(not(target_endian = "little"))]
+compile_error!("tables are read and written in place, as little-endian words");
 
-/// Keeps the entries that one lookup reads under 200 kB.
-pub(super) const MAX_BLOCKS: usize = 4096;
 const MAGIC: [u8; 8] = *b"spicynim";
+/// No part of any format has more.
+const MOST_ENTRIES: u32 = 4096;
+/// The words of an entry, by format.
+const ENTRY_WORDS: [usize; FORMAT as usize] = [7, 6];
 
-/// Where a block is in its part, and what it holds.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Entry {
-    pub block: BlockId,
-    pub frames_checksum: u32,
-    pub offset: u64,
-    pub bytes: u64,
-    pub cold_null: u64,
-    pub hot_null: u64,
-    pub hash: u64,
+/// Which bits a table stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Form {
+    Full,
+    /// Cold bits only.
+    Compact,
 }
 
+impl Form {
+    pub(super) fn planes(self) -> usize {
+        if self == Self::Full { 2 } else { 1 }
+    }
+}
+
+/// Later formats keep `format` and `magic` at this distance from the end.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Footer {
     space: [i64; 5],
     compact: u64,
-    blocks: u32,
+    entries: u32,
     format: u32,
     magic: [u8; 8],
     /// Of the entries and the fields above.
@@ -61,136 +61,161 @@ pub(super) fn space_numbers(space: Space) -> [i64; 5] {
 }
 
 impl Footer {
-    pub fn new(space: Space, form: Form, entries: &[Entry]) -> Self {
+    pub fn new<E: Pod>(space: Space, form: Form, entries: &[E]) -> Self {
         let (space, compact) = (space_numbers(space), u64::from(form == Form::Compact));
         let footer =
-            Self { space, compact, blocks: entries.len() as u32, format: FORMAT, magic: MAGIC, checksum: 0 };
-        Self { checksum: footer.expected_checksum(entries), ..footer }
+            Self { space, compact, entries: entries.len() as u32, format: FORMAT, magic: MAGIC, checksum: 0 };
+        Self { checksum: footer.expected_checksum(cast_slice(entries)), ..footer }
     }
 
-    fn expected_checksum(&self, entries: &[Entry]) -> u64 {
+    fn expected_checksum(&self, entries: &[u64]) -> u64 {
         xxh3_64_with_seed(
             &bytes_of(self)[..std::mem::offset_of!(Self, checksum)],
             xxh3_64(cast_slice(entries)),
         )
     }
 
-    fn space(&self) -> Space {
+    pub fn checksum(&self) -> String {
+        format!("{:016x}", self.checksum)
+    }
+
+    pub fn kind(&self) -> PartKind {
         let bounds = |at: usize| Bounds {
             rows: self.space[at].try_into().ok(),
             longest: self.space[at + 1].try_into().ok(),
         };
-        Space { bland: bounds(0), spicy: bounds(2), misere: self.space[4] == 1 }
+        let space = Space { bland: bounds(0), spicy: bounds(2), misere: self.space[4] == 1 };
+        PartKind {
+            format: self.format,
+            space,
+            form: if self.compact == 1 { Form::Compact } else { Form::Full },
+        }
     }
 }
 
-/// What the manifest says of a part: enough to know it, and to tell which blocks it may hold.
+/// Which table a part is of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct PartKind {
+    pub format: u32,
+    pub space: Space,
+    pub form: Form,
+}
+
+/// What the manifest says of a part: enough to know it, and to tell what it may hold.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct PartSummary {
     pub number: u64,
     pub bytes: u64,
-    checksum: String,
+    pub(super) checksum: String,
     pub layers: RangeInclusive<u32>,
     pub(super) bland: RangeInclusive<u32>,
+    /// From format 2 on: each bland total, with the first and the end of the ranks of its cores.
+    #[serde(default)]
+    pub(super) cores: Vec<(u32, u64, u64)>,
 }
 
-impl PartSummary {
-    pub(super) fn new(number: u64, bytes: u64, footer: &Footer, entries: &[Entry]) -> Self {
-        let span = |key: fn(BlockId) -> u32| {
-            let (least, most) =
-                entries.iter().map(|entry| key(entry.block)).minmax().into_option().unwrap_or((1, 0));
-            least..=most
+/// The end of a part, which has passed its checksum.
+pub(super) struct Tail {
+    pub bytes: u64,
+    pub footer: Footer,
+    pub entries: Vec<u64>,
+}
+
+impl Tail {
+    pub fn read(source: &dyn Source, name: &str) -> Result<Self> {
+        let (bytes, footer) = read_footer(source, name)?;
+        let as_format = |format: u32| {
+            let words = footer.entries.min(MOST_ENTRIES) as usize * ENTRY_WORDS[format as usize - 1];
+            let Some(at) = bytes.checked_sub((size_of::<Footer>() + 8 * words) as u64) else {
+                return Ok(None);
+            };
+            let mut entries = vec![0; words];
+            source
+                .read_at(name, at, cast_slice_mut(&mut entries))
+                .map_err(|cause| source.error(name, cause))?;
+            Ok((footer.checksum == Footer { format, ..footer }.expected_checksum(&entries))
+                .then_some(entries))
         };
-        let checksum = format!("{:016x}", footer.checksum);
-        Self { number, bytes, checksum, layers: span(BlockId::layer), bland: span(|block| block.bland) }
+        if (1..=FORMAT).contains(&footer.format) {
+            if let Some(entries) = as_format(footer.format)? {
+                return Ok(Self { bytes, footer, entries });
+            }
+        } else if footer.format > FORMAT
+            && (1..=FORMAT).map(as_format).collect::<Result<Vec<_>>>()?.iter().all(Option::is_none)
+        {
+            return Err(newer_format(footer.format).at(&source.path(name)));
+        }
+        Err(damaged(&source.path(name), "its list of records fails its checksum"))
     }
 }
 
-/// A part whose entries are read when first needed. It keeps no file open.
+fn read_footer(source: &dyn Source, name: &str) -> Result<(u64, Footer)> {
+    let (bytes, mut footer) =
+        (source.size(name).map_err(|cause| source.error(name, cause))?, Footer::zeroed());
+    let at = bytes.saturating_sub(size_of::<Footer>() as u64);
+    source.read_at(name, at, bytes_of_mut(&mut footer)).map_err(|cause| source.error(name, cause))?;
+    if footer.magic != MAGIC {
+        return Err(damaged(&source.path(name), "it does not end as a part does"));
+    }
+    Ok((bytes, footer))
+}
+
+/// A part whose entries are read when first needed.
 pub(crate) struct Part {
     pub summary: PartSummary,
-    pub path: PathBuf,
-    entries: OnceLock<Vec<Entry>>,
+    pub name: String,
+    entries: OnceLock<Vec<u64>>,
 }
 
 impl Part {
-    pub fn listed(dir: &Path, summary: PartSummary) -> Self {
-        Self { path: Self::path(dir, summary.number), summary, entries: OnceLock::new() }
+    pub fn listed(summary: PartSummary) -> Self {
+        Self { name: Self::name_of(summary.number), summary, entries: OnceLock::new() }
     }
 
-    pub fn path(dir: &Path, number: u64) -> PathBuf {
-        dir.join(part_name(number))
+    pub(super) fn with_entries(summary: PartSummary, entries: Vec<u64>) -> Self {
+        Self { entries: entries.into(), ..Self::listed(summary) }
     }
 
-    /// Reads a part on its own word, and tells which table it is of.
-    pub fn found(dir: &Path, number: u64) -> Result<(Self, Space, Form)> {
-        let path = Self::path(dir, number);
-        let (bytes, footer, entries) = read_tail(&path)?;
-        let form = if footer.compact == 1 { Form::Compact } else { Form::Full };
-        let summary = PartSummary::new(number, bytes, &footer, &entries);
-        Ok((Self { summary, path, entries: entries.into() }, footer.space(), form))
+    pub fn name_of(number: u64) -> String {
+        format!("spicy-nim-{number:06}.part")
     }
 
-    pub(super) fn entries(&self) -> Result<&[Entry]> {
+    pub(super) fn number_of(name: &str) -> Option<u64> {
+        let number = name.strip_prefix("spicy-nim-")?.strip_suffix(".part")?.parse().ok()?;
+        (Self::name_of(number) == name).then_some(number)
+    }
+
+    pub(super) fn entries<E: Pod>(&self, source: &dyn Source) -> Result<&[E]> {
         if let Some(entries) = self.entries.get() {
-            return Ok(entries);
+            return Ok(cast_slice(entries));
         }
-        self.check_size()?;
-        let (bytes, footer, entries) = read_tail(&self.path)?;
-        if PartSummary::new(self.summary.number, bytes, &footer, &entries) != self.summary {
-            return Err(damaged(&self.path, "another part has taken its place"));
-        }
-        Ok(self.entries.get_or_init(|| entries))
+        self.check_footer(source)?;
+        let Tail { entries, .. } = Tail::read(source, &self.name)?;
+        Ok(cast_slice(self.entries.get_or_init(|| entries)))
     }
 
-    pub fn sync(&self) -> Result<()> {
-        open(&self.path)?.sync_all().map_err(|cause| Error::io(&self.path, cause))
-    }
-
-    pub(super) fn check_size(&self) -> Result<()> {
-        let (found, stored) = (size(&open(&self.path)?, &self.path)?, self.summary.bytes);
+    /// Fails if the file is missing or is not the one listed. This reads only its last bytes.
+    pub(super) fn check_footer(&self, source: &dyn Source) -> Result<()> {
+        let (found, stored) = (source.size(&self.name), self.summary.bytes);
+        let found = found.map_err(|cause| source.error(&self.name, cause))?;
         if found != stored {
-            return Err(damaged(&self.path, format_args!("it has {found} bytes, not {stored}")));
+            return Err(
+                self.damaged(source, format_args!("it has {found} bytes, and the manifest lists {stored}"))
+            );
+        }
+        if read_footer(source, &self.name)?.1.checksum() != self.summary.checksum {
+            return Err(self.damaged(source, "it is not the part that the manifest lists"));
         }
         Ok(())
     }
-}
 
-fn size(file: &File, path: &Path) -> Result<u64> {
-    Ok(file.metadata().map_err(|cause| Error::io(path, cause))?.len())
-}
-
-fn read_tail(path: &Path) -> Result<(u64, Footer, Vec<Entry>)> {
-    let file = open(path)?;
-    let (bytes, mut footer) = (size(&file, path)?, Footer::zeroed());
-    let footer_at = bytes.saturating_sub(size_of::<Footer>() as u64);
-    read_at(&file, path, footer_at, bytes_of_mut(&mut footer))?;
-    if footer.magic != MAGIC || footer.blocks as usize > MAX_BLOCKS {
-        return Err(damaged(path, "it does not end as a part does"));
+    pub(super) fn read(&self, source: &dyn Source, offset: u64, len: usize) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; len];
+        source.read_at(&self.name, offset, &mut bytes).map_err(|cause| source.error(&self.name, cause))?;
+        Ok(bytes)
     }
-    let mut entries = vec![Entry::zeroed(); footer.blocks as usize];
-    let entries_at = footer_at.saturating_sub(size_of_val(&entries[..]) as u64);
-    read_at(&file, path, entries_at, cast_slice_mut(&mut entries))?;
-    if footer.checksum != footer.expected_checksum(&entries) {
-        return Err(damaged(path, "its list of blocks fails its checksum"));
-    }
-    if footer.format != FORMAT {
-        return Err(super::manifest::newer_format(footer.format).at(path));
-    }
-    Ok((bytes, footer, entries))
-}
 
-pub(super) fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => damaged(path, "it is missing"),
-        _ => Error::io(path, cause),
-    })
-}
-
-/// Parts are read, not mapped: a map of a file that was cut short would end in SIGBUS, not in an error.
-pub(super) fn read_at(file: &File, path: &Path, offset: u64, bytes: &mut [u8]) -> Result<()> {
-    file.read_exact_at(offset, bytes).map_err(|cause| match cause.kind() {
-        io::ErrorKind::UnexpectedEof => damaged(path, "it is cut short"),
-        _ => Error::io(path, cause).advise("if it stays unreadable, remove it and run `spicy-nim generate`"),
-    })
+    pub(super) fn damaged(&self, source: &dyn Source, why: impl std::fmt::Display) -> Error {
+        damaged(&source.path(&self.name), why)
+    }
 }

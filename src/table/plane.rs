@@ -1,18 +1,20 @@
-//! How the bits of a block are laid out, in memory and on disk.
+//! How the bits of a whole block are laid out, in memory and in format 1.
 //!
 //! A plane is cut into strips of 512 bland cores. A strip has one row for each spicy core: eight words,
 //! or in the last strip as many as its cores need. Padding is zero.
 
-use crate::bits::words_for;
-use crate::rank::{BlockId, Index, STRIP};
+use std::ops::Range;
 
-const STRIP_WORDS: usize = STRIP / 64;
+use crate::bits::ROW_BITS;
+use crate::rank::{BlockId, Index};
+
+const STRIP: u64 = ROW_BITS as u64;
 
 /// How many bland and spicy cores a plane has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
-    pub bland: usize,
-    pub spicy: usize,
+    pub bland: u64,
+    pub spicy: u64,
 }
 
 impl Shape {
@@ -20,29 +22,27 @@ impl Shape {
         Self { bland: index.bland.count(block.bland), spicy: index.spicy.count(block.spicy) }
     }
 
-    pub fn words(self) -> usize {
-        words_for(self.bland) * self.spicy
+    pub fn words(self) -> u64 {
+        self.bland.div_ceil(64) * self.spicy
     }
 
-    /// The words of every strip but the last.
-    pub fn strip_words(self) -> usize {
-        STRIP_WORDS * self.spicy
+    /// The bland cores of each strip.
+    pub fn strips(self) -> impl Iterator<Item = Range<u64>> {
+        (0..self.bland).step_by(ROW_BITS).map(move |first| first..self.bland.min(first + STRIP))
     }
 
-    /// The words of one strip.
-    pub fn strip(self, words: &[u64], strip: usize) -> &[u64] {
-        &words[strip * self.strip_words()..words.len().min((strip + 1) * self.strip_words())]
-    }
-
-    /// The words of one spicy core's row in one strip.
-    pub fn row(self, strip: usize, spicy: usize) -> std::ops::Range<usize> {
-        let stride = words_for(self.bland - strip * STRIP).min(STRIP_WORDS);
-        let start = strip * self.strip_words() + spicy * stride;
+    /// The words of the row that holds a pair of cores.
+    #[inline]
+    pub fn row(self, bland: u64, spicy: u64) -> Range<u64> {
+        let first_core = bland / STRIP * STRIP;
+        let stride = (self.bland - first_core).min(STRIP).div_ceil(64);
+        let start = first_core / 64 * self.spicy + spicy * stride;
         start..start + stride
     }
 
-    pub fn bit(self, bland: usize, spicy: usize) -> usize {
-        self.row(bland / STRIP, spicy).start * 64 + bland % STRIP
+    #[inline]
+    pub fn bit(self, bland: u64, spicy: u64) -> u64 {
+        self.row(bland, spicy).start * 64 + bland % STRIP
     }
 }
 
@@ -53,9 +53,17 @@ pub(crate) struct Plane {
 }
 
 impl Plane {
+    #[inline]
+    pub fn is_null(&self, bland: u64, spicy: u64) -> bool {
+        let bit = self.shape.bit(bland, spicy);
+        self.words[(bit / 64) as usize] >> (bit % 64) & 1 == 1
+    }
+
     /// One spicy core's bits as words: bland core `i` is bit `i % 64` of word `i / 64`.
-    pub fn row(&self, spicy: usize) -> impl Iterator<Item = u64> {
-        let strips = 0..self.shape.bland.div_ceil(STRIP);
-        strips.flat_map(move |strip| &self.words[self.shape.row(strip, spicy)]).copied()
+    pub fn row(&self, spicy: u64) -> impl Iterator<Item = u64> {
+        self.shape
+            .strips()
+            .flat_map(move |strip| self.shape.row(strip.start, spicy))
+            .map(|at| self.words[at as usize])
     }
 }

@@ -2,7 +2,7 @@
 //! transposes: each move is made on the unranked rows, and its result is ranked.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::sync::Mutex;
 
 use bitvec::prelude::*;
 use indicatif::HumanBytes;
@@ -10,21 +10,15 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::part::Entry;
+use super::digest::Done;
 use super::plane::{Plane, Shape};
 use super::reader::Table;
-use crate::bits::words_for;
-use crate::error::{Error, ErrorKind, Result};
+use super::tally::Tally;
+use crate::bits::{count_ones, words_for};
+use crate::error::{Error, Result};
 use crate::game::Heat;
 use crate::interrupt::Interrupt;
 use crate::rank::{BlockId, Cores};
-
-pub(super) fn against_rules(block: BlockId, part: &Path) -> Error {
-    let problem = format!(
-        "{block} passes its checksums, but disagrees with the rules or with the blocks that it moves to"
-    );
-    Error::new(ErrorKind::Damaged, problem).advise("do not trust this table: generate a new one").at(part)
-}
 
 /// The side whose moves are checked. Bland moves decide the hot plane, and spicy ones the cold.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,17 +47,19 @@ impl Family {
 
     /// The mover's cores, and the other side's.
     fn sides(&self, shape: Shape) -> (usize, usize) {
-        if self.mover == Mover::Bland { (shape.bland, shape.spicy) } else { (shape.spicy, shape.bland) }
+        let (bland, spicy) = (shape.bland as usize, shape.spicy as usize);
+        if self.mover == Mover::Bland { (bland, spicy) } else { (spicy, bland) }
     }
 
     fn rows(&self, plane: &Plane) -> Vec<u64> {
         if self.mover == Mover::Spicy {
             return (0..plane.shape.spicy).flat_map(|spicy| plane.row(spicy)).collect();
         }
-        let stride = words_for(plane.shape.spicy);
-        let mut rows = vec![0; plane.shape.bland * stride];
-        for spicy in 0..plane.shape.spicy {
-            for bland in plane.row(spicy).collect_vec().view_bits::<Lsb0>().iter_ones() {
+        let (cores, width) = self.sides(plane.shape);
+        let (stride, mut rows) = (words_for(width), vec![0; cores * words_for(width)]);
+        for spicy in 0..width {
+            let row: Vec<u8> = plane.row(spicy as u64).flat_map(u64::to_le_bytes).collect();
+            for bland in row.view_bits::<Lsb0>().iter_ones() {
                 rows[bland * stride + spicy / 64] |= 1 << (spicy % 64);
             }
         }
@@ -73,7 +69,7 @@ impl Family {
 
 /// For each move in a core: the total and the rank of the core that is left, and the single sticks made.
 fn moves(cores: &Cores, total: u32, rank: usize) -> Vec<(u32, usize, i32)> {
-    let (rows, mut after, mut moves) = (cores.unrank(total, rank), Vec::new(), Vec::new());
+    let (rows, mut after, mut moves) = (cores.unrank(total, rank as u64), Vec::new(), Vec::new());
     for (at, &row) in rows.iter().enumerate().dedup_by(|a, b| a.1 == b.1) {
         for left in 0..row {
             after.clone_from(&rows);
@@ -83,7 +79,7 @@ fn moves(cores: &Cores, total: u32, rank: usize) -> Vec<(u32, usize, i32)> {
             let total = after.iter().sum();
             moves.push((
                 total,
-                cores.rank(total, after.iter().copied()),
+                cores.rank(total, after.iter().copied()) as usize,
                 i32::from(left == 1 && cores.shortest == 2),
             ));
         }
@@ -121,23 +117,23 @@ impl Table {
         Ok(())
     }
 
-    /// Checks a full table up to a layer. `done` is told the pairs of each block twice, once for each
-    /// side's moves.
-    pub(crate) fn rederive(
-        &self,
-        max_total: u32,
-        interrupt: &Interrupt,
-        done: &(dyn Fn(u64) + Sync),
-    ) -> Result<()> {
-        self.families(max_total).iter().try_for_each(|family| self.rederive_family(family, interrupt, done))
+    /// Checks the bits and the census of a full table up to a layer. `done` is told the pairs of each block
+    /// twice, once for each side's moves.
+    pub(crate) fn rederive(&self, max_total: u32, interrupt: &Interrupt, done: Done) -> Result<()> {
+        let (families, counted) = (self.families(max_total), Mutex::new(Tally::new(max_total)));
+        families.iter().try_for_each(|family| self.rederive_family(family, &counted, interrupt, done))?;
+        let stored = self.consult(|edition| edition.tally(max_total))?;
+        if counted.into_inner().unwrap().with_sums_of(&stored) != stored {
+            return Err(self.against_rules("the census"));
+        }
+        Ok(())
     }
 
-    fn load(&self, family: &Family, block: BlockId) -> Result<Rows> {
+    fn load(&self, family: &Family, block: BlockId, counted: &Mutex<Tally>) -> Result<Rows> {
         let (cold, hot) = (self.plane(block, Heat::Cold)?, self.plane(block, Heat::Hot)?);
-        let ((part, stored), found) =
-            (self.shelf.find(block)?, Entry::describing(block, &cold.words, &hot.words));
-        if (stored.cold_null, stored.hot_null, stored.hash) != (found.cold_null, found.hot_null, found.hash) {
-            return Err(against_rules(block, &part.path));
+        if family.mover == Mover::Bland {
+            let nulls = [&cold, &hot].map(|plane| count_ones(&plane.words));
+            counted.lock().unwrap().add_block(block, nulls, 0);
         }
         Ok(Rows { cold: family.rows(&cold), hot: family.rows(&hot) })
     }
@@ -145,23 +141,28 @@ impl Table {
     fn rederive_family(
         &self,
         family: &Family,
+        counted: &Mutex<Tally>,
         interrupt: &Interrupt,
-        done: &(dyn Fn(u64) + Sync),
+        done: Done,
     ) -> Result<()> {
-        let loaded =
-            family.blocks.par_iter().map(|&block| Ok((family.key(block), self.load(family, block)?)));
+        let loaded = family.blocks.par_iter().map(|&block| {
+            Ok((family.key(block), interrupt.check().and_then(|()| self.load(family, block, counted))?))
+        });
         let loaded: FxHashMap<_, _> = loaded.collect::<Result<_>>()?;
         let cores = if family.mover == Mover::Bland { &self.index.bland } else { &self.index.spicy };
         for (total, blocks) in
             family.blocks.iter().copied().into_group_map_by(|&block| family.key(block).0).into_iter().sorted()
         {
-            interrupt.check()?;
-            let wrong = (0..cores.count(total)).into_par_iter().find_map_first(|rank| {
+            let wrong = (0..cores.count(total) as usize)
+                .into_par_iter()
+                .take_any_while(|_| interrupt.check().is_ok());
+            let wrong = wrong.find_map_any(|rank| {
                 let moves = moves(cores, total, rank);
                 blocks.iter().find(|&&block| !self.obeys_rules(family, &loaded, block, rank, &moves))
             });
+            interrupt.check()?;
             if let Some(&block) = wrong {
-                return Err(against_rules(block, &self.shelf.find(block)?.0.path));
+                return Err(self.against_rules(block));
             }
             done(blocks.iter().map(|&block| self.index.pairs(block)).sum());
         }
@@ -200,56 +201,5 @@ impl Table {
             null.iter_mut().zip(&reached[row(rank)]).for_each(|(null, reached)| *null &= !reached);
         }
         null == (if family.mover == Mover::Bland { &own.hot } else { &own.cold })[row(rank)]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::{EncodedBlock, Form, Part, PartWriter, Shelf};
-    use super::*;
-    use crate::{GenerateOptions, Space, generate};
-
-    /// A copy with one bit flipped before it was checksummed, as a faulty machine would write it.
-    fn forged(table: &Table, dir: &Path, random: &mut fastrand::Rng) -> Table {
-        let blocks = (0..=table.max_total()).flat_map(|layer| table.index.stored(layer)).collect_vec();
-        let victim = blocks[random.usize(..blocks.len())];
-        let mut writer = PartWriter::new(dir, table.space(), Form::Full, (0..).step_by(1));
-        for block in blocks {
-            let mut planes = [Heat::Cold, Heat::Hot].map(|heat| table.plane(block, heat).unwrap());
-            if block == victim {
-                let Plane { shape, words } = &mut planes[random.usize(..2)];
-                let bit = shape.bit(random.usize(..shape.bland), random.usize(..shape.spicy));
-                words[bit / 64] ^= 1 << (bit % 64);
-            }
-            writer.add(&EncodedBlock::new(block, &planes[0].words, &planes[1].words)).unwrap();
-        }
-        let parts = writer.flush().unwrap().into_iter().map(|part| Part::listed(dir, part)).collect();
-        Shelf::new(dir, Form::Full, parts).commit(&table.index, Some(table.max_total())).unwrap();
-        Table::open(dir).unwrap()
-    }
-
-    #[test]
-    fn a_wrong_bit_under_good_checksums_is_found() {
-        let mut random = fastrand::Rng::with_seed(4);
-        for space in [Space::default(), Space::default().misere(), Space::default().bland_rows(3)] {
-            let [honest, copy] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-            let table = generate(&honest, &GenerateOptions::new(14).space(space)).unwrap();
-            table.rederive(14, &Interrupt::new(), &drop).unwrap();
-            let compact = table.compact(copy.path(), &Interrupt::new(), &drop).unwrap();
-            compact.check_copy_of(&table, &Interrupt::new()).unwrap();
-            for _ in 0..12 {
-                let dir = tempfile::tempdir().unwrap();
-                let forged = forged(&table, dir.path(), &mut random);
-                assert!(forged.faults(&drop).unwrap().is_empty());
-                assert_eq!(
-                    forged.rederive(14, &Interrupt::new(), &drop).unwrap_err().kind(),
-                    ErrorKind::Damaged
-                );
-                assert_eq!(
-                    compact.check_copy_of(&forged, &Interrupt::new()).unwrap_err().kind(),
-                    ErrorKind::Damaged
-                );
-            }
-        }
     }
 }

@@ -1,59 +1,58 @@
 //! Finding damage by checksums.
 
-use std::fmt::Display;
-use std::path::Path;
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
-use super::frames::BlockReader;
-use super::manifest::Form;
-use super::part::{Part, open};
-use super::plane::Shape;
-use super::reader::Table;
+use super::damage::{damaged, unless_damaged};
+use super::part::Part;
+use super::reader::{Edition, Table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
-use crate::rank::Index;
-
-pub(super) fn damaged(path: &Path, why: impl Display) -> Error {
-    let advice = "copy the table again, or repair it with `spicy-nim generate` unless it is compact";
-    Error::new(ErrorKind::Damaged, format!("damaged: {why}")).advise(advice).at(path)
-}
-
-impl Part {
-    /// Tests every byte of the part. The index reaches its last layer.
-    pub(crate) fn check(&self, index: &Index, form: Form, interrupt: &Interrupt) -> Result<()> {
-        let mut entries = self.entries()?.to_vec();
-        entries.sort_unstable_by_key(|entry| entry.offset);
-        let file = Arc::new(open(&self.path)?);
-        entries.into_iter().try_for_each(|entry| {
-            interrupt.check()?;
-            let words = Shape::of(index, entry.block).words();
-            BlockReader::new(&self.path, Arc::clone(&file), entry, form, words)?.check()
-        })
-    }
-}
 
 impl Table {
-    /// Fails if a part is missing or has another size, as in a copy that was cut short.
-    pub(crate) fn check_sizes(&self) -> Result<()> {
-        self.shelf.parts().iter().try_for_each(Part::check_size)
+    /// Fails if a part is missing or is not the one listed, as in a copy that was cut short or mixed up.
+    pub(crate) fn check_footers(&self) -> Result<()> {
+        self.consult(|Edition { contents, .. }| {
+            contents.parts.iter().try_for_each(|part| part.check_footer(&*contents.source))
+        })
     }
 
     /// Tests every stored byte, and gives one error for each file at fault. `checked` is told the size
     /// of each part that is done.
-    pub(crate) fn faults(&self, checked: &(dyn Fn(u64) + Sync)) -> Result<Vec<Error>> {
-        // The last parts can hold blocks of layers that are not complete yet.
-        let last_layer = self.shelf.parts().iter().map(|part| *part.summary.layers.end()).max();
-        let index = Index::new(self.space(), last_layer.unwrap_or(0))?;
+    pub(crate) fn faults(&self, interrupt: &Interrupt, checked: &(dyn Fn(u64) + Sync)) -> Result<Vec<Error>> {
+        let mut edition = self.latest();
+        loop {
+            let faults = edition.faults(interrupt, checked)?;
+            match faults.first().and_then(|_| self.move_on(&edition)) {
+                Some(later) => edition = later,
+                None => return Ok(faults),
+            }
+        }
+    }
+}
+
+impl Edition {
+    fn faults(&self, interrupt: &Interrupt, checked: &(dyn Fn(u64) + Sync)) -> Result<Vec<Error>> {
         let fault = |part: &Part| {
-            let fault = part.check(&index, self.shelf.form, &Interrupt::new()).err();
+            let fault = self.contents.check(part, interrupt).err();
             checked(part.summary.bytes);
             fault
         };
-        let mut faults: Vec<_> = self.shelf.parts().par_iter().filter_map(fault).collect();
-        if faults.is_empty() && self.shelf.digest(&self.index, self.max_total())? != self.digest() {
-            faults.push(damaged(self.dir(), "its parts do not have the digest that its manifest names"));
+        let mut faults: Vec<_> = self.contents.parts.par_iter().with_max_len(1).filter_map(fault).collect();
+        if let Some(at) = faults.iter().position(|fault| fault.kind() == ErrorKind::Interrupted) {
+            return Err(faults.swap_remove(at));
+        }
+        let digest = match self.manifest.format {
+            1 if !faults.is_empty() => return Ok(faults),
+            1 => self.contents.listed_digest(self.max_total),
+            _ => self.census_file().map(|census| census.digest()),
+        };
+        match unless_damaged(digest)? {
+            Ok(digest) if digest == self.manifest.digest => {}
+            Ok(_) => faults.push(damaged(
+                self.contents.source.place(),
+                "it does not have the digest that its manifest names",
+            )),
+            Err(fault) => faults.push(fault),
         }
         Ok(faults)
     }

@@ -1,128 +1,105 @@
-//! Writing blocks into parts.
+//! Writing records into parts, from any number of threads. Only finding a place is done under the lock.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::iter::StepBy;
-use std::ops::RangeFrom;
-use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
 
 use bytemuck::{bytes_of, cast_slice};
 
-use super::directory::write_error;
-use super::frames::EncodedBlock;
-use super::manifest::Form;
-use super::part::{Entry, Footer, MAX_BLOCKS, Part, PartSummary};
+use super::format2::{Entry, Record, summary};
+use super::part::{Footer, Form, Part, PartSummary};
+use super::source::Destination;
 use crate::error::Result;
 use crate::rank::Space;
 
-/// A kill loses only the open part, so this bounds the work lost.
-const MAX_AGE: Duration = Duration::from_secs(20);
-/// Small parts reach the disk while the next blocks are computed. Parts grow with the table, so that
-/// its manifest stays short.
-const LEAST_FULL_BYTES: u64 = 16 << 20;
-const PARTS_PER_TABLE: u64 = 64;
+/// A lookup reads all the entries of a part: this keeps them to 48 KiB.
+const MOST_RECORDS: usize = 1024;
+/// Small parts reach the disk while the next records are computed. Parts grow with the table, so that its
+/// manifest stays short, but stay well below the 64 MiB that any host takes.
+const LEAST_FULL_BYTES: u64 = 8 << 20;
+const MOST_FULL_BYTES: u64 = 48 << 20;
+const PARTS_PER_TABLE: u64 = 16;
 
+#[derive(Default)]
 struct OpenPart {
     number: u64,
-    path: PathBuf,
-    file: BufWriter<File>,
     entries: Vec<Entry>,
     bytes: u64,
-    opened: Instant,
+    /// In the parts before it.
+    written: u64,
 }
 
-pub(crate) struct PartWriter {
-    dir: PathBuf,
+impl OpenPart {
+    /// Gives this part, and opens the next.
+    fn close(&mut self) -> Self {
+        let next = Self { number: self.number + 1, written: self.written + self.bytes, ..Self::default() };
+        std::mem::replace(self, next)
+    }
+}
+
+pub(crate) struct PartWriter<'a> {
+    destination: &'a dyn Destination,
     space: Space,
     form: Form,
-    numbers: StepBy<RangeFrom<u64>>,
-    written: u64,
-    open: Option<OpenPart>,
-    syncing: Option<JoinHandle<Result<PartSummary>>>,
-    sealed: Vec<PartSummary>,
+    open: Mutex<OpenPart>,
+    sealed: Mutex<Vec<PartSummary>>,
 }
 
-impl PartWriter {
-    /// `numbers` are unused ones, for the new parts.
-    pub fn new(dir: &Path, space: Space, form: Form, numbers: StepBy<RangeFrom<u64>>) -> Self {
-        Self {
-            dir: dir.to_owned(),
-            space,
-            form,
-            numbers,
-            written: 0,
-            open: None,
-            syncing: None,
-            sealed: Vec::new(),
-        }
+impl<'a> PartWriter<'a> {
+    /// No file has `first_number`, or a higher one.
+    pub fn new(destination: &'a dyn Destination, space: Space, form: Form, first_number: u64) -> Self {
+        let open = Mutex::new(OpenPart { number: first_number, ..OpenPart::default() });
+        Self { destination, space, form, open, sealed: Mutex::default() }
     }
 
-    pub fn add(&mut self, block: &EncodedBlock) -> Result<()> {
-        let mut part = match self.open.take() {
-            Some(part) => part,
-            None => self.create()?,
+    pub fn form(&self) -> Form {
+        self.form
+    }
+
+    pub fn add(&self, record: Record) -> Result<()> {
+        let (number, offset, full) = {
+            let open = &mut *self.open.lock().unwrap();
+            let (number, offset) = (open.number, open.bytes);
+            open.entries.push(Entry { offset: offset as u32, ..record.entry });
+            open.bytes += record.bytes.len() as u64;
+            let is_full = open.entries.len() == MOST_RECORDS
+                || open.bytes >= (open.written / PARTS_PER_TABLE).clamp(LEAST_FULL_BYTES, MOST_FULL_BYTES);
+            (number, offset, is_full.then(|| open.close()))
         };
-        if let Err(cause) = block.pieces.iter().try_for_each(|piece| part.file.write_all(piece)) {
-            return Err(abandon(&part.path, cause));
-        }
-        part.entries.push(Entry { offset: part.bytes, ..block.entry });
-        part.bytes += block.entry.bytes;
-        self.written += block.entry.bytes;
-        let is_full = part.entries.len() == MAX_BLOCKS
-            || part.bytes >= LEAST_FULL_BYTES.max(self.written / PARTS_PER_TABLE);
-        if is_full || part.opened.elapsed() > MAX_AGE {
-            return self.seal(part);
-        }
-        self.open = Some(part);
+        self.destination.write_at(&Part::name_of(number), offset, record.bytes)?;
+        full.map_or(Ok(()), |part| self.seal(part))
+    }
+
+    fn seal(&self, mut part: OpenPart) -> Result<()> {
+        part.entries.sort_unstable_by_key(Entry::key);
+        let (name, footer) = (Part::name_of(part.number), Footer::new(self.space, self.form, &part.entries));
+        let tail = [cast_slice(&part.entries), bytes_of(&footer)].concat();
+        self.destination.write_at(&name, part.bytes, &tail)?;
+        self.destination.close(&name);
+        self.sealed.lock().unwrap().push(summary(
+            part.number,
+            part.bytes + tail.len() as u64,
+            &footer,
+            &part.entries,
+        ));
         Ok(())
     }
 
-    /// Puts every block added so far on disk, and gives the parts made since the last call.
+    /// Ends the open part, so that the next run can adopt it. Every record so far must have been written whole.
+    pub fn close_part(&mut self) -> Result<()> {
+        let open = self.open.get_mut().unwrap();
+        let part = (!open.entries.is_empty()).then(|| open.close());
+        part.map_or(Ok(()), |part| self.seal(part))
+    }
+
+    /// Makes every record so far durable.
+    pub fn sync(&mut self) -> Result<()> {
+        self.close_part().and_then(|()| self.destination.sync())
+    }
+
+    /// Does that, and gives the parts that were made.
     pub fn flush(&mut self) -> Result<Vec<PartSummary>> {
-        if let Some(part) = self.open.take() {
-            self.seal(part)?;
-        }
-        self.await_sync()?;
-        Ok(std::mem::take(&mut self.sealed))
+        self.sync()?;
+        let mut parts = std::mem::take(self.sealed.get_mut().unwrap());
+        parts.sort_unstable_by_key(|part| part.number);
+        Ok(parts)
     }
-
-    fn create(&mut self) -> Result<OpenPart> {
-        let number = self.numbers.next().expect("the numbers have no end");
-        let path = Part::path(&self.dir, number);
-        let file = BufWriter::with_capacity(
-            1 << 18,
-            File::create_new(&path).map_err(|cause| write_error(&path, cause))?,
-        );
-        Ok(OpenPart { number, path, file, entries: Vec::new(), bytes: 0, opened: Instant::now() })
-    }
-
-    fn seal(&mut self, mut part: OpenPart) -> Result<()> {
-        self.await_sync()?;
-        let (space, form) = (self.space, self.form);
-        let syncing = thread::Builder::new().spawn(move || {
-            part.entries.sort_unstable_by_key(|entry| entry.block);
-            let footer = Footer::new(space, form, &part.entries);
-            let tail = [cast_slice(&part.entries), bytes_of(&footer)].concat();
-            let synced = part.file.write_all(&tail).and_then(|()| part.file.into_inner()?.sync_all());
-            synced.map_err(|cause| abandon(&part.path, cause))?;
-            Ok(PartSummary::new(part.number, part.bytes + tail.len() as u64, &footer, &part.entries))
-        });
-        self.syncing = Some(syncing.map_err(|cause| write_error(&self.dir, cause))?);
-        Ok(())
-    }
-
-    fn await_sync(&mut self) -> Result<()> {
-        if let Some(syncing) = self.syncing.take() {
-            self.sealed.push(syncing.join().expect("sealing does not panic")?);
-        }
-        Ok(())
-    }
-}
-
-/// Gives a torn part's room back. If that fails too, the next run removes it.
-fn abandon(path: &Path, cause: io::Error) -> crate::Error {
-    let _ = fs::remove_file(path);
-    write_error(path, cause)
 }

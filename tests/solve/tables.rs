@@ -173,7 +173,11 @@ fn a_missing_part_is_named_with_status_1_and_the_other_positions_are_answered() 
     make(dir.path(), Space::default(), 21);
     let older = files();
     make(dir.path(), Space::default(), 30);
-    let newer = files().into_iter().filter(|file| !older.contains(file)).exactly_one().unwrap();
+    let newer = files()
+        .into_iter()
+        .filter(|file| !older.contains(file) && file.extension().unwrap() == "part")
+        .exactly_one()
+        .unwrap();
     fs::remove_file(&newer).unwrap();
     let line = format!("lookup (5,12;7,4) {NORMAL} (30,41;25,4) --table-only --format csv");
     let Run { status, out, err } = command(dir.path(), ".", &line);

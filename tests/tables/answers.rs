@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use spicy_nim::{GenerateOptions, Heat, Outcome, Position, Space, Table, generate};
 
 use super::naive::{self, Limits, Solution, UNLIMITED};
-use super::{run, scratch, table_of, undisturbed_digest, verified_digest};
+use super::{compact, least_memory, run, scratch, table_of, undisturbed_digest, verified_digest};
 
 #[track_caller]
 pub fn assert_holds(table: &Table, solution: &Solution) {
@@ -37,15 +37,13 @@ fn assert_agrees(table: &Table, solution: &Solution) {
 fn assert_both_forms_agree(space: Space, max_total: u32, solution: &Solution) {
     let ((dir, table), copy) = (table_of(space, max_total), scratch());
     assert_agrees(&table, solution);
-    super::command("compact", &dir)
-        .arg("--to")
-        .arg(copy.path())
-        .output()
-        .map(super::Run::from)
-        .unwrap()
-        .succeeds();
+    compact("", &dir, &copy).succeeds();
     assert_agrees(&Table::open(&copy).unwrap(), solution);
     assert_eq!(verified_digest(&copy), table.digest());
+    let direct =
+        generate(dir.path().join("direct"), &GenerateOptions::new(max_total).space(space).compact()).unwrap();
+    assert_agrees(&direct, solution);
+    assert_eq!(direct.digest(), table.digest());
 }
 
 #[test]
@@ -99,31 +97,45 @@ fn the_census_is_the_known_one() {
 #[test]
 fn blocks_of_several_strips_pass_the_deep_check() {
     for flags in
-        ["40", "30 --misere", "100 --bland-rows 3 --spicy-rows 2", "50 --longest-bland 6 --longest-spicy 4"]
+        ["48", "30 --misere", "100 --bland-rows 3 --spicy-rows 2", "50 --longest-bland 6 --longest-spicy 4"]
     {
         let dir = scratch();
         run(&format!("generate --max-total {flags}"), &dir).succeeds();
-        assert!(run("verify --deep", &dir).succeeds().contains("follows from the rules"));
+        assert!(run("verify --deep --sample 300", &dir).succeeds().contains("follows from the rules"));
     }
-}
-
-/// The least budget that the refusal of a smaller one names.
-fn least_memory(options: &GenerateOptions) -> u64 {
-    let refusal = generate(scratch().path().join("new"), &options.clone().memory(1)).unwrap_err().to_string();
-    refusal.rsplit_once("--memory ").unwrap().1.trim_end_matches('M').parse::<u64>().unwrap() << 20
 }
 
 #[test]
 fn the_digest_is_the_same_for_any_threads_and_memory() {
-    let all = Space::default();
-    for (space, max_total) in [(all, 50), (all.misere(), 38), (all.bland_rows(4).spicy_rows(3), 80)] {
-        let digest = table_of(space, max_total).1.digest().to_owned();
-        for (threads, spare) in [(1, 1 << 30), (2, 0), (3, 1 << 20), (7, 1 << 30)] {
-            let options = GenerateOptions::new(max_total).space(space).threads(threads);
-            let options = options.clone().memory(least_memory(&options) + spare);
-            assert_eq!(generate(scratch(), &options).unwrap().digest(), digest, "{space}, {threads} threads");
-        }
+    for flags in
+        ["50", "38 --misere", "80 --bland-rows 4 --spicy-rows 3", "90 --longest-bland 6 --longest-spicy 3"]
+    {
+        let runs =
+            [(1, 1 << 30), (2, 0), (3, 1 << 20), (2, 3 << 20), (7, 1 << 30)].map(|(threads, spare)| {
+                let (dir, args) = (scratch(), format!("generate --max-total {flags} --threads {threads}"));
+                run(&format!("{args} --memory {}", least_memory(&args) + spare), &dir).succeeds();
+                (verified_digest(&dir), run("stats --by sides", &dir).succeeds())
+            });
+        assert!(runs.iter().all_equal(), "{flags}");
     }
+}
+
+#[test]
+fn a_copy_cut_to_a_total_is_the_table_made_to_it() {
+    let ((dir, _), copies) = (table_of(Space::default(), 40), [scratch(), scratch()]);
+    compact("--max-total 41", &dir, &copies[0]).fails(2, "stops at total 40");
+    compact("--max-total 37", &dir, &copies[0]).succeeds();
+    compact("--max-total 33", &copies[0], &copies[1]).succeeds();
+    for (copy, max_total) in copies.iter().zip([37, 33]) {
+        let (_dir, made) = table_of(Space::default(), max_total);
+        run(&format!("verify --deep --digest {}", made.digest().to_uppercase()), copy).succeeds();
+        assert_eq!(verified_digest(copy), made.digest());
+    }
+    run(&format!("verify --digest {}", undisturbed_digest(36)), &copies[0]).fails(1, "the digest is not");
+    run("verify --digest 12ab", &dir).fails(2, "32 hexadecimal digits");
+    run("generate --max-total 40", &copies[1]).succeeds();
+    assert!(run("info", &copies[1]).succeeds().contains("compact"), "a table keeps its form");
+    assert_eq!(verified_digest(&copies[1]), verified_digest(&dir));
 }
 
 #[test]

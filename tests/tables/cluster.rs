@@ -65,7 +65,7 @@ fn ranks_and_plain_runs_extend_each_other() {
 fn a_job_with_a_killed_rank_ends_and_other_ranks_resume_it() {
     let (dir, ids) = (scratch(), tempfile::NamedTempFile::new().unwrap());
     let tell_id = format!("echo $$ >> '{}'", ids.path().display());
-    for (ranks, name, bytes) in [(3, "KILL", 2 << 20), (2, "TERM", 7 << 20)] {
+    for (ranks, name, bytes) in [(3, "KILL", 1 << 19), (2, "TERM", 1 << 20)] {
         let mut job = start(ranks, &tell_id, "--max-total 54 --threads 1", &dir);
         await_bytes(&mut job, &dir, bytes);
         signal(name, fs::read_to_string(&ids).unwrap().lines().last().unwrap().parse().unwrap());

@@ -7,7 +7,7 @@ use spicy_nim::{ErrorKind, GenerateOptions, Heat, Position, Space, Table, genera
 use tempfile::TempDir;
 
 use super::naive::{self, UNLIMITED};
-use super::{MANIFEST, contents, copy_of, parts, run, scratch, table_of, verified_digest};
+use super::{MANIFEST, compact, contents, copy_of, parts, run, scratch, table_of, verified_digest};
 
 const TOTAL: u32 = 14;
 
@@ -113,25 +113,64 @@ fn a_part_of_another_table_is_not_believed() {
 
 #[test]
 fn a_half_copied_table_is_not_taken_for_a_whole_one() {
-    let (dir, compact) = (table_in_parts(), scratch());
+    let (dir, copy) = (table_in_parts(), scratch());
     let last = parts(&dir).pop().unwrap();
     fs::remove_file(&last).unwrap();
     for args in ["info", "stats", "verify"] {
         run(args, &dir).fails(1, name(&last));
     }
-    super::Run::from(super::command("compact", &dir).arg("--to").arg(compact.path()).output().unwrap())
-        .fails(1, name(&last));
-    assert!(contents(&compact).is_empty());
+    compact("", &dir, &copy).fails(1, name(&last));
+    assert!(contents(&copy).is_empty());
 }
 
 #[test]
 fn a_compact_copy_has_checksums_of_its_own() {
     let (full, dir) = (table_in_parts(), scratch());
-    assert!(super::command("compact", &full).arg("--to").arg(dir.path()).output().unwrap().status.success());
+    compact("", &full, &dir).succeeds();
     run("verify --deep", &dir).succeeds();
     let part = &parts(&dir)[0];
     edit(part, |bytes| bytes[5] ^= 4);
     run("verify", &dir).fails(1, name(part));
+    run("generate --max-total 0", &dir).succeeds();
+    assert_eq!(verified_digest(&dir), verified_digest(&full));
+}
+
+#[test]
+fn a_manifest_of_another_table_is_noticed_by_every_command() {
+    let ((dir, _), (other, _)) = (table_of(Space::default(), 12), table_of(Space::default(), 13));
+    fs::copy(other.path().join(MANIFEST), dir.path().join(MANIFEST)).unwrap();
+    for args in ["info", "stats", "verify", "lookup 1,2,3", "moves 2,5/3,1", "list --max-total 4"] {
+        run(args, &dir).fails(1, "may be of another table");
+    }
+    let (extended, dir) = (table_in_parts(), table_of(Space::default(), 0).0);
+    generate(&dir, &GenerateOptions::new(TOTAL)).unwrap();
+    fs::copy(extended.path().join(MANIFEST), dir.path().join(MANIFEST)).unwrap();
+    run("info", &dir).fails(1, "spicy-nim-000001.part");
+}
+
+#[test]
+fn every_byte_of_a_table_is_under_a_checksum() {
+    let (dir, _) = table_of(Space::default(), 4);
+    let positions = every_position();
+    for (name, bytes) in contents(&dir) {
+        for at in 0..bytes.len() {
+            edit(&dir.path().join(&name), |bytes| bytes[at] ^= 1 << (at % 8));
+            let failure = Table::open(&dir).and_then(|table| {
+                let held = positions
+                    .iter()
+                    .filter(|position| position.bland().iter().chain(position.spicy()).sum::<u64>() <= 4);
+                held.map(|position| table.outcome(position))
+                    .collect::<Result<Vec<_>, _>>()
+                    .and(table.census())
+            });
+            assert_eq!(
+                failure.err().map(|error| error.kind()),
+                Some(ErrorKind::Damaged),
+                "{name:?}, byte {at}"
+            );
+            fs::write(dir.path().join(&name), &bytes).unwrap();
+        }
+    }
 }
 
 #[cfg(unix)]

@@ -7,30 +7,43 @@ use super::naive::{self, Limits, UNLIMITED};
 use super::{copy_of, run, table_of, undisturbed_digest, verified_digest};
 
 #[test]
-fn every_table_of_format_1_opens_whole() {
+fn every_stored_table_opens_whole() {
     let (all, limits) = (Space::default(), |rows, longest| Limits { rows, longest });
     let one_stick = all.misere().bland_rows(1).longest_bland(1);
     let bounded = all.bland_rows(4).spicy_rows(1).longest_spicy(3);
-    for (name, space, max_total, bland, spicy, misere) in [
-        ("plain", all, 12, UNLIMITED, UNLIMITED, false),
-        ("compact", all, 12, UNLIMITED, UNLIMITED, false),
-        ("misere", all.misere(), 12, UNLIMITED, UNLIMITED, true),
-        ("bounded", bounded, 44, limits(4, 44), limits(1, 3), false),
-        ("many-frames", one_stick, 37, limits(1, 1), UNLIMITED, true),
-        ("many-frames-compact", one_stick, 37, limits(1, 1), UNLIMITED, true),
+    for (names, space, max_total, bland, spicy, misere) in [
+        ("1/plain 1/compact 2/plain 2/compact 2/from-format-1", all, 12, UNLIMITED, UNLIMITED, false),
+        ("2/extended", all, 32, UNLIMITED, UNLIMITED, false),
+        ("1/misere 2/misere", all.misere(), 12, UNLIMITED, UNLIMITED, true),
+        ("1/bounded 2/bounded", bounded, 44, limits(4, 44), limits(1, 3), false),
+        ("1/many-frames 1/many-frames-compact 2/many-frames", one_stick, 37, limits(1, 1), UNLIMITED, true),
     ] {
-        let dir = format!("data/fixtures/1/{name}");
-        let (stored, (_dir, fresh)) = (Table::open(&dir).unwrap(), table_of(space, max_total));
-        assert_eq!((stored.space(), stored.digest()), (space, fresh.digest()), "{name}");
-        assert_eq!(stored.census().unwrap(), fresh.census().unwrap(), "{name}");
-        assert_holds(&stored, &naive::solve(12, bland, spicy, misere));
-        run("verify --deep", &dir).succeeds();
+        let ((fresh_dir, fresh), solution) =
+            (table_of(space, max_total), naive::solve(12, bland, spicy, misere));
+        for name in names.split(' ') {
+            let dir = format!("data/fixtures/{name}");
+            let stored = Table::open(&dir).unwrap();
+            assert_eq!(
+                (stored.space(), stored.census().unwrap()),
+                (space, fresh.census().unwrap()),
+                "{name}"
+            );
+            assert_eq!(stored.digest() == fresh.digest(), !name.contains('1'), "{name}");
+            assert_holds(&stored, &solution);
+            run(&format!("verify --deep --digest {}", fresh.digest()), &dir).succeeds();
+            run(&format!("verify --digest {}", stored.digest()), &fresh_dir).succeeds();
+            assert!(
+                run("info --format csv", &dir).succeeds().trim_end().ends_with(&format!(",{}", &name[..1]))
+            );
+        }
     }
 }
 
 #[test]
-fn a_plain_table_of_format_1_extends() {
-    let dir = copy_of("data/fixtures/1/plain");
-    run("generate --max-total 24", &dir).succeeds();
-    assert_eq!(verified_digest(&dir), undisturbed_digest(24));
+fn a_stored_table_extends() {
+    for name in ["1/plain", "2/plain", "2/compact", "2/from-format-1"] {
+        let dir = copy_of(format!("data/fixtures/{name}"));
+        run("generate --max-total 24", &dir).succeeds();
+        assert_eq!(verified_digest(&dir), undisturbed_digest(24), "{name}");
+    }
 }

@@ -5,7 +5,12 @@ mod answers;
 mod cluster;
 mod damage;
 mod fixtures;
+#[cfg(target_os = "linux")]
+mod memory;
+mod migration;
 mod naive;
+#[cfg(unix)]
+mod ordeal;
 mod refusals;
 #[cfg(unix)]
 mod resume;
@@ -21,6 +26,8 @@ use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_spicy-nim");
 const MANIFEST: &str = "spicy-nim-manifest.json";
+const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
+const LINES: &str = "spicy-nim.lines";
 
 /// Every path in these tests has a space and an accent.
 fn scratch() -> TempDir {
@@ -39,7 +46,7 @@ fn undisturbed_digest(max_total: u32) -> String {
 
 fn command(args: &str, dir: impl AsRef<Path>) -> Command {
     let mut command = Command::new(PROGRAM);
-    command.args(args.split(' ')).arg("--table").arg(dir.as_ref());
+    command.args(args.split_whitespace()).arg("--table").arg(dir.as_ref());
     command
 }
 
@@ -73,11 +80,22 @@ fn run(args: &str, dir: impl AsRef<Path>) -> Run {
     command(args, dir).output().unwrap().into()
 }
 
-/// The digest of a table whose every byte is sound.
+fn compact(flags: &str, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Run {
+    command(&format!("compact {flags}"), from).arg("--to").arg(to.as_ref()).output().unwrap().into()
+}
+
+/// The least budget that the refusal of a smaller one names.
+fn least_memory(args: &str) -> u64 {
+    let refusal = run(&format!("{args} --memory 0"), scratch()).err;
+    refusal.trim_end().rsplit_once("--memory ").unwrap().1.trim_end_matches('M').parse::<u64>().unwrap() << 20
+}
+
+/// The digest of a table whose every byte is sound, and whose bits give it.
 #[track_caller]
 fn verified_digest(dir: impl AsRef<Path>) -> String {
-    run("verify", &dir).succeeds();
-    Table::open(dir).unwrap().digest().to_owned()
+    let digest = Table::open(&dir).unwrap().digest().to_owned();
+    run(&format!("verify --digest {digest}"), &dir).succeeds();
+    digest
 }
 
 fn parts(dir: impl AsRef<Path>) -> Vec<PathBuf> {

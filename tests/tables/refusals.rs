@@ -4,7 +4,7 @@ use std::fs;
 
 use spicy_nim::Space;
 
-use super::{MANIFEST, Run, command, contents, run, scratch, table_of};
+use super::{CHECKPOINT, MANIFEST, compact, contents, parts, run, scratch, table_of};
 
 #[test]
 fn a_directory_that_is_not_ours_is_left_alone() {
@@ -14,8 +14,7 @@ fn a_directory_that_is_not_ours_is_left_alone() {
     let before = contents(&dir);
     run("generate --max-total 6", &dir).fails(2, "thesis.tex");
     run("generate --max-total 6", &thesis).fails(2, "this is a file");
-    Run::from(command("compact", &table).arg("--to").arg(dir.path()).output().unwrap())
-        .fails(2, "thesis.tex");
+    compact("", &table, &dir).fails(2, "thesis.tex");
     for args in ["info", "stats", "verify", "lookup 2,5/3,1"] {
         run(args, &dir).fails(2, "not a table");
         run(args, dir.path().join("absent")).fails(2, "no such table");
@@ -25,26 +24,39 @@ fn a_directory_that_is_not_ours_is_left_alone() {
 
 #[test]
 fn a_table_is_not_overwritten_by_another() {
-    let ((dir, _), copy) = (table_of(Space::default().bland_rows(3), 10), scratch());
+    let (dir, _) = table_of(Space::default().bland_rows(3), 10);
     let before = contents(&dir);
     run("generate --max-total 12 --bland-rows 4", &dir).fails(2, "at most 3 bland rows");
+    run("generate --max-total 12 --compact", &dir).fails(2, "keeps its form");
     run("generate --max-total 12 --misere", &dir).fails(2, "not of misère");
-    Run::from(command("compact", &dir).arg("--to").arg(dir.path()).output().unwrap())
-        .fails(2, "a table here already");
+    compact("", &dir, &dir).fails(2, "a table here already");
     assert!(contents(&dir) == before);
-    Run::from(command("compact", &dir).arg("--to").arg(copy.path()).output().unwrap()).succeeds();
-    run("generate --max-total 12", &copy).fails(2, "read-only");
 }
 
 #[test]
 fn a_newer_format_is_refused_and_left_alone() {
     let (dir, _) = table_of(Space::default(), 6);
-    fs::write(dir.path().join(MANIFEST), r#"{"format": 2, "anything": []}"#).unwrap();
+    fs::write(dir.path().join(MANIFEST), r#"{"format": 3, "anything": []}"#).unwrap();
     let before = contents(&dir);
     for args in ["generate --max-total 8", "info", "verify", "lookup 2,5/3,1"] {
         run(args, &dir).fails(1, "upgrade spicy-nim");
     }
     assert!(contents(&dir) == before);
+}
+
+#[test]
+fn a_file_that_a_newer_program_left_is_never_removed() {
+    for name in ["spicy-nim-000007.part", CHECKPOINT] {
+        let (dir, _) = table_of(Space::default(), 6);
+        let mut part = fs::read(&parts(&dir)[0]).unwrap();
+        let end = part.len();
+        (part[end - 20], part[end - 1]) = (3, !part[end - 1]);
+        fs::write(dir.path().join(name), if name == CHECKPOINT { br#"{"format": 3}"#.into() } else { part })
+            .unwrap();
+        let before = contents(&dir);
+        run("generate --max-total 8", &dir).fails(1, "upgrade spicy-nim");
+        assert!(contents(&dir) == before);
+    }
 }
 
 #[test]
@@ -56,6 +68,8 @@ fn a_run_that_cannot_work_is_refused_before_it_starts() {
         ("--max-total 500", 2, "too large"),
         ("--max-total 70 --memory 1M", 2, "the least that would do is --memory"),
         ("--max-total 20 --memory lots", 2, "such as 512M"),
+        ("--max-total 20 --checkpoint-every=-1", 2, "a number of seconds"),
+        ("--max-total 140", 1, "the disk has"),
         ("--max-total 20 --threads 0", 2, "0 threads"),
         ("--max-total 20 --take 1-3", 2, "lookup"),
         ("--max-total 20 --game marienbad", 2, "lookup"),
@@ -70,7 +84,7 @@ fn a_run_that_cannot_work_is_refused_before_it_starts() {
 fn under_mpirun_a_build_without_mpi_says_so() {
     for variable in ["PMI_SIZE", "OMPI_COMM_WORLD_SIZE"] {
         let dir = scratch();
-        Run::from(command("generate --max-total 6", &dir).env(variable, "2").output().unwrap())
+        super::Run::from(super::command("generate --max-total 6", &dir).env(variable, "2").output().unwrap())
             .fails(2, "--features mpi");
         assert!(contents(&dir).is_empty());
     }

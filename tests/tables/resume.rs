@@ -1,13 +1,14 @@
 //! Runs that are killed, stopped or starved go on to the table of an undisturbed one.
 
+use std::fs;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use spicy_nim::{GenerateOptions, Space, Table, generate};
+use spicy_nim::{GenerateOptions, Space, generate};
 
 use super::{
-    PROGRAM, Run, await_bytes, command, parts, run, scratch, signal, table_of, undisturbed_digest,
-    verified_digest,
+    CHECKPOINT, LINES, PROGRAM, Run, await_bytes, command, copy_of, parts, run, scratch, signal, table_of,
+    undisturbed_digest, verified_digest,
 };
 
 fn start(args: &str, dir: impl AsRef<Path>) -> Child {
@@ -19,33 +20,50 @@ fn run_under(limit: &str, args: &str, dir: impl AsRef<Path>) -> Run {
     Command::new("sh").args(["-c", &script, PROGRAM]).arg(dir.as_ref()).output().unwrap().into()
 }
 
-#[test]
-fn a_run_killed_at_any_points_ends_with_the_same_digest() {
-    let ((_dir, whole), mut random) = (table_of(Space::default(), 48), fastrand::Rng::with_seed(15));
-    let mut kills = 0;
-    for memory in ["1G", "17M", "1G", "18M"] {
-        let (dir, args) = (scratch(), format!("generate --max-total 48 --threads 2 --memory {memory}"));
-        let mut points: Vec<_> = [0, 0, 0, 1, 3, 5].map(|early| random.u64(..whole.bytes() >> early)).into();
-        points.sort_unstable();
-        for bytes in points {
-            let mut job = start(&args, &dir);
-            await_bytes(&mut job, &dir, bytes);
-            job.kill().unwrap();
-            kills += usize::from(job.wait().unwrap().code().is_none());
-            if let Ok(table) = Table::open(&dir) {
-                assert_eq!(verified_digest(&dir), undisturbed_digest(table.max_total()));
-            }
-        }
-        run(&args, &dir).succeeds();
-        assert_eq!(verified_digest(&dir), whole.digest());
+fn await_checkpoint(job: &mut Child, dir: &Path) {
+    while !dir.join(CHECKPOINT).exists() {
+        assert!(job.try_wait().unwrap().is_none(), "the run ended without a checkpoint");
+        std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    assert!(kills >= 12, "only {kills} runs were killed before their end");
+}
+
+#[test]
+fn a_damaged_checkpoint_is_named_and_computed_again() {
+    for name in [CHECKPOINT, LINES] {
+        let dir = scratch();
+        let mut job = start("generate --max-total 50 --checkpoint-every 0", &dir);
+        await_bytes(&mut job, &dir, 100_000);
+        await_checkpoint(&mut job, dir.path());
+        job.kill().and_then(|()| job.wait()).unwrap();
+        let bytes: Vec<_> = fs::read(dir.path().join(name)).unwrap().iter().map(|byte| byte ^ 1).collect();
+        fs::write(dir.path().join(name), bytes).unwrap();
+        let resumed = run("generate --max-total 50", &dir);
+        assert!(resumed.err.contains("replacing") && resumed.err.contains(name), "{}", resumed.err);
+        assert_eq!(verified_digest(&dir), undisturbed_digest(50));
+    }
+}
+
+#[test]
+fn a_checkpoint_does_not_serve_another_total() {
+    let (dir, _) = table_of(Space::default(), 20);
+    let mut job = start("generate --max-total 50 --checkpoint-every 0", &dir);
+    await_bytes(&mut job, &dir, 100_000);
+    await_checkpoint(&mut job, dir.path());
+    job.kill().and_then(|()| job.wait()).unwrap();
+    run("generate --max-total 20", &dir).succeeds();
+    assert!(dir.path().join(CHECKPOINT).exists(), "a run with nothing to do keeps it");
+    for max_total in [41, 51] {
+        let copy = copy_of(&dir);
+        run(&format!("generate --max-total {max_total}"), &copy).succeeds();
+        run(&format!("verify --sample 200 --digest {}", undisturbed_digest(max_total)), &copy).succeeds();
+        assert!(!copy.path().join(CHECKPOINT).exists());
+    }
 }
 
 #[test]
 fn a_signal_stops_a_run_which_says_how_to_go_on() {
     let dir = scratch();
-    for (name, bytes) in [("INT", 3 << 20), ("TERM", 8 << 20)] {
+    for (name, bytes) in [("INT", 1 << 20), ("TERM", 2 << 20)] {
         let mut job = start("generate --max-total 56", &dir);
         await_bytes(&mut job, &dir, bytes);
         signal(name, job.id());
@@ -61,7 +79,7 @@ fn a_signal_stops_a_run_which_says_how_to_go_on() {
 fn during_a_run_readers_work_and_a_second_writer_is_refused() {
     let (dir, _) = table_of(Space::default(), 24);
     let mut job = start("generate --max-total 56", &dir);
-    await_bytes(&mut job, &dir, 5 << 20);
+    await_bytes(&mut job, &dir, 1 << 20);
     signal("STOP", job.id());
     let [second, lookup, verify] =
         ["generate --max-total 56", "lookup 2,9/6,4 --table-only --format csv", "verify"]
@@ -75,8 +93,9 @@ fn during_a_run_readers_work_and_a_second_writer_is_refused() {
 #[test]
 fn a_full_disk_ends_a_run_which_goes_on_once_there_is_room() {
     let dir = scratch();
-    for blocks in [0, 1, 300, 1000] {
-        run_under(&format!("-f {blocks}"), "generate --max-total 48", &dir).fails(1, "make room");
+    for (blocks, flags) in [(0, ""), (1, ""), (300, ""), (400, "--checkpoint-every 0")] {
+        run_under(&format!("-f {blocks}"), &format!("generate --max-total 48 {flags}"), &dir)
+            .fails(1, "make room");
     }
     run("generate --max-total 48", &dir).succeeds();
     assert_eq!(verified_digest(&dir), undisturbed_digest(48));

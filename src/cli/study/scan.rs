@@ -115,9 +115,9 @@ impl ScanArgs {
     fn choose(&self, mut found: Option<Table>, global: &Global) -> Result<Option<Table>> {
         let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
         if let Some(table) = found.take_if(|table| holds(table, space, max_total)) {
-            if table.is_compact() && !is_quick(space, max_total) {
+            if self.hot && table.is_compact() && !is_quick(space, max_total) {
                 note(format_args!(
-                    "{} is compact, and much slower to scan than a full table.",
+                    "{} is compact, and much slower than a full table to scan for hot positions.",
                     dir.display()
                 ));
             }
@@ -132,7 +132,7 @@ impl ScanArgs {
             format!("{} holds {} up to total {}", dir.display(), table.space(), table.max_total())
         });
         let target = match global.table_flag() {
-            _ if found.is_some_and(|table| table.space() != space || table.is_compact()) => {
+            _ if found.is_some_and(|table| table.space() != space || !table.can_grow()) => {
                 " --table NEW_DIR".into()
             }
             Some(dir) => format!(" --table '{}'", dir.display()),

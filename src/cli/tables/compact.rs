@@ -15,18 +15,23 @@ pub struct Args {
     /// A new or empty directory for the copy
     #[arg(long, value_name = "DIR")]
     to: PathBuf,
+    /// Copy only the positions with at most N sticks
+    #[arg(long, value_name = "N")]
+    max_total: Option<u32>,
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let table = Table::open(global.table_dir())?;
+    let max_total = args.max_total.unwrap_or(table.max_total());
+    table.check_reaches(max_total)?;
     let copy = {
-        let progress = Progress::new(table.index().stored_pairs(table.max_total()), "bit");
-        table.compact(&args.to, &interrupt_on_signal(), &|bits| progress.add(bits, "compacting")).map_err(
-            |error| match error.kind() {
-                ErrorKind::Interrupted => error.advise("the copy is unfinished: run the same command again"),
-                _ => error,
-            },
-        )?
+        let progress = Progress::new(table.index().stored_pairs(max_total), "bit");
+        table
+            .compact(&args.to, max_total, &interrupt_on_signal(), &|bits| progress.add(bits, "compacting"))
+            .map_err(|error| match error.kind() {
+            ErrorKind::Interrupted => error.advise("the copy is unfinished: run the same command again"),
+            _ => error,
+        })?
     };
     info::print(&copy, global.format).map(|()| Status::Done)
 }

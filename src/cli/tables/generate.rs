@@ -1,21 +1,19 @@
 //! The `generate` command.
 
 use std::path::Path;
-use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, HumanCount};
 use itertools::Itertools;
 
-use super::launcher::Launcher;
-use super::{dry_run, info};
+use super::{dry_run, info, launcher};
 use crate::cli::args::{Global, OtherGames, SpaceArgs};
 use crate::cli::output::{Format, Lines};
-use crate::cli::progress::Progress;
+use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note};
 use crate::error::{ErrorKind, Result};
-use crate::generate::{Event, GenerateOptions, generate_in_team, stored_space};
+use crate::generate::{Event, GenerateOptions, generate, stored_space};
 use crate::rank::{Bounds, Space};
 use crate::table::Table;
 
@@ -24,12 +22,18 @@ pub struct Args {
     /// Cover every position with at most N sticks
     #[arg(long, value_name = "N")]
     max_total: u32,
+    /// Store only cold positions, in a third of the room; hot ones are then slower to look up
+    #[arg(long)]
+    compact: bool,
     /// How many threads compute [default: one for each core]
     #[arg(long, value_name = "T")]
     threads: Option<usize>,
     /// The most memory that one process uses, such as 512M or 4G [default: 70% of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
+    /// Make a checkpoint this often [default: so that a stop costs at most two minutes, or a tenth of the run]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    checkpoint_every: Option<Duration>,
     /// Estimate the disk and memory needed, and stop
     #[arg(long)]
     dry_run: bool,
@@ -50,6 +54,11 @@ fn parse_memory(text: &str) -> Result<u64, String> {
     size.map_err(|cause| format!("{cause}; give a size such as 512M or 4G"))
 }
 
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("give a number of seconds, such as 600; 0 makes one after every step")
+}
+
 impl Args {
     /// Bounds that are left out are the table's own.
     fn space(&self, dir: &Path) -> Result<Space> {
@@ -66,10 +75,11 @@ impl Args {
         })
     }
 
-    fn options(&self, dir: &Path, default_memory: impl FnOnce() -> u64) -> Result<GenerateOptions> {
-        let options = GenerateOptions::new(self.max_total)
-            .space(self.space(dir)?)
-            .memory(self.memory.unwrap_or_else(default_memory));
+    fn options(&self, dir: &Path) -> Result<GenerateOptions> {
+        let options = GenerateOptions::new(self.max_total).space(self.space(dir)?);
+        let options = if self.compact { options.compact() } else { options };
+        let options = self.memory.into_iter().fold(options, GenerateOptions::memory);
+        let options = self.checkpoint_every.into_iter().fold(options, GenerateOptions::checkpoint_every);
         Ok(self.threads.into_iter().fold(options, GenerateOptions::threads))
     }
 }
@@ -77,60 +87,38 @@ impl Args {
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let (dir, started) = (global.table_dir(), Instant::now());
     if args.dry_run {
-        let options = args.options(&dir, crate::generate::machine_budget)?;
-        return dry_run::run(&options, &dir, args.ranks.unwrap_or(1).into(), global.format);
+        return dry_run::run(&args.options(&dir)?, &dir, args.ranks.unwrap_or(1).into(), global.format);
     }
-    Launcher::run(|launcher| {
-        let mut options = args.options(&dir, || launcher.default_memory())?.interrupt(interrupt_on_signal());
-        let leads = launcher.team().rank() == 0;
-        if leads {
-            options = options.listener(reporter());
-        }
-        let result = generate_in_team(&dir, &options, launcher.team());
-        drop(options);
-        result.map_err(|error| match error.kind() {
+    launcher::run(|| {
+        let result =
+            generate(&dir, &args.options(&dir)?.interrupt(interrupt_on_signal()).listener(reporter()));
+        let table = result.map_err(|error| match error.kind() {
             ErrorKind::Interrupted => {
-                error.advise("the work so far is saved: run the same command again to go on")
+                error.advise("run the same command again to go on from the last checkpoint")
             }
             _ => error,
         })?;
-        if leads {
-            summarise(&Table::open(&dir)?, started, global)?;
-        }
-        Ok(Status::Done)
+        summarise(&table, started, global).map(|()| Status::Done)
     })
 }
 
-pub fn reporter() -> impl Fn(Event) {
-    // The phase's unit, the work that it has been told of, and its bar.
-    let phase: Mutex<Option<(&str, u64, Progress)>> = Mutex::new(None);
-    move |event| {
-        let (unit, done, total, doing) = match event {
-            Event::Discarded(why) => {
-                return note(format_args!(
-                    "replacing {}",
-                    why.to_string().split("; ").next().unwrap_or_default()
-                ));
-            }
-            Event::Stray(part) => {
-                return note(format_args!("ignoring {}, which is of another table", part.display()));
-            }
-            Event::Idle { idle, ranks } => {
-                return note(format_args!("this table has no work for {idle} of the {ranks} ranks"));
-            }
-            Event::Unlocked => {
-                return note("this file system has no locks: make sure that no other run writes this table");
-            }
-            Event::Checked { done, total } => ("B", done, total, "checking the table".to_owned()),
-            Event::Computed { done, total, layers } => {
-                ("bit", 2 * done, 2 * total, format!("totals {} to {}", layers.start(), layers.end()))
-            }
-        };
-        let mut phase = phase.lock().unwrap();
-        phase.take_if(|(current, ..)| *current != unit);
-        let (_, told, progress) = phase.get_or_insert_with(|| (unit, 0, Progress::new(total, unit)));
-        progress.add(done.saturating_sub(*told), &doing);
-        *told = done.max(*told);
+fn reporter() -> impl Fn(Event) {
+    let phases = Phases::default();
+    move |event| match event {
+        Event::Discarded(why) => {
+            note(format_args!("replacing {}", why.to_string().split("; ").next().unwrap_or_default()))
+        }
+        Event::Stray(part) => note(format_args!("ignoring {}, which is of another table", part.display())),
+        Event::Unlocked => {
+            note("this file system has no locks: make sure that no other run writes this table")
+        }
+        Event::Checked { done, total } => phases.show("checking what is stored", "B", [0, done, total]),
+        Event::Compared { done, total } => {
+            phases.show("comparing with the old digest", "bit", [0, done, total])
+        }
+        Event::Computed { done, total, resumed, max_total } => {
+            phases.show(&format!("total {max_total}"), "bit", [resumed, done, total].map(|pairs| 2 * pairs));
+        }
     }
 }
 

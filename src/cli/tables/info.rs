@@ -10,7 +10,7 @@ use crate::table::Table;
 
 pub fn run(global: &Global) -> Result<Status> {
     let table = Table::open(global.table_dir())?;
-    table.check_sizes()?;
+    table.check_footers()?;
     print(&table, global.format).map(|()| Status::Done)
 }
 
@@ -26,6 +26,7 @@ pub fn print(table: &Table, format: Format) -> Result<()> {
         "spicy_rows",
         "longest_bland",
         "longest_spicy",
+        "format",
     ];
     if let Some(mut records) = Records::start(format, &names)? {
         let bound = |bound: Option<u32>| bound.map_or(Field::Missing, |bound| Field::Number(bound.into()));
@@ -39,16 +40,14 @@ pub fn print(table: &Table, format: Format) -> Result<()> {
             bound(space.spicy.rows),
             bound(space.bland.longest),
             bound(space.spicy.longest),
+            Field::Number(table.format().into()),
         ])?;
         return records.flush();
     }
     let (positions, mut out) = (table.positions(), Lines::new());
     let bits = 8.0 * table.bytes() as f64 / positions as f64;
-    out.line(format_args!(
-        "table:      {}{}",
-        table.dir().display(),
-        if table.is_compact() { " (compact copy)" } else { "" }
-    ))?;
+    let form = if table.is_compact() { "compact" } else { "full" };
+    out.line(format_args!("table:      {} ({form}, format {})", table.dir().display(), table.format()))?;
     out.line(format_args!("game:       {space}"))?;
     out.line(format_args!("max total:  {}", table.max_total()))?;
     out.line(format_args!("positions:  {positions}, hot and cold counted apart"))?;

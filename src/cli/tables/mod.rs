@@ -19,7 +19,7 @@ pub enum Command {
     /// Create, resume, extend or repair a table of null positions
     #[command(after_help = "Examples:\n  spicy-nim generate --max-total 64\n  \
         spicy-nim generate --max-total 400 --bland-rows 3 --spicy-rows 2 --table few-rows\n  \
-        spicy-nim generate --max-total 100 --memory 16G --dry-run")]
+        spicy-nim generate --max-total 100 --compact --memory 12G --dry-run")]
     Generate(generate::Args),
     /// Count the positions of a table, and the null ones
     #[command(after_help = "Examples:\n  spicy-nim stats\n  spicy-nim stats --by sides --format csv")]
@@ -28,10 +28,14 @@ pub enum Command {
     #[command(after_help = "Example:\n  spicy-nim info --format jsonl")]
     Info,
     /// Test a table's checksums, or rederive every bit from the rules
-    #[command(after_help = "Examples:\n  spicy-nim verify\n  spicy-nim verify --deep --max-total 50")]
+    #[command(
+        after_help = "Examples:\n  spicy-nim verify\n  spicy-nim verify --sample 10000\n  spicy-nim verify --deep --max-total 50"
+    )]
     Verify(verify::Args),
-    /// Write a small read-only copy of a table, to publish
-    #[command(after_help = "Example:\n  spicy-nim compact --to small")]
+    /// Write a small copy of a table, to publish
+    #[command(
+        after_help = "Examples:\n  spicy-nim compact --to small\n  spicy-nim compact --to smaller --max-total 30"
+    )]
     Compact(compact::Args),
 }
 

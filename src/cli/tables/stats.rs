@@ -30,7 +30,7 @@ enum By {
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let picture = args.picture.wanted()?;
     let table = Table::open(global.table_dir())?;
-    table.check_sizes()?;
+    table.check_footers()?;
     if let Some(picture) = picture {
         picture.save(&draw_sides(&table.census_by_sides()?, &picture.look)?)?;
     }

@@ -1,16 +1,17 @@
 //! The `verify` command.
 
-use indicatif::HumanBytes;
+use std::sync::Arc;
+
+use indicatif::{HumanBytes, HumanCount};
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Lines, Records};
-use crate::cli::progress::Progress;
+use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
-use crate::cli::status::{Status, note, report};
-use crate::error::{Error, Result};
-use crate::generate::{GenerateOptions, generate, machine_budget};
-use crate::interrupt::Interrupt;
-use crate::table::{Table, temporary_dir};
+use crate::cli::status::{Status, report};
+use crate::error::Result;
+use crate::generate::{Audit, Checking};
+use crate::table::Table;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,37 +21,60 @@ pub struct Args {
     /// With --deep: rederive only the positions with at most N sticks
     #[arg(long, value_name = "N", requires = "deep")]
     max_total: Option<u32>,
+    /// Also rederive N random positions of the top totals from their moves
+    #[arg(long, value_name = "N")]
+    sample: Option<u64>,
+    /// Also fail unless the bits give this digest, by the method of either format
+    #[arg(long, value_name = "HEX", value_parser = parse_digest)]
+    digest: Option<String>,
+}
+
+fn parse_digest(text: &str) -> Result<String, &'static str> {
+    let text = text.trim();
+    let is_digest = text.len() == 32 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+    is_digest
+        .then(|| text.to_ascii_lowercase())
+        .ok_or("a digest is 32 hexadecimal digits, as `info` shows it")
+}
+
+fn audit() -> Audit {
+    let phases = Phases::default();
+    let listener = move |checking, done, total| {
+        let (doing, unit) = match checking {
+            Checking::Checksums => ("checksums", "B"),
+            Checking::FullTable => ("a full table to compare with", "bit"),
+            Checking::Rules => ("rederiving", "bit"),
+            Checking::Digest => ("digest", "bit"),
+            Checking::FirstDigest => ("digest of format 1", "bit"),
+            Checking::Sample => ("sample", " positions"),
+        };
+        phases.show(doing, unit, [0, done, total]);
+    };
+    Audit { interrupt: interrupt_on_signal(), listener: Arc::new(listener) }
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let table = Table::open(global.table_dir())?;
+    let (table, audit) = (Table::open(global.table_dir())?, audit());
     let deep = args.deep.then(|| args.max_total.unwrap_or(table.max_total()));
-    if deep > Some(table.max_total()) {
-        return Err(Error::input(format!(
-            "the table stops at total {}; give a --max-total up to that",
-            table.max_total()
-        )));
-    }
-    let faults = {
-        let progress = Progress::new(table.bytes(), "B");
-        table.faults(&|bytes| progress.add(bytes, "checksums"))?
-    };
+    deep.map_or(Ok(()), |max_total| table.check_reaches(max_total))?;
+    let faults = audit.faults(&table)?;
     if !faults.is_empty() {
+        drop(audit);
         return Ok(faults.iter().map(report).fold(Status::Failure, Status::and));
     }
-    if let Some(max_total) = deep {
-        table.check_room_to_rederive(max_total, machine_budget())?;
-        check_rules(&table, max_total, &interrupt_on_signal())?;
-    }
-    if let Some(mut records) =
-        Records::start(global.format, &["max_total", "bytes", "digest", "rederived_total"])?
-    {
-        let rederived = deep.map_or(Field::Missing, |total| Field::Number(total.into()));
+    args.digest.iter().try_for_each(|digest| audit.has_digest(&table, digest))?;
+    args.sample.map_or(Ok(()), |count| audit.sample(&table, count))?;
+    deep.map_or(Ok(()), |max_total| audit.deep(&table, max_total))?;
+    drop(audit);
+
+    let names = ["max_total", "bytes", "digest", "rederived_total", "sampled"];
+    if let Some(mut records) = Records::start(global.format, &names)? {
         records.write(&[
             Field::Number(table.max_total().into()),
             Field::Number(table.bytes().into()),
             Field::Text(table.digest()),
-            rederived,
+            deep.map_or(Field::Missing, |total| Field::Number(total.into())),
+            args.sample.map_or(Field::Missing, |count| Field::Number(count.into())),
         ])?;
         return records.flush().map(|()| Status::Done);
     }
@@ -60,22 +84,17 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         HumanBytes(table.bytes()),
         table.max_total()
     ))?;
+    if let Some(digest) = &args.digest {
+        out.line(format_args!("The bits give the digest {digest}."))?;
+    }
+    if let Some(count) = args.sample {
+        out.line(format_args!(
+            "{} random positions of the top totals follow from their moves.",
+            HumanCount(count)
+        ))?;
+    }
     if let Some(max_total) = deep {
         out.line(format_args!("Every bit up to total {max_total} follows from the rules."))?;
     }
     out.flush().map(|()| Status::Done)
-}
-
-fn check_rules(table: &Table, max_total: u32, interrupt: &Interrupt) -> Result<()> {
-    if table.is_compact() {
-        note(
-            "A compact copy has no hot bits to rederive from, so a temporary full table is checked and compared.",
-        );
-        let options = GenerateOptions::new(max_total).space(table.space()).interrupt(interrupt.clone());
-        let dir = temporary_dir()?;
-        let full = generate(&dir, &options.listener(super::generate::reporter()))?;
-        return check_rules(&full, max_total, interrupt).and_then(|()| table.check_copy_of(&full, interrupt));
-    }
-    let progress = Progress::new(2 * table.index().stored_pairs(max_total), "bit");
-    table.rederive(max_total, interrupt, &|bits| progress.add(bits, "rederiving"))
 }

@@ -1,0 +1,82 @@
+//! Rows of bits. Bit `i` of a row is bit `i % 64` of its word `i / 64`.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+/// A row is one cache line.
+pub(crate) const ROW_BITS: usize = 512;
+pub(crate) type Row = [u64; ROW_BITS / 64];
+
+/// A square of bits, which fits the first cache.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Tile(pub [Row; ROW_BITS]);
+
+impl Tile {
+    pub fn boxed() -> Box<Self> {
+        bytemuck::zeroed_box()
+    }
+}
+
+/// Operations on a few words at once, which compile to vector instructions.
+pub(crate) trait Words: Copy {
+    /// The first words of a row.
+    fn of(row: &Row) -> Self;
+    fn store_in(self, row: &mut Row);
+    fn or(self, other: Self) -> Self;
+    fn without(self, other: Self) -> Self;
+}
+
+impl<const N: usize> Words for [u64; N] {
+    #[inline(always)]
+    fn of(row: &Row) -> Self {
+        from_fn(|word| row[word])
+    }
+
+    #[inline(always)]
+    fn store_in(self, row: &mut Row) {
+        row[..N].copy_from_slice(&self);
+    }
+
+    #[inline(always)]
+    fn or(mut self, other: Self) -> Self {
+        self.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
+        self
+    }
+
+    #[inline(always)]
+    fn without(mut self, other: Self) -> Self {
+        self.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
+        self
+    }
+}
+
+pub(crate) fn words_for(bits: usize) -> usize {
+    bits.div_ceil(64)
+}
+
+/// Sets a range of bits, which is not empty.
+#[inline(always)]
+pub(crate) fn set_bits(row: &mut Row, bits: Range<usize>) {
+    let (first, last) = (bits.start / 64, (bits.end - 1) / 64);
+    let (from_start, to_end) = (u64::MAX << (bits.start % 64), u64::MAX >> (63 - (bits.end - 1) % 64));
+    if first == last {
+        row[first] |= from_start & to_end;
+    } else {
+        row[first] |= from_start;
+        row[first + 1..last].fill(u64::MAX);
+        row[last] |= to_end;
+    }
+}
+
+/// The row whose first `count` bits are set.
+pub(crate) fn first_bits(count: usize) -> Row {
+    from_fn(|word| u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * word).min(64) as u32))
+}
+
+#[inline(always)]
+pub(crate) fn count_ones(words: &[u64]) -> u64 {
+    words.iter().map(|word| u64::from(word.count_ones())).sum()
+}

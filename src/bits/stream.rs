@@ -1,0 +1,104 @@
+//! Streams of the bits that lie under masks.
+
+use super::isa::Isa;
+
+#[derive(Default)]
+pub(crate) struct BitWriter {
+    /// Longer than the stream, whose last word is zero past its end.
+    words: Vec<u64>,
+    bits: usize,
+}
+
+impl BitWriter {
+    /// Appends, for each of at most `most` words, the bits under its mask.
+    #[inline(always)]
+    pub fn extend<const N: usize>(
+        &mut self,
+        isa: Isa,
+        rows: impl ExactSizeIterator<Item = ([u64; N], [u64; N])>,
+    ) {
+        let needed = self.bits / 64 + N * rows.len() + 1;
+        if self.words.len() < needed {
+            self.words.resize(needed, 0);
+        }
+        let (words, mut bits) = (&mut self.words[..], self.bits);
+        let mut open = words[bits / 64];
+        for (row, masks) in rows {
+            if masks == [0; N] {
+                continue;
+            }
+            for (word, mask) in row.into_iter().zip(masks) {
+                let (packed, used, count) = (isa.extract(word, mask), bits % 64, mask.count_ones() as usize);
+                open |= packed << used;
+                words[bits / 64] = open;
+                let carried = packed >> 1 >> (63 - used);
+                open = std::hint::select_unpredictable(used + count >= 64, carried, open);
+                bits += count;
+            }
+        }
+        words[bits / 64] = open;
+        self.bits = bits;
+    }
+
+    /// The stream, padded with zeros to a whole word.
+    pub fn words(&self) -> &[u64] {
+        &self.words[..self.bits.div_ceil(64)]
+    }
+
+    pub fn clear(&mut self) {
+        self.bits = 0;
+        self.words.iter_mut().take(1).for_each(|word| *word = 0);
+    }
+}
+
+/// Reads zeros past the end of its words.
+#[derive(Clone, Copy)]
+pub(crate) struct BitReader<'a> {
+    words: &'a [u64],
+    at: usize,
+}
+
+impl<'a> BitReader<'a> {
+    pub fn new(words: &'a [u64], at: usize) -> Self {
+        Self { words, at }
+    }
+
+    /// Spreads the next bits over the places of `mask`.
+    #[inline(always)]
+    pub fn next_under(&mut self, isa: Isa, mask: u64) -> u64 {
+        let word = |at: usize| u128::from(self.words.get(at).copied().unwrap_or(0));
+        let packed = ((word(self.at / 64) | word(self.at / 64 + 1) << 64) >> (self.at % 64)) as u64;
+        self.at += mask.count_ones() as usize;
+        isa.deposit(packed, mask)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bitvec::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_packs_and_unpacks_as_single_bits_do() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for (_, isa) in itertools::iproduct!(0..100, Isa::all()) {
+            let mut word =
+                || [0, u64::MAX, random.u64(..), random.u64(..) & random.u64(..)][random.usize(..4)];
+            let rows: Vec<_> = (0..40).map(|_| ([word(), word()], [word(), word()])).collect();
+            let pairs = || rows.iter().flat_map(|(row, masks)| row.iter().zip(masks));
+            let mut expected = BitVec::<u8, Lsb0>::new();
+            for (word, mask) in pairs() {
+                expected.extend((0..64).filter(|bit| mask >> bit & 1 == 1).map(|bit| word >> bit & 1 == 1));
+            }
+            expected.resize(expected.len().next_multiple_of(64), false);
+            let mut writer = BitWriter::default();
+            writer.extend(isa, [([u64::MAX], [u64::MAX]); 99].into_iter());
+            writer.clear();
+            rows.chunks(7).for_each(|rows| writer.extend(isa, rows.iter().copied()));
+            assert_eq!(bytemuck::cast_slice::<_, u8>(writer.words()), expected.as_raw_slice());
+            let mut reader = BitReader::new(writer.words(), 0);
+            assert!(pairs().all(|(word, &mask)| reader.next_under(isa, mask) == word & mask));
+        }
+    }
+}

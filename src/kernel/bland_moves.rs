@@ -1,0 +1,129 @@
+//! The moves of a strip's cores: which lines each reads, and which it starts.
+
+use std::ops::Range;
+
+use super::bands::{Band, CLASSES, page_shift};
+use super::lines::{Hand, Lines};
+use crate::bits::{Isa, ROW_BITS, Row, Tile, Words, set_bits};
+use crate::error::Result;
+use crate::rank::Index;
+
+/// Consecutive lines that lie in one page of any band, with the cores that meet them.
+struct Run {
+    lines: Range<u64>,
+    /// Where the lines of this row length end.
+    until: u64,
+    first_core: usize,
+}
+
+/// What happens between a line and a core's row of a tile.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Flow {
+    /// The row takes in the lines of the core less each of its rows.
+    Gather,
+    /// Those lines take in the row.
+    Scatter,
+    /// The core's own line takes in the row.
+    Start,
+}
+
+#[derive(Default)]
+pub(super) struct BlandMoves {
+    /// By row length, the cores that have such a row.
+    cores: Vec<u16>,
+    starts: Vec<Run>,
+    reads: Vec<Run>,
+    /// The same as bits, for the lengths that cancel against a spicy row. The others are empty.
+    pub cancelling: Vec<Row>,
+}
+
+impl BlandMoves {
+    pub fn list(&mut self, index: &Index, bland: u32, strip: Range<u64>) {
+        let [before, after] = [strip.start, strip.end].map(|rank| index.bland.rows_before(bland, rank));
+        let (mut next, mut listed) = (Vec::with_capacity(before.len()), 0);
+        self.starts.clear();
+        self.reads.clear();
+        for (row, (before, after)) in before.into_iter().zip(after).enumerate() {
+            next.push(listed);
+            let first = index.bland.lines_before(bland - row as u32);
+            let (mut line, until) = (first + before, first + after);
+            while line < until {
+                let end = until.min((line + 1).next_multiple_of(1 << page_shift(CLASSES - 1)));
+                let runs = if row == 0 { &mut self.starts } else { &mut self.reads };
+                runs.push(Run { lines: line..end, until, first_core: listed });
+                (listed, line) = (listed + (end - line) as usize, end);
+            }
+        }
+        self.cores.resize(listed, 0);
+        self.cancelling.clear();
+        self.cancelling
+            .resize(index.spicy.longest.min((index.max_total - bland) as usize) + 1, Row::default());
+        let cancelling = 1..if index.space.misere { 0 } else { self.cancelling.len() };
+        index.bland.walk(bland, strip, |row, run| {
+            let cores = &mut self.cores[next[row]..][..run.len()];
+            cores.iter_mut().zip(run.start as u16..).for_each(|(listed, core)| *listed = core);
+            next[row] += run.len();
+            if cancelling.contains(&row) {
+                set_bits(&mut self.cancelling[row], run);
+            }
+        });
+    }
+
+    /// Moves bits between a band's lines and its words of a tile that has a row for each core.
+    ///
+    /// # Safety
+    ///
+    /// The pipeline must have let the strip's task into the band.
+    #[allow(unsafe_code)]
+    pub unsafe fn transfer(
+        &self,
+        isa: Isa,
+        flow: Flow,
+        (lines, hand): (&Lines, &mut Hand),
+        band: Band,
+        tile: &mut Tile,
+    ) -> Result<()> {
+        let transfer = match (band.first_word, band.words) {
+            (0, 1) => Self::transfer_words::<0, 1>,
+            (1, _) => Self::transfer_words::<1, 1>,
+            (2, _) => Self::transfer_words::<2, 2>,
+            (4, _) => Self::transfer_words::<4, 4>,
+            _ => Self::transfer_words::<0, 8>,
+        };
+        // SAFETY: the caller vouches for the band.
+        unsafe { transfer(self, isa, flow, (lines, hand), band, tile) }
+    }
+
+    /// As `transfer`, for the band of `W` words from word `FIRST` on.
+    #[allow(unsafe_code)]
+    unsafe fn transfer_words<const FIRST: usize, const W: usize>(
+        &self,
+        isa: Isa,
+        flow: Flow,
+        (lines, hand): (&Lines, &mut Hand),
+        band: Band,
+        tile: &mut Tile,
+    ) -> Result<()> {
+        isa.run(
+            #[inline(always)]
+            || {
+                for run in if flow == Flow::Start { &self.starts } else { &self.reads } {
+                    // SAFETY: these are the strip's lines, and the caller vouches for the band.
+                    let lines = unsafe { lines.get::<W>(band, run.lines.clone(), run.until, hand)? };
+                    let cores = self.cores[run.first_core..].iter().map(|&core| usize::from(core) % ROW_BITS);
+                    if flow == Flow::Gather {
+                        for (line, core) in lines.iter().zip(cores) {
+                            let words = &mut tile.0[core].as_chunks_mut::<W>().0[FIRST / W];
+                            *words = words.or(*line);
+                        }
+                    } else {
+                        for (line, core) in lines.iter_mut().zip(cores) {
+                            *line = line.or(tile.0[core].as_chunks::<W>().0[FIRST / W]);
+                        }
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+}

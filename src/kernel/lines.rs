@@ -1,0 +1,246 @@
+//! The bland lines: all that outlives a task. They are kept by band, in pages that come and go.
+//!
+//! A page is absent until a task touches it. When the pass is done with it, it is freed if its lines are dead.
+//! Otherwise it rests in memory while the allowance for that lasts, and else is put away.
+//!
+//! Threads share pages without locks. Tasks of one step have different lines; the pipeline lets a task into a
+//! band only after the earlier steps have left it; and it releases only pages that no step under way touches.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicI64, AtomicU32};
+
+use rayon::prelude::*;
+
+use super::backing::{Backing, PAGE_BYTES, Page};
+use super::bands::{Band, page_shift};
+use super::pool::{PAGE_NUMBER_BITS, Pool};
+use crate::bits::Map;
+use crate::error::Result;
+use crate::interrupt::Interrupt;
+
+// An entry of the page table: a state, and for most states the number of a page or a slot.
+const ABSENT: u32 = 0;
+/// Another thread is bringing the page in.
+const ARRIVING: u32 = 1;
+const WORKING: u32 = 1 << PAGE_NUMBER_BITS;
+const RESTING: u32 = 2 << PAGE_NUMBER_BITS;
+const AWAY: u32 = 3 << PAGE_NUMBER_BITS;
+const NUMBER: u32 = WORKING - 1;
+
+/// The most pages that are moved to or from the backing at once.
+const PAGES_A_MOVE: usize = 64;
+
+/// Hears of some pages, each with its slot.
+pub(super) type Saved<'a> = &'a (dyn Fn(&[(u64, u32)]) -> Result<()> + Sync);
+
+pub(super) struct Lines<'a> {
+    backing: &'a dyn Backing,
+    table: Map,
+    pool: Pool<'a>,
+    /// How many more pages may rest in memory.
+    allowance: AtomicI64,
+}
+
+/// What a thread holds back, to spare the shared counters.
+#[derive(Default)]
+pub(super) struct Hand {
+    free: Vec<u32>,
+    allowance: i64,
+    moving: Vec<Page>,
+}
+
+#[allow(unsafe_code)]
+impl<'a> Lines<'a> {
+    pub fn table_bytes(pages: u64) -> u64 {
+        pages * size_of::<AtomicU32>() as u64
+    }
+
+    pub fn new(
+        backing: &'a dyn Backing,
+        pages: u64,
+        expected_bytes: u64,
+        resting_bytes: u64,
+    ) -> Result<Self> {
+        Ok(Self {
+            backing,
+            table: backing.map(Self::table_bytes(pages) as usize)?,
+            pool: Pool::new(backing, expected_bytes),
+            allowance: AtomicI64::new((resting_bytes / PAGE_BYTES as u64) as i64),
+        })
+    }
+
+    /// Lines of a band of `W` words that lie in one page. The caller will go on as far as line `until`.
+    ///
+    /// # Safety
+    ///
+    /// They must be the lines of a task that the pipeline has let into the band, which holds no other slice.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "the pipeline makes the access exclusive")]
+    pub unsafe fn get<const W: usize>(
+        &self,
+        band: Band,
+        lines: Range<u64>,
+        until: u64,
+        hand: &mut Hand,
+    ) -> Result<&mut [[u64; W]]> {
+        let shift = page_shift(W.ilog2() as usize);
+        let (page, first, len) = (lines.start >> shift, lines.start % (1 << shift), lines.end - lines.start);
+        assert!(page < band.pages && first + len <= 1 << shift);
+        let mut entry = self.table.as_atomics()[(band.first_page + page) as usize].load(Acquire);
+        if entry & !NUMBER != WORKING {
+            let pages =
+                (band.first_page + page) as usize..=(band.first_page + ((until - 1) >> shift)) as usize;
+            entry = self.bring(&self.table.as_atomics()[pages], hand)?;
+        }
+        let page = self.pool.address(entry & NUMBER).cast::<[u64; W]>();
+        // SAFETY: the lines are within the page, which stays until the step is over. The caller vouches for the rest.
+        Ok(unsafe { std::slice::from_raw_parts_mut(page.add(first as usize), len as usize) })
+    }
+
+    /// Makes the first of these pages a working one. The others come too if that saves reads.
+    #[inline(never)]
+    fn bring(&self, entries: &[AtomicU32], hand: &mut Hand) -> Result<u32> {
+        let claim =
+            |entry: &AtomicU32, seen| entry.compare_exchange(seen, ARRIVING, Acquire, Relaxed).is_ok();
+        loop {
+            let seen = entries[0].load(Acquire);
+            if seen & !NUMBER == WORKING {
+                return Ok(seen);
+            } else if seen == ARRIVING || !claim(&entries[0], seen) {
+                std::thread::yield_now();
+                continue;
+            } else if seen & !NUMBER == RESTING {
+                hand.allowance += 1;
+                entries[0].store(WORKING | seen & NUMBER, Release);
+                continue;
+            }
+            let follows = |&nth: &usize| seen != ABSENT && claim(&entries[nth], seen + nth as u32);
+            let claimed = &entries[..1 + (1..entries.len().min(PAGES_A_MOVE)).take_while(follows).count()];
+            if let Err(error) = self.fill(claimed, seen, hand) {
+                // The run is over, but no thread may be left waiting.
+                for (entry, before) in claimed.iter().zip(seen..) {
+                    let _ = entry.compare_exchange(ARRIVING, before, Relaxed, Relaxed);
+                }
+                return Err(error);
+            }
+        }
+    }
+
+    /// Gives pages to arriving entries, of which the first was `before`.
+    fn fill(&self, entries: &[AtomicU32], before: u32, hand: &mut Hand) -> Result<()> {
+        if before != ABSENT {
+            hand.moving.resize(hand.moving.len().max(entries.len()), [0; _]);
+            self.backing.recall(before & NUMBER, &mut hand.moving[..entries.len()])?;
+        }
+        for (nth, entry) in entries.iter().enumerate() {
+            let number = self.pool.take(&mut hand.free)?;
+            // SAFETY: nothing else refers to a page that was just taken.
+            let page = unsafe { &mut *self.pool.address(number) };
+            if before == ABSENT {
+                page.fill(0)
+            } else {
+                page.copy_from_slice(&hand.moving[nth])
+            }
+            entry.store(WORKING | number, Release);
+        }
+        Ok(())
+    }
+
+    /// Frees, rests or puts away pages, each given with whether it is alive.
+    ///
+    /// # Safety
+    ///
+    /// No step under way may touch them.
+    pub unsafe fn release(&self, pages: impl Iterator<Item = (u64, bool)>, hand: &mut Hand) -> Result<()> {
+        let mut leaving = Vec::new();
+        hand.moving.clear();
+        for (page, is_alive) in pages {
+            let entry = &self.table.as_atomics()[page as usize];
+            let (state, number) = (entry.load(Acquire) & !NUMBER, entry.load(Acquire) & NUMBER);
+            if state == ABSENT || (is_alive && state != WORKING) {
+                continue;
+            } else if is_alive && self.may_rest(hand) {
+                entry.store(RESTING | number, Release);
+                continue;
+            }
+            entry.store(ABSENT, Release);
+            if is_alive {
+                // SAFETY: by the caller's word, nothing writes to the page.
+                hand.moving.push(unsafe { *self.pool.address(number) });
+                leaving.push(entry);
+            }
+            hand.allowance += i64::from(state == RESTING);
+            if state == AWAY {
+                self.backing.forget(number)
+            } else {
+                self.pool.give(&mut hand.free, number)
+            }
+            if leaving.len() == PAGES_A_MOVE {
+                self.put_away(&mut leaving, hand)?;
+            }
+        }
+        self.put_away(&mut leaving, hand)
+    }
+
+    fn may_rest(&self, hand: &mut Hand) -> bool {
+        if hand.allowance == 0 {
+            let take = |left: i64| (left > 0).then(|| left - left.min(64));
+            hand.allowance =
+                self.allowance.fetch_update(Relaxed, Relaxed, take).map_or(0, |left| left.min(64));
+        }
+        let may = hand.allowance > 0;
+        hand.allowance -= i64::from(may);
+        may
+    }
+
+    /// Hands back the allowance of the resting pages that a thread has woken.
+    pub fn settle(&self, hand: &mut Hand) {
+        self.allowance.fetch_add(std::mem::take(&mut hand.allowance), Relaxed);
+    }
+
+    fn put_away(&self, entries: &mut Vec<&AtomicU32>, hand: &mut Hand) -> Result<()> {
+        if !entries.is_empty() {
+            let slots = self.backing.store(&hand.moving)?;
+            entries.drain(..).zip(slots).for_each(|(entry, slot)| entry.store(AWAY | slot, Release));
+            hand.moving.clear();
+        }
+        Ok(())
+    }
+
+    /// Gives every page a slot, leaving it where it is, and tells `saved` the pages and slots, `batch` at a time.
+    pub fn save(&mut self, batch: usize, interrupt: &Interrupt, saved: Saved) -> Result<()> {
+        let entries = self.table.as_atomics();
+        let share = entries.len().div_ceil(16 * rayon::current_num_threads()).max(4 * batch);
+        entries.par_chunks(share).enumerate().try_for_each(|(nth, entries)| {
+            let pages = ((nth * share) as u64..).zip(entries.iter().map(|entry| entry.load(Relaxed)));
+            let (mut pages, mut copies) =
+                (pages.filter(|&(_, entry)| entry != ABSENT).peekable(), Vec::new());
+            while pages.peek().is_some() {
+                interrupt.check()?;
+                let mut slots: Vec<_> = pages.by_ref().take(batch).collect();
+                let mut resident: Vec<_> =
+                    slots.iter_mut().filter(|(_, entry)| entry & !NUMBER != AWAY).collect();
+                for resident in resident.chunks_mut(PAGES_A_MOVE) {
+                    copies.clear();
+                    // SAFETY: the lines are borrowed exclusively, so no task is under way.
+                    copies.extend(
+                        resident.iter().map(|(_, entry)| unsafe { *self.pool.address(entry & NUMBER) }),
+                    );
+                    resident
+                        .iter_mut()
+                        .zip(self.backing.store(&copies)?)
+                        .for_each(|(page, slot)| page.1 = slot);
+                }
+                slots.iter_mut().for_each(|(_, entry)| *entry &= NUMBER);
+                saved(&slots)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Notes that a page is in a slot, as `save` told.
+    pub fn restore(&mut self, page: u64, slot: u32) {
+        self.table.as_mut_slice()[page as usize] = AWAY | slot;
+    }
+}
