@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, SupportsIndex, TypedDict, final, overload, type_check_only
@@ -80,6 +80,24 @@ class Table:
     def misere(self) -> bool: ...
     @property
     def digest(self) -> str: ...
+    @property
+    def is_compact(self) -> bool: ...
+    def verify(
+        self,
+        *,
+        digest: str | None = None,
+        sample: int = 0,
+        deep: bool = False,
+        max_total: int | None = None,
+        progress: Callable[[str, int, int], object] | None = None,
+    ) -> None: ...
+    def compact(
+        self,
+        path: str | PathLike[str],
+        max_total: int | None = None,
+        *,
+        progress: Callable[[str, int, int], object] | None = None,
+    ) -> Table: ...
     def is_null(self, position: Position | str) -> bool: ...
     def are_null(self, positions: Iterable[Position | str]) -> NDArray[np.bool_]: ...
     def census(self, *, by_sides: bool = False) -> list[dict[str, int]]: ...
@@ -147,6 +165,8 @@ def generate(
     misere: bool | None = None,
     threads: int | None = None,
     memory: int | None = None,
+    compact: bool = False,
+    progress: Callable[[str, int, int], object] | None = None,
 ) -> Table: ...
 def run(args: Sequence[str]) -> int: ...
 def solve_graph(

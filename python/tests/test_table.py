@@ -117,3 +117,25 @@ def test_damage_names_the_file(tmp_path: Path) -> None:
     part.write_bytes(part.read_bytes()[:100])
     with pytest.raises(DamagedTableError, match=part.name):
         Table(tmp_path).is_null("(2,9;6,4)")
+
+
+def test_a_table_is_made_verified_and_compacted_with_progress(tmp_path: Path) -> None:
+    news: list[tuple[str, int, int]] = []
+
+    def finished(doing: str) -> bool:
+        return news[-1][0] == doing and news[-1][1] == news[-1][2] > 0
+
+    full = generate(tmp_path / "full", 30, progress=lambda *told: news.append(told))
+    assert finished("total 30")
+    copy = full.compact(tmp_path / "copy", 25, progress=lambda *told: news.append(told))
+    assert finished("compacting")
+    direct = generate(tmp_path / "direct", 25, compact=True)
+    assert (full.is_compact, copy.is_compact, direct.is_compact) == (False, True, True)
+    copy.verify(digest=direct.digest, sample=100, deep=True, progress=lambda *told: news.append(told))
+    assert finished("digest")
+    with pytest.raises(DamagedTableError, match="the digest is not"):
+        copy.verify(digest=full.digest)
+    with pytest.raises(ValueError, match="keeps its form"):
+        generate(full.path, 31, compact=True)
+    with pytest.raises(ZeroDivisionError):
+        generate(tmp_path / "stopped", 78, threads=1, progress=lambda *_: 1 // 0)

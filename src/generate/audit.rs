@@ -1,12 +1,14 @@
 //! The checks of `verify`. A compact table has no hot bits, so some compare it with a full one made afresh.
 
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::in_memory::table_in_memory;
 use super::options::{Event, GenerateOptions, machine_budget};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::table::Table;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 /// What a check is doing. Each has its own unit of work.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +22,28 @@ pub(crate) enum Checking {
     FirstDigest,
     /// Positions.
     Sample,
+}
+
+impl fmt::Display for Checking {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Checksums => "checksums",
+            Self::FullTable => "a full table to compare with",
+            Self::Rules => "rederiving",
+            Self::Digest => "digest",
+            Self::FirstDigest => "digest of format 1",
+            Self::Sample => "sample",
+        })
+    }
+}
+
+/// A digest as people copy it.
+pub(crate) fn parse_digest(text: &str) -> Result<String> {
+    let text = text.trim();
+    let is_digest = text.len() == 32 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
+    is_digest
+        .then(|| text.to_ascii_lowercase())
+        .ok_or_else(|| Error::input("a digest is 32 hexadecimal digits"))
 }
 
 pub(crate) struct Audit {

@@ -15,7 +15,7 @@ mod request;
 mod run;
 mod survey;
 
-pub(crate) use audit::{Audit, Checking};
+pub(crate) use audit::{Audit, Checking, parse_digest};
 #[cfg(feature = "mpi")]
 pub(crate) use cluster::Cluster;
 pub(crate) use estimate::forecast;

@@ -1,7 +1,8 @@
 //! What a run is asked for: its options, with the defaults filled in from the table and the machine.
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::path::Path;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::options::{GenerateOptions, machine_budget};
 use crate::error::{Error, ErrorKind, Result};

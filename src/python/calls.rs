@@ -34,6 +34,17 @@ pub(super) fn watch<T: Send>(
     interrupt: &Interrupt,
     work: impl FnOnce() -> T + Send,
 ) -> PyResult<T> {
+    watch_with(py, threads, interrupt, |_| Ok(()), work)
+}
+
+/// As `watch`, and runs `poll` with the signal handlers.
+pub(super) fn watch_with<T: Send>(
+    py: Python<'_>,
+    threads: Threads,
+    interrupt: &Interrupt,
+    poll: impl Fn(Python<'_>) -> PyResult<()> + Sync,
+    work: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
     py.check_signals()?;
     py.detach(|| {
         let pool =
@@ -48,7 +59,8 @@ pub(super) fn watch<T: Send>(
                     result => return Ok(result.ok()),
                 }
                 // A daemon thread may outlive the interpreter.
-                if let Some(Err(signal)) = Python::try_attach(|py| py.check_signals()) {
+                if let Some(Err(signal)) = Python::try_attach(|py| py.check_signals().and_then(|()| poll(py)))
+                {
                     interrupt.raise();
                     return Err(signal);
                 }

@@ -6,6 +6,7 @@ mod found;
 mod graph;
 mod oracle;
 mod position;
+mod progress;
 mod scan;
 mod table;
 

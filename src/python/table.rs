@@ -2,6 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
 use numpy::PyArray1;
@@ -13,10 +14,11 @@ use super::calls::{Threads, all_or_failure, answer_all, watch};
 use super::errors::exception;
 use super::found::{PyPositions, PyVerdict};
 use super::position::position_of;
+use super::progress::with_progress;
 use super::scan::PyScan;
 use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::generate::{GenerateOptions, stored_space};
+use crate::generate::{Audit, Checking, Event, GenerateOptions, parse_digest, stored_space};
 use crate::interrupt::Interrupt;
 use crate::rank::{Bounds, Space};
 use crate::table::{Census, SidesCensus, Table};
@@ -24,11 +26,13 @@ use crate::table::{Census, SidesCensus, Table};
 /// Creates, resumes, extends or repairs the table in a directory, and opens it.
 ///
 /// It will hold every position of at most `max_total` sticks within the bounds. Bounds and `misere` that are
-/// left out are an existing table's own. `memory` is in bytes. After Ctrl-C the same call goes on from there.
+/// left out are an existing table's own. `memory` is in bytes. After Ctrl-C the same call goes on from the last
+/// checkpoint. `compact` stores only cold positions. `progress` is called with a text and two numbers: what is being
+/// done, how much is done, and of how much.
 #[pyfunction]
 #[pyo3(signature = (
     path, max_total, *, bland_rows = None, spicy_rows = None, longest_bland = None, longest_spicy = None,
-    misere = None, threads = None, memory = None
+    misere = None, threads = None, memory = None, compact = false, progress = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub(super) fn generate(
@@ -42,23 +46,36 @@ pub(super) fn generate(
     misere: Option<bool>,
     threads: Option<usize>,
     memory: Option<u64>,
+    compact: bool,
+    progress: Option<Py<PyAny>>,
 ) -> PyResult<PyTable> {
-    let (dir, interrupt) = (path::absolute(path)?, Interrupt::new());
+    let dir = path::absolute(path)?;
     let own = stored_space(&dir).map_err(exception)?.unwrap_or_default();
     let space = Space {
         bland: Bounds { rows: bland_rows.or(own.bland.rows), longest: longest_bland.or(own.bland.longest) },
         spicy: Bounds { rows: spicy_rows.or(own.spicy.rows), longest: longest_spicy.or(own.spicy.longest) },
         misere: misere.unwrap_or(own.misere),
     };
-    let mut options = GenerateOptions::new(max_total).space(space).interrupt(interrupt.clone());
+    let mut options = GenerateOptions::new(max_total).space(space);
+    if compact {
+        options = options.compact();
+    }
     if let Some(threads) = threads {
         options = options.threads(threads);
     }
     if let Some(memory) = memory {
         options = options.memory(memory);
     }
-    let table = watch(py, Threads::One, &interrupt, || crate::generate::generate(dir, &options))?;
-    Ok(PyTable(Arc::new(table.map_err(exception)?)))
+    let table = with_progress(py, Threads::One, progress, |interrupt, tell| {
+        let listener = move |event| match event {
+            Event::Checked { done, total } => tell("checking what is stored".into(), done, total),
+            Event::Compared { done, total } => tell("comparing with the old digest".into(), done, total),
+            Event::Computed { done, total, max_total, .. } => tell(format!("total {max_total}"), done, total),
+            Event::Discarded(_) | Event::Stray(_) | Event::Unlocked => {}
+        };
+        crate::generate::generate(dir, &options.interrupt(interrupt).listener(listener))
+    })?;
+    Ok(PyTable(Arc::new(table)))
 }
 
 /// The table in a directory: the outcome of every position of its space, up to a total.
@@ -99,6 +116,64 @@ impl PyTable {
     #[getter]
     fn digest(&self) -> &str {
         self.0.digest()
+    }
+
+    /// Whether it stores only cold positions.
+    #[getter]
+    fn is_compact(&self) -> bool {
+        self.0.is_compact()
+    }
+
+    /// Tests every checksum, and raises DamagedTableError at the first fault.
+    ///
+    /// `digest` must also follow from the bits. `sample` random positions are rederived from their moves, and with
+    /// `deep` every bit is, up to `max_total` if that is given. `progress` is as for `generate`.
+    #[pyo3(signature = (*, digest = None, sample = 0, deep = false, max_total = None, progress = None))]
+    fn verify(
+        &self,
+        py: Python<'_>,
+        digest: Option<&str>,
+        sample: u64,
+        deep: bool,
+        max_total: Option<u32>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<()> {
+        let (table, digest) = (&*self.0, digest.map(parse_digest).transpose().map_err(exception)?);
+        if max_total.is_some() && !deep {
+            return Err(exception(Error::input("max_total limits only deep=True")));
+        }
+        with_progress(py, Threads::EveryCore, progress, |interrupt, tell| {
+            let max_total = max_total.unwrap_or(table.max_total());
+            table.check_reaches(max_total)?;
+            let listener = move |checking: Checking, done, total| tell(checking.to_string(), done, total);
+            let audit = Audit { interrupt, listener: Arc::new(listener) };
+            audit.faults(table)?.into_iter().next().map_or(Ok(()), Err)?;
+            digest.iter().try_for_each(|digest| audit.has_digest(table, digest))?;
+            if sample > 0 {
+                audit.sample(table, sample)?;
+            }
+            if deep { audit.deep(table, max_total) } else { Ok(()) }
+        })
+    }
+
+    /// Writes a compact copy into a new directory, up to `max_total` if that is given, and opens it.
+    #[pyo3(signature = (path, max_total = None, *, progress = None))]
+    fn compact(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        max_total: Option<u32>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
+        let (dir, max_total) = (path::absolute(path)?, max_total.unwrap_or(self.0.max_total()));
+        let copy = with_progress(py, Threads::EveryCore, progress, |interrupt, tell| {
+            self.0.check_reaches(max_total)?;
+            let (done, total) = (AtomicU64::new(0), self.0.index().stored_pairs(max_total));
+            let count =
+                |more| tell("compacting".into(), done.fetch_add(more, Ordering::Relaxed) + more, total);
+            self.0.compact(&dir, max_total, &interrupt, &count)
+        })?;
+        Ok(Self(Arc::new(copy)))
     }
 
     /// Whether the player to move loses. Raises OutOfReachError if the table does not hold the position.

@@ -43,9 +43,16 @@ struct Syncer {
 
 /// Keeps other writers out until it is dropped or its process dies.
 pub(crate) struct Lock {
-    _file: File,
+    file: File,
     /// False on a file system without locks, as some NFS and Lustre mounts are.
     pub is_held: bool,
+}
+
+impl Drop for Lock {
+    /// Closing would not do: a child that another thread has just forked holds the file for a moment too.
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
 }
 
 impl Directory {
@@ -101,7 +108,7 @@ impl Directory {
                 "another run is writing this table; wait for it to end, or stop it",
             )
             .at(dir)),
-            locked => Ok(Lock { is_held: locked.is_ok(), _file: file }),
+            locked => Ok(Lock { is_held: locked.is_ok(), file }),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, report};
 use crate::error::Result;
-use crate::generate::{Audit, Checking};
+use crate::generate::{Audit, Checking, parse_digest};
 use crate::table::Table;
 
 #[derive(clap::Args)]
@@ -29,26 +29,15 @@ pub struct Args {
     digest: Option<String>,
 }
 
-fn parse_digest(text: &str) -> Result<String, &'static str> {
-    let text = text.trim();
-    let is_digest = text.len() == 32 && text.bytes().all(|digit| digit.is_ascii_hexdigit());
-    is_digest
-        .then(|| text.to_ascii_lowercase())
-        .ok_or("a digest is 32 hexadecimal digits, as `info` shows it")
-}
-
 fn audit() -> Audit {
     let phases = Phases::default();
-    let listener = move |checking, done, total| {
-        let (doing, unit) = match checking {
-            Checking::Checksums => ("checksums", "B"),
-            Checking::FullTable => ("a full table to compare with", "bit"),
-            Checking::Rules => ("rederiving", "bit"),
-            Checking::Digest => ("digest", "bit"),
-            Checking::FirstDigest => ("digest of format 1", "bit"),
-            Checking::Sample => ("sample", " positions"),
+    let listener = move |checking: Checking, done, total| {
+        let unit = match checking {
+            Checking::Checksums => "B",
+            Checking::Sample => " positions",
+            _ => "bit",
         };
-        phases.show(doing, unit, [0, done, total]);
+        phases.show(&checking.to_string(), unit, [0, done, total]);
     };
     Audit { interrupt: interrupt_on_signal(), listener: Arc::new(listener) }
 }
