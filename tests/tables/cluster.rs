@@ -42,7 +42,7 @@ fn any_number_of_ranks_gives_the_digest_of_a_plain_run() {
 }
 
 #[test]
-fn more_ranks_than_values_of_m_work() {
+fn more_ranks_than_a_table_has_work_for_do_no_harm() {
     for (flags, space, total) in
         [("", Space::default(), 1), ("--bland-rows 3", Space::default().bland_rows(3), 30)]
     {
@@ -84,8 +84,10 @@ fn a_rank_that_fails_ends_the_job_with_its_message() {
 }
 
 #[test]
-fn ranks_that_see_different_tables_say_so() {
+fn a_rank_that_sees_another_directory_writes_nothing_there() {
     let (dir, _) = table_of(Space::default(), 20);
     let elsewhere = r#"[ "${PMI_RANK-$OMPI_COMM_WORLD_RANK}" = 0 ] || set -- "$1/local""#;
-    finish(start(2, elsewhere, "--max-total 30", &dir)).fails(1, "do not all see the same table");
+    finish(start(2, elsewhere, "--max-total 30", &dir)).succeeds();
+    assert!(!dir.path().join("local").exists());
+    assert_eq!(verified_digest(&dir), undisturbed_digest(30));
 }
