@@ -209,7 +209,8 @@ impl<'a> Dialect<'a> {
             let is_prose = self.separator == Separator::Blanks && from.max(to) > 1;
             let matches = |(_, line): &Line| match self.all_cells(line).len() {
                 found if is_prose => found == width,
-                found => found > from.max(to),
+                // A row whose quote closes on a later line has no cells yet.
+                found => found == 0 || found > from.max(to),
             };
             let below = &top[at + 1..];
             (below.is_empty() || below.iter().any(matches)).then(|| self.with_header(row, from, to, below))

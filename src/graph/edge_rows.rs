@@ -47,7 +47,9 @@ impl<'a> Reading<'a> {
                 row.1 = &text[offset(row.1)..offset(last) + last.len()];
                 comment = dialect.separator.split(row.1, columns, &mut cells);
                 let is_broken = |at| cells.get(at).is_some_and(|cell: &Cell| cell.text.contains('\n'));
-                comment = comment.filter(|_| !is_broken(dialect.from) && !is_broken(dialect.to));
+                if comment.is_some() && (is_broken(dialect.from) || is_broken(dialect.to)) {
+                    return Err(fault(row, "a name runs over several lines"));
+                }
             }
             let comment = comment.ok_or_else(|| fault(row, "a quote is unclosed or misplaced"))?;
             reading.check_row(row, &cells, comment)?;

@@ -49,16 +49,23 @@ impl Graph {
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
-        let loaded = if dot_reader::is_dot(&text) {
-            dot_reader::parse(&text)
+        let text = without_fence(&text);
+        let loaded = if dot_reader::is_dot(text) {
+            dot_reader::parse(text)
         } else {
-            edge_list::parse(&text, hints.header, hints.extras)
+            edge_list::parse(text, hints.header, hints.extras)
         }?;
         if loaded.graph.moves.node_count() == 0 {
             return Err(Error::input("the graph is empty; give one FROM TO edge a line, or DOT"));
         }
         Ok(loaded)
     }
+}
+
+/// The inside of a block of Markdown, with its lines at the numbers that they had.
+fn without_fence(text: &str) -> &str {
+    let inside = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
+    inside.and_then(|inside| Some(&inside[inside.find('\n')?..])).unwrap_or(text)
 }
 
 fn read_error(cause: io::Error) -> Error {

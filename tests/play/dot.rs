@@ -20,6 +20,7 @@ fn every_spelling_of_a_dot_graph_gives_one_graph() {
         "digraph { subgraph s { a } subgraph s { b } -> c; <a> -> \"\" + \"b\" [label=<<b>\"é</b>>] }",
         "digraph { a -> b [label=\"long \\\nline\\\\\"]; a -> \"\\\nc\"; b -> c; b, c [shape=box] }",
         "digraph { {a b} [color=red] a -> b, c; b -> c };",
+        "```dot\ndigraph{\na -> b\na -> c\nb -> c\n}\n```\n",
         "digraph { a, b -> c; a -> {b, c,} [w=1,, x=-.5] rankdir=LR, node [k=v] }",
     ] {
         assert_eq!(values("", file), "a=2 b=1 c=0", "{file:?}");

@@ -122,6 +122,7 @@ fn a_doubtful_edge_list_is_refused_with_its_line() {
         ("a b\nb c d\n", "line 2: expected FROM and TO, but found 3"),
         ("a,b\nb,c\nc d\n", "line 3: the separator is not that of the other lines"),
         ("a,b\n\n\"b,c\n", "line 3: a quote is unclosed"),
+        ("from,to\na,\"b\nc\"\n", "line 2: a name runs over several lines"),
         ("a,b\n,c\n", "line 2: FROM is empty"),
         ("from,to\na,b,c\n", "line 2: the header has 2 columns"),
         ("a,b\nfrom,to\nb,c\n", "line 2 looks like a header"),
