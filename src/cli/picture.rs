@@ -29,7 +29,7 @@ pub struct PictureArgs {
     #[arg(long, value_name = "WxH", requires = "drawn", value_parser = size)]
     size: Option<[u32; 2]>,
     /// Its title; '' for none
-    #[arg(long, value_name = "TEXT", requires = "drawn", value_parser = title)]
+    #[arg(long, value_name = "TEXT", requires = "drawn", allow_hyphen_values = true, value_parser = title)]
     title: Option<String>,
 }
 

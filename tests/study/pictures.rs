@@ -36,6 +36,12 @@ fn elements<'a>(document: &'a Document, name: &str) -> Vec<Node<'a, 'a>> {
     document.descendants().filter(|node| node.has_tag_name(name)).collect()
 }
 
+fn embedded(svg: &str) -> ([u32; 2], Vec<[u8; 3]>) {
+    let document = Document::parse(svg).unwrap();
+    let link = elements(&document, "image")[0].attribute(("http://www.w3.org/1999/xlink", "href")).unwrap();
+    decode(&BASE64_STANDARD.decode(link.strip_prefix("data:image/png;base64,").unwrap()).unwrap())
+}
+
 fn texts<'a>(document: &'a Document) -> Vec<&'a str> {
     elements(document, "text").iter().map(|node| node.text().unwrap_or_default().trim()).collect()
 }
@@ -123,9 +129,7 @@ fn a_heat_map_has_the_first_range_across_and_the_second_upwards() {
     assert_eq!(quarters(decode(&drawn(&format!("{} --picture f.png", corner(9))))), expected);
 
     let large = svg(&corner(199));
-    let document = Document::parse(&large).unwrap();
-    let link = elements(&document, "image")[0].attribute(("http://www.w3.org/1999/xlink", "href")).unwrap();
-    assert_eq!(quarters(decode(&BASE64_STANDARD.decode(link.split_once(',').unwrap().1).unwrap())), expected);
+    assert_eq!(quarters(embedded(&large)), expected);
     assert!(large.len() < 100_000);
 
     let small = svg(&corner(1));
@@ -133,6 +137,12 @@ fn a_heat_map_has_the_first_range_across_and_the_second_upwards() {
     let cells = elements(&document, "g").pop().unwrap().children().filter(Node::is_element);
     let cells = cells.map(|cell| ["x", "y", "fill"].map(|name| cell.attribute(name).unwrap()).join(" "));
     assert_eq!(cells.collect_vec(), ["1 0 #440154", "0 1 #440154", "1 1 #fee825"]);
+}
+
+#[test]
+fn a_long_thin_map_is_not_enlarged_without_limit() {
+    let text = svg("complete x,y,? --range x=0..99999 --range y=0 --where x<9");
+    assert_eq!(embedded(&text).0, [8000, 1024]);
 }
 
 #[test]

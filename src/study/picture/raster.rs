@@ -11,6 +11,8 @@ use itertools::Itertools;
 const MOST_SHAPES: usize = 128 * 128;
 /// Embedded cells are enlarged to this many pixels an edge, so that a viewer's smoothing cannot blur them.
 const SHARP: usize = 1024;
+/// A longer edge is sampled, as in the largest PNG file. Viewers refuse much more.
+const LONGEST: usize = 8000;
 
 pub(super) type Colour = [u8; 3];
 pub(super) const BLANK: Colour = [u8::MAX; 3];
@@ -66,7 +68,7 @@ impl Raster {
     pub fn svg(&self, [across, down]: [Range<usize>; 2]) -> Result<String, Box<dyn std::error::Error>> {
         let (x, y, width, height) = (across.start, down.start, across.len(), down.len());
         if self.cells.len() > MOST_SHAPES {
-            let size = [self.width, self.height()].map(|cells| cells * SHARP.div_ceil(cells));
+            let size = [self.width, self.height()].map(|cells| LONGEST.min(cells * SHARP.div_ceil(cells)));
             let mut enlarged = Self::blank(size);
             enlarged.paste(self, size.map(|pixels| 0..pixels));
             return Ok(format!(
