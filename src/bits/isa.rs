@@ -25,10 +25,21 @@ impl Isa {
         Self::BASELINE
     }
 
+    /// The same value, where the compiler can see that it has `pext`.
+    #[inline(always)]
+    pub(super) fn with_pext(self) -> Option<Self> {
+        self.pext.then_some(Self { pext: true, ..self })
+    }
+
+    #[inline(always)]
+    pub(super) fn without_pext(self) -> Self {
+        Self { pext: false, ..self }
+    }
+
     /// Every path that this processor can run.
     #[cfg(test)]
     pub fn all() -> [Self; 3] {
-        [Self::BASELINE, Self { pext: false, ..Self::best() }, Self::best()]
+        [Self::BASELINE, Self::best().without_pext(), Self::best()]
     }
 
     #[cfg(target_arch = "x86_64")]

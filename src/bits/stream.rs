@@ -10,7 +10,7 @@ pub(crate) struct BitWriter {
 }
 
 impl BitWriter {
-    /// Appends, for each of at most `most` words, the bits under its mask.
+    /// Appends the bits of each row that lie under its mask.
     #[inline(always)]
     pub fn extend<const N: usize>(
         &mut self,
@@ -21,19 +21,29 @@ impl BitWriter {
         if self.words.len() < needed {
             self.words.resize(needed, 0);
         }
+        // With the choice made out here, the loop is unrolled.
+        match isa.with_pext() {
+            Some(isa) => self.append(isa, rows),
+            None => self.append(isa.without_pext(), rows),
+        }
+    }
+
+    #[inline(always)]
+    fn append<const N: usize>(&mut self, isa: Isa, rows: impl Iterator<Item = ([u64; N], [u64; N])>) {
         let (words, mut bits) = (&mut self.words[..], self.bits);
         let mut open = words[bits / 64];
         for (row, masks) in rows {
-            if masks == [0; N] {
+            if masks.iter().fold(0, |any, mask| any | mask) == 0 {
                 continue;
             }
-            for (word, mask) in row.into_iter().zip(masks) {
-                let (packed, used, count) = (isa.extract(word, mask), bits % 64, mask.count_ones() as usize);
-                open |= packed << used;
-                words[bits / 64] = open;
-                let carried = packed >> 1 >> (63 - used);
-                open = std::hint::select_unpredictable(used + count >= 64, carried, open);
+            for word in 0..N {
+                let (packed, used) = (isa.extract(row[word], masks[word]), bits % 64);
+                let (at, count) = (bits / 64, masks[word].count_ones() as usize);
+                let wide = u128::from(packed) << used;
+                open |= wide as u64;
+                words[at] = open;
                 bits += count;
+                open = std::hint::select_unpredictable(used + count >= 64, (wide >> 64) as u64, open);
             }
         }
         words[bits / 64] = open;

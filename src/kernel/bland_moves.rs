@@ -8,6 +8,9 @@ use crate::bits::{Isa, ROW_BITS, Row, Tile, Words, set_bits};
 use crate::error::Result;
 use crate::rank::Index;
 
+/// Most runs of cores are short, so they are listed this many at a time, and each list has room to spare.
+const CORES_A_STORE: usize = 8;
+
 /// Consecutive lines that lie in one page of any band, with the cores that meet them.
 struct Run {
     lines: Range<u64>,
@@ -53,20 +56,35 @@ impl BlandMoves {
                 runs.push(Run { lines: line..end, until, first_core: listed });
                 (listed, line) = (listed + (end - line) as usize, end);
             }
+            listed += if before < after { CORES_A_STORE } else { 0 };
         }
         self.cores.resize(listed, 0);
         self.cancelling.clear();
         self.cancelling
             .resize(index.spicy.longest.min((index.max_total - bland) as usize) + 1, Row::default());
         let cancelling = 1..if index.space.misere { 0 } else { self.cancelling.len() };
-        index.bland.walk(bland, strip, |row, run| {
-            let cores = &mut self.cores[next[row]..][..run.len()];
-            cores.iter_mut().zip(run.start as u16..).for_each(|(listed, core)| *listed = core);
-            next[row] += run.len();
-            if cancelling.contains(&row) {
-                set_bits(&mut self.cancelling[row], run);
-            }
-        });
+        let (cores, sets) = (&mut self.cores[..], &mut self.cancelling[..]);
+        index.bland.walk(
+            bland,
+            strip,
+            #[inline(always)]
+            |row, run| {
+                for first in (0..run.len()).step_by(CORES_A_STORE) {
+                    let listed: [u16; CORES_A_STORE] =
+                        std::array::from_fn(|nth| (run.start + first + nth) as u16);
+                    cores[next[row] + first..][..CORES_A_STORE].copy_from_slice(&listed);
+                }
+                next[row] += run.len();
+                if cancelling.contains(&row) {
+                    set_bits(&mut sets[row], run);
+                }
+            },
+        );
+    }
+
+    /// Where the lines that the strip reads in a band are.
+    pub fn addresses(&self, lines: &Lines, band: Band) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        self.reads.iter().filter_map(move |run| lines.addresses(band, run.lines.clone()))
     }
 
     /// Moves bits between a band's lines and its words of a tile that has a row for each core.

@@ -98,6 +98,16 @@ impl<'a> Lines<'a> {
         Ok(unsafe { std::slice::from_raw_parts_mut(page.add(first as usize), len as usize) })
     }
 
+    /// Where lines that lie in one page are at the moment, if they are in memory.
+    pub fn addresses(&self, band: Band, lines: Range<u64>) -> Option<Range<usize>> {
+        let (shift, bytes) = (page_shift(band.class()), 8 * band.words);
+        let entry =
+            self.table.as_atomics()[(band.first_page + (lines.start >> shift)) as usize].load(Acquire);
+        let page = matches!(entry & !NUMBER, WORKING | RESTING).then(|| self.pool.address(entry & NUMBER))?;
+        let start = page.addr() + (lines.start % (1 << shift)) as usize * bytes;
+        Some(start..start + (lines.end - lines.start) as usize * bytes)
+    }
+
     /// Makes the first of these pages a working one. The others come too if that saves reads.
     #[inline(never)]
     fn bring(&self, entries: &[AtomicU32], hand: &mut Hand) -> Result<u32> {

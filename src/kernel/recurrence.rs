@@ -25,10 +25,13 @@ use super::chains::{Chains, last_spicy};
 use super::lines::{Hand, Lines};
 use super::output::{Sink, Solved, Task};
 use super::pipeline::Turn;
-use super::spicy_moves::{RowLists, SpicyMoves};
-use crate::bits::{Isa, Map, Row, Tile, Words, first_bits, words_for};
+use super::spicy_moves::SpicyMoves;
+use crate::bits::{Isa, Map, Prefetcher, Row, Tile, Words, first_bits, prefetch, words_for};
 use crate::error::Result;
-use crate::rank::{BlockId, Index, Segment};
+use crate::rank::{BlockId, Index, RowLists, Segment};
+
+/// The spicy lines of one row length are read in order, and fetched this many bytes before they are.
+const SPICY_LOOKAHEAD: usize = 1024;
 
 /// What all threads share.
 #[derive(Clone, Copy)]
@@ -48,6 +51,8 @@ pub(super) struct Worker {
     chains: Chains,
     moves: BlandMoves,
     spare_lists: RowLists,
+    /// For the bland lines of the next tile.
+    ahead: Prefetcher,
     /// By row length, the row of the next spicy line.
     next_lines: Vec<usize>,
     /// Bland wins, and then cold bits.
@@ -63,10 +68,10 @@ pub(super) fn strip_words(cores: u64) -> usize {
 
 impl Worker {
     pub fn new(index: &Index, scratch: Map) -> Self {
-        let (hand, chains, moves, spare_lists) = Default::default();
+        let (hand, chains, moves, spare_lists, ahead) = Default::default();
         let ([tile, hot, reduced], next_lines) =
             ([(); 3].map(|()| Tile::boxed()), vec![0; index.spicy.longest + 1]);
-        Self { hand, scratch, chains, moves, spare_lists, next_lines, tile, hot, reduced }
+        Self { hand, scratch, chains, moves, spare_lists, ahead, next_lines, tile, hot, reduced }
     }
 
     pub fn solve(&mut self, shared: Shared, task: &Task, turn: &mut Turn, sink: &mut dyn Sink) -> Result<()> {
@@ -94,7 +99,8 @@ impl Worker {
     ) -> Result<()> {
         let (Shared { index, bands, isa, .. }, bland) = (shared, strip.bland);
         let valid = Words::of(&first_bits((strip.cores.end - strip.cores.start) as usize));
-        let (mut tiles, mut columns) = (bands.tiles(index, bland, index.max_total), TileColumns::default());
+        let mut tiles = bands.tiles(index, bland, index.max_total);
+        let [mut columns, mut next]: [TileColumns; 2] = Default::default();
         // A seed is not zero in the columns of the next total, and is first read two totals on.
         let has_seeds = index.space.folds() && bland + 2 <= index.bland.last_total();
         let mut seed_tiles = has_seeds.then(|| bands.tiles(index, bland + 1, index.max_total - 1));
@@ -103,6 +109,11 @@ impl Worker {
         tiles.advance(&mut columns);
         while !columns.segments.is_empty() {
             self.gather(shared, &columns, N, turn)?;
+            tiles.advance(&mut next);
+            if !next.segments.is_empty() {
+                let band = bands.of_tile(next.tile, 0).next().expect("a tile has a band");
+                self.ahead.aim_at(self.moves.addresses(shared.lines, band));
+            }
             for &(at, segment) in &columns.segments {
                 isa.run(
                     #[inline(always)]
@@ -118,7 +129,7 @@ impl Worker {
                 if index.space.folds() { &[Flow::Scatter] } else { &[Flow::Scatter, Flow::Start] };
             self.spread(shared, &columns, N, flows, bland + 1, turn)?;
 
-            tiles.advance(&mut columns);
+            std::mem::swap(&mut columns, &mut next);
             let unsolved = columns.segments.first().map_or(u32::MAX, |(_, segment)| segment.block.weight());
             while seeds.last_weight().is_some_and(|weight| weight + 1 < unsolved) {
                 isa.run(
@@ -249,11 +260,13 @@ impl Worker {
         let cancelling = &self.moves.cancelling[..];
         let next_lines = &mut self.next_lines[..cancelling.len()];
         for (row, hot_row, reduced_row, lengths) in izip!(&mut *cold, &mut *hot, reduced, lengths) {
+            self.ahead.step();
             let hot = valid.without(Words::of(row));
             let (mut cold, mut reduced) = (hot, valid);
             for length in lengths.iter().map(|&length| usize::from(length)) {
                 let line = &mut scratch[next_lines[length]];
                 next_lines[length] += 1;
+                prefetch(std::ptr::from_ref(line).addr() + SPICY_LOOKAHEAD);
                 cold = cold.without(*line); // (3)
                 if is_read_again {
                     *line = line.or(hot);

@@ -1,42 +1,9 @@
 //! The distinct row lengths of each spicy core. Every strip goes through them, so they are listed once for as
 //! many totals as memory allows, and walked again and again only for the others.
 
-use std::ops::Range;
-
 use rayon::prelude::*;
 
-use crate::rank::{Cores, Segment};
-
-#[derive(Default)]
-pub(super) struct RowLists {
-    /// Where each core's lengths start, and where the last ones end.
-    starts: Vec<u32>,
-    lengths: Vec<u16>,
-}
-
-impl RowLists {
-    /// Where rows are limited, length 0 marks the cores that have a line.
-    fn fill(&mut self, cores: &Cores, total: u32, ranks: Range<u64>) {
-        let is_listed = |row: usize| row > 0 || cores.limits_rows();
-        self.starts.clear();
-        self.starts.resize((ranks.end - ranks.start) as usize + 1, 0);
-        cores.walk(total, ranks.clone(), |row, run| {
-            self.starts[run].iter_mut().for_each(|count| *count += u32::from(is_listed(row)));
-        });
-        let mut end = 0;
-        for start in &mut self.starts {
-            end += *start;
-            *start = end;
-        }
-        self.lengths.resize(end as usize, 0);
-        cores.walk(total, ranks, |row, run| {
-            for start in self.starts[run].iter_mut().filter(|_| is_listed(row)) {
-                *start -= 1;
-                self.lengths[*start as usize] = row as u16;
-            }
-        });
-    }
-}
+use crate::rank::{Cores, RowLists, Segment};
 
 /// The lists of the lowest totals.
 pub(super) struct SpicyMoves(Vec<RowLists>);
@@ -82,7 +49,6 @@ impl SpicyMoves {
                 (&*spare, 0)
             }
         };
-        let starts = &lists.starts[first..=first + segment.len as usize];
-        starts.windows(2).map(|ends| &lists.lengths[ends[0] as usize..ends[1] as usize])
+        lists.of(first..first + segment.len as usize)
     }
 }

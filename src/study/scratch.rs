@@ -15,6 +15,8 @@ const BLAND_CORE: u64 = 100;
 const BLOCK: u64 = 10_000;
 /// A compact table stores no hot position, and tries each bland move.
 const HOT_LOOKUP: u64 = 20_000;
+/// A table of a wider space restores whole blocks, of which a scan may want little. Below this, that does not show.
+const SLOW_READING: u64 = 100_000_000;
 
 /// What generating a table costs, if this machine does it in seconds. Pairs alone would mislead: with one
 /// bland row a strip holds one core, and with short rows there are millions of tiny blocks.
@@ -37,17 +39,24 @@ pub(crate) fn is_quick(space: Space, max_total: u32) -> bool {
 
 /// Gives the scan a table in memory if it has none, or if making one beats reading its own for `pairs` pairs.
 pub(super) fn provide(scan: &mut Scan, pairs: u64) -> Result<()> {
+    let cost = || quick_cost(scan.space, scan.max_total);
     match &scan.table {
-        Some(table) if table.has_planes(scan.heat) => return Ok(()),
-        Some(_) if quick_cost(scan.space, scan.max_total).is_none_or(|cost| cost / HOT_LOOKUP >= pairs) => {
-            return Ok(());
-        }
-        None if !is_quick(scan.space, scan.max_total) => {
+        None if cost().is_none() => {
             return Err(Error::out_of_reach(
                 "there is no table, and this space is too large for a temporary one",
             ));
         }
-        _ => {}
+        None => {}
+        Some(table) => {
+            let reading = match table.has_planes(scan.heat) {
+                true if table.space() == scan.space => 0,
+                true => table.index().stored_pairs(scan.max_total),
+                false => pairs.saturating_mul(HOT_LOOKUP),
+            };
+            if reading < SLOW_READING || cost().is_none_or(|cost| 2 * cost >= reading) {
+                return Ok(());
+            }
+        }
     }
     let listener = Arc::clone(&scan.listener);
     let options = (GenerateOptions::new(scan.max_total).space(scan.space).threads(scan.threads))

@@ -51,8 +51,15 @@ impl<K: Eq + Hash, V: ?Sized> Cache<K, V> {
         self.0.insert(key, value);
     }
 
+    pub fn get_or(&self, key: K, make: impl FnOnce() -> V) -> Arc<V>
+    where
+        V: Sized,
+    {
+        self.get_or_try(key, || Ok(Arc::new(make()))).expect("making it does not fail")
+    }
+
     /// Two threads may both make a value, but neither waits for the other.
-    pub fn get_or_make(&self, key: K, make: impl FnOnce() -> Result<Arc<V>>) -> Result<Arc<V>> {
+    pub fn get_or_try(&self, key: K, make: impl FnOnce() -> Result<Arc<V>>) -> Result<Arc<V>> {
         self.get(&key).map_or_else(|| make().inspect(|value| self.insert(key, Arc::clone(value))), Ok)
     }
 }

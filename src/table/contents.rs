@@ -6,10 +6,10 @@ use std::sync::Arc;
 use bytemuck::cast_slice;
 
 use super::damage::damaged;
+use super::masks::Masks;
 use super::part::{Form, Part, PartKind, Tail};
-use super::patch::Patch;
-use super::row_sets::RowSetCache;
 use super::source::Source;
+use super::window::Window;
 use super::{format1, format2};
 use crate::error::Result;
 use crate::game::Heat;
@@ -30,7 +30,7 @@ pub(crate) struct Contents {
     /// For each bland total, the places of the parts that may have it, and their cores.
     by_bland: Vec<Vec<(usize, Range<u64>)>>,
     reader: Reader,
-    pub(super) row_sets: RowSetCache,
+    pub(super) masks: Masks,
 }
 
 impl Part {
@@ -64,7 +64,7 @@ impl Contents {
             1 => Reader::Format1(format1::Reader::new(kind.form)),
             _ => Reader::Format2(format2::Reader::new(kind.form)),
         };
-        Ok(Self { source, kind, index, parts, by_bland, reader, row_sets: RowSetCache::new() })
+        Ok(Self { source, kind, index, parts, by_bland, reader, masks: Masks::new() })
     }
 
     /// The entry that `pick` finds for a bland core of a block. A damaged part is an error only if no other has it.
@@ -118,19 +118,27 @@ impl Contents {
     }
 
     /// The stored bits at a place that is not settled. A compact table has only cold ones.
-    pub(super) fn patch(&self, place: Place, heat: Heat) -> Result<Patch> {
+    fn fill(&self, place: Place, heat: Heat, window: &mut Window) -> Result<()> {
         assert!(heat == Heat::Cold || self.kind.form == Form::Full, "a compact table has no hot bits");
         let (source, index, block) = (&*self.source, &*self.index, place.block);
         match &self.reader {
-            Reader::Format1(reader) => reader.patch(source, index, (place, heat), || self.block_entry(block)),
+            Reader::Format1(reader) => {
+                reader.fill(source, index, (place, heat), || self.block_entry(block), window)
+            }
             Reader::Format2(reader) => {
                 let column = index.first_column(block) + place.spicy;
                 let found = self.find(block, place.bland, |entries| {
                     format2::Entry::find(entries, block.bland, place.bland, column)
                 })?;
-                reader.patch((source, index, &self.row_sets), found, (place.bland, column, heat))
+                reader.fill((source, index, &self.masks), found, (place, column, heat), window)
             }
         }
+    }
+
+    pub(super) fn bit(&self, place: Place, heat: Heat) -> Result<bool> {
+        let mut word = [0];
+        self.fill(place, heat, &mut Window { out: &mut word, stride: 1, words: 1, rows: 1 })?;
+        Ok(word[0] >> (place.bland % 64) & 1 == 1)
     }
 
     /// Copies the stored bits of a strip into a row of `stride` words for each column of a segment.
@@ -151,17 +159,10 @@ impl Contents {
                     bland: strip.start + 64 * word as u64,
                     spicy: segment.spicy + done as u64,
                 };
-                let mut patch = self.patch(place, heat)?;
-                (patch.words, rows) = (patch.words.min(words - word), rows.min(patch.rows));
-                if patch.words == stride && patch.stride == stride {
-                    out[done * stride..][..rows * stride]
-                        .copy_from_slice(&patch.frame[patch.first..][..rows * stride]);
-                } else {
-                    (0..rows).for_each(|row| {
-                        out[(done + row) * stride + word..][..patch.words].copy_from_slice(patch.row(row))
-                    });
-                }
-                word += patch.words;
+                let mut window =
+                    Window { out: &mut out[done * stride + word..], stride, words: words - word, rows };
+                self.fill(place, heat, &mut window)?;
+                (word, rows) = (word + window.words, window.rows);
             }
             done += rows;
         }

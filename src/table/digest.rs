@@ -38,12 +38,13 @@ impl Table {
                 (
                     RecordEncoder::new(index, Form::Compact, isa),
                     TaskTally::default(),
-                    [Tile::boxed(), Tile::boxed()],
+                    Tile::boxed(),
+                    Vec::new(),
                 )
             };
             (0..count.div_ceil(span) as usize).into_par_iter().try_for_each_init(
                 start,
-                |(encoder, tally, [cold, reduced]), nth| {
+                |(encoder, tally, cold, reduced), nth| {
                     let first = nth as u64 * span;
                     let task = Task { bland, cores: first..count.min(first + span), strip: ROW_BITS as u64 };
                     encoder.begin(&task, 0..columns);
@@ -55,13 +56,10 @@ impl Table {
                             interrupt.check()?;
                             let len = segment.len as usize;
                             self.consult(|Edition { contents, .. }| {
-                                contents.row_sets.reduced(
-                                    &contents.index,
-                                    isa,
-                                    strip.clone(),
-                                    [segment].into_iter(),
-                                    &mut reduced.0,
-                                );
+                                reduced.clear();
+                                contents.masks.for_each(&contents.index, strip.clone(), [segment], |mask| {
+                                    reduced.push(mask)
+                                });
                                 contents.copy(
                                     strip.clone(),
                                     segment,
@@ -70,7 +68,7 @@ impl Table {
                                     8,
                                 )
                             })?;
-                            let (cold, reduced) = (&cold.0[..len], &reduced.0[..len]);
+                            let (cold, reduced) = (&cold.0[..len], &reduced[..]);
                             let words = (strip.end - strip.start).div_ceil(64).next_power_of_two() as usize;
                             let solved =
                                 Solved { first_core: strip.start, words, segment, cold, hot: cold, reduced };

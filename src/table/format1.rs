@@ -11,9 +11,9 @@ use zstd::bulk::Decompressor;
 use super::cache::Cache;
 use super::frame_list::FrameList;
 use super::part::{Form, Part, PartSummary, Tail, space_numbers};
-use super::patch::{FRAME_CACHE_BYTES, Patch};
 use super::plane::Shape;
 use super::source::Source;
+use super::window::{FRAME_CACHE_BYTES, Window};
 use crate::error::Result;
 use crate::game::Heat;
 use crate::rank::{BlockId, Index, Place, Space};
@@ -107,13 +107,14 @@ impl Reader {
         Self { form, lists, frames: Cache::new(FRAME_CACHE_BYTES, 16, size_of_val) }
     }
 
-    pub fn patch<'a>(
+    pub fn fill<'a>(
         &self,
         source: &dyn Source,
         index: &Index,
         (place, heat): (Place, Heat),
         find: impl FnOnce() -> Result<(&'a Part, Entry)>,
-    ) -> Result<Patch> {
+        window: &mut Window,
+    ) -> Result<()> {
         thread_local!(static ZSTD: RefCell<Decompressor<'static>> = RefCell::default());
         let (shape, frame_words) = (Shape::of(index, place.block), frame_words(self.form));
         let (row, word) = (shape.row(place.bland, place.spicy), shape.bit(place.bland, place.spicy) / 64);
@@ -121,11 +122,11 @@ impl Reader {
         let nth = (word / frame_words
             + if heat == Heat::Hot { shape.words().div_ceil(frame_words) } else { 0 })
             as usize;
-        let frame = self.frames.get_or_make((place.block, nth), || {
+        let frame = self.frames.get_or_try((place.block, nth), || {
             let (part, entry) = find()?;
-            let list = self.lists.get_or_make(place.block, || {
-                entry.frame_list(source, part, index, self.form).map(Arc::new)
-            })?;
+            let list = self
+                .lists
+                .get_or_try(place.block, || entry.frame_list(source, part, index, self.form).map(Arc::new))?;
             let mut words = vec![0u64; frame_words.min(shape.words() - frame_start) as usize];
             list.visit(source, part, nth..nth + 1, |frame| {
                 let out: &mut [u8] = cast_slice_mut(&mut words);
@@ -138,7 +139,13 @@ impl Reader {
         })?;
         // Rows run on from one frame into the next.
         let (first, stride) = ((word - frame_start) as usize, (row.end - row.start) as usize);
-        let words = ((row.end - word) as usize).min(frame.len() - first);
-        Ok(Patch { rows: 1 + (frame.len() - first - words) / stride, frame, first, stride, words })
+        window.words = window.words.min((row.end - word) as usize).min(frame.len() - first);
+        window.rows = window.rows.min(1 + (frame.len() - first - window.words) / stride);
+        for (to, from) in
+            window.out.chunks_mut(window.stride).zip(frame[first..].chunks(stride)).take(window.rows)
+        {
+            to[..window.words].copy_from_slice(&from[..window.words]);
+        }
+        Ok(())
     }
 }

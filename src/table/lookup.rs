@@ -137,11 +137,8 @@ impl Table {
         // A damaged table has many probes that fail, and its manifest is read again for only the first.
         let mut may_move_on = true;
         for probe in probes {
-            let read = |edition: &Edition| {
-                let patch = edition.contents.patch(probe.place, probe.heat)?;
-                Ok(patch.row(0)[0] >> (probe.place.bland % 64) & 1 == 1)
-            };
-            let mut bit: Result<bool> = read(&edition);
+            let read = |edition: &Edition| edition.contents.bit(probe.place, probe.heat);
+            let mut bit = read(&edition);
             if may_move_on && bit.as_ref().is_err_and(|error| error.kind() == ErrorKind::Damaged) {
                 bit = self.consult(read);
                 (edition, may_move_on) = (self.latest(), bit.is_ok());

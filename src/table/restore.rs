@@ -101,7 +101,7 @@ fn fill_cancelling(contents: &Contents, block: BlockId, below: &[Option<Arc<Inne
     let (isa, runs, mut dealt) = (Isa::best(), spicy_runs(contents, block), vec![0; below.len()]);
     for strip in plane.shape.strips() {
         let (sets, first) = (
-            contents.row_sets.get(&contents.index, block.bland, strip.clone()),
+            contents.masks.row_sets(&contents.index, block.bland, strip.clone()),
             plane.shape.row(strip.start, 0),
         );
         let (rows, stride) = (&mut plane.words[first.start as usize..], (first.end - first.start) as usize);
@@ -130,7 +130,7 @@ fn inner_of(contents: &Contents, block: BlockId, plane: &Plane) -> Inner {
     let mut words = Vec::with_capacity(row_words * index.spicy.lines(block.spicy) as usize);
     let with_room = plane.shape.strips().filter(|_| index.bland.limits_rows());
     let with_room: Vec<_> =
-        with_room.flat_map(|strip| contents.row_sets.get(index, block.bland, strip).by_length[0]).collect();
+        with_room.flat_map(|strip| contents.masks.row_sets(index, block.bland, strip).with_room).collect();
     let mut bits = BitWriter::default();
     for core in spicy_runs(contents, block).swap_remove(0).into_iter().flatten() {
         if with_room.is_empty() {
