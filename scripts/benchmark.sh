@@ -1,26 +1,25 @@
 #!/usr/bin/env bash
-# Measures `generate` side by side with itself, and with a yardstick: any command that, given a total,
-# counts the null positions up to it. With MPIRUN set (see install-mpi.sh), it measures ranks too.
-# Needs GNU time, and about 1 GB under TMPDIR. Each figure is the median of ROUNDS interleaved runs.
+# Measures `generate` side by side with itself, and with any of these that are set:
 #
-#     scripts/benchmark.sh [YARDSTICK]
+#     BEFORE      another build of spicy-nim, such as that of an earlier release
+#     YARDSTICK   a command that, given a total, counts the null positions up to it
+#     RIVAL       a command line that solves total 80 on two threads
+#
+# Needs GNU time, and about 3 GB under TMPDIR. Each figure is the median of ROUNDS interleaved runs.
 set -euo pipefail
-yardstick=${1:+$(realpath "$(command -v "$1")")}
 cd "$(dirname "$0")/.."
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-program=$work/plain mpi_program=$work/mpi
-build() {
-  cargo build --release "${@:2}"
-  cp "${CARGO_TARGET_DIR:-target}/release/spicy-nim" "$1"
-}
-[[ -z ${MPIRUN-} ]] || build "$mpi_program" --features mpi
-build "$program"
+cargo build --release
+program=$work/spicy-nim
+cp "${CARGO_TARGET_DIR:-target}/release/spicy-nim" "$program"
 cd "$work"
 export SPICY_NIM_TABLE=$work/table
 
-# Appends the wall time to NAME.seconds and the peak resident memory of the largest process to NAME.kB.
+field() { awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i } NR > 1 { sum += $at } END { printf "%.0f\n", sum }'; }
+
+# Appends the wall time, the peak resident memory and the size of the table to NAME.seconds, NAME.kB and NAME.bytes.
 measure() {
   local name=$1 seconds kB
   shift
@@ -29,41 +28,40 @@ measure() {
   read -r seconds kB <usage
   echo "$seconds" >>"$name.seconds"
   echo "$kB" >>"$name.kB"
+  [[ ! -d $SPICY_NIM_TABLE ]] || "$program" info --format csv | field bytes >>"$name.bytes"
   echo "$name: $seconds s, $((kB / 1024)) MiB" >&2
 }
 
 median() { sort -g "$1" | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
+report() { awk -v what="$1" -v a="$2" -v b="$3" 'BEGIN { printf "%-76s %.3g (%s / %s)\n", what, a / b, a, b }'; }
+ratio() { report "$1" "$(median "$2")" "$(median "$3")"; }
 
-report() { awk -v what="$1" -v a="$2" -v b="$3" -v goal="$4" 'BEGIN { printf "%-52s %.4g (%s / %s; goal %s)\n", what, a / b, a, b, goal }'; }
-ratio() { report "$1" "$(median "$2")" "$(median "$3")" "$4"; }
+spaces=("70" "60 --misere" "400 --bland-rows 3 --spicy-rows 2" "150 --longest-bland 5 --longest-spicy 3" "70 --spicy-rows 0")
 
 # The first call may have to build it.
-[[ -z $yardstick ]] || "$yardstick" 1 >/dev/null
+[[ -z ${YARDSTICK-} ]] || $YARDSTICK 1 >/dev/null
 for _ in $(seq "${ROUNDS:-3}"); do
-  [[ -z $yardstick ]] || measure yardstick "$yardstick" 70
-  measure one-thread "$program" generate --max-total 70 --threads 1
-  measure two-threads "$program" generate --max-total 70 --threads 2
-  if [[ -n ${MPIRUN-} ]]; then
-    measure two-ranks "$MPIRUN" -n 2 "$mpi_program" generate --max-total 70 --threads 1
-    measure four-ranks "$MPIRUN" -n 4 "$mpi_program" generate --max-total 70 --threads 1
-  fi
-  measure free "$program" generate --max-total 72 --threads 2
-  measure tight "$program" generate --max-total 72 --threads 2 --memory 256M
+  [[ -z ${YARDSTICK-} ]] || measure yardstick $YARDSTICK 70
+  for space in "${spaces[@]}"; do
+    measure "$space" "$program" generate --threads 2 --max-total $space
+    [[ -z ${BEFORE-} ]] || measure "$space, before" "$BEFORE" generate --threads 2 --max-total $space
+  done
+  [[ -z ${RIVAL-} ]] || measure rival $RIVAL
+  measure two-threads "$program" generate --max-total 80 --compact --threads 2
+  measure one-thread "$program" generate --max-total 80 --compact --threads 1
+  measure tight "$program" generate --max-total 80 --compact --threads 2 --memory 512M
 done
-
-measure last "$program" generate --max-total 70
-field() { awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i } NR > 1 { sum += $at } END { printf "%.0f", sum }'; }
-bytes=$("$program" info --format csv | field bytes)
-compact_bytes=$("$program" compact --to compact --format csv 2>/dev/null | field bytes)
+measure compact "$program" generate --max-total 70 --compact
 positions=$((2 * $("$program" stats --format csv | field positions)))
 
-[[ -z $yardstick ]] || ratio "total 70: time of 2 threads over the yardstick's" two-threads.seconds yardstick.seconds "0.25 or less"
-ratio "total 70: time of 1 thread over 2 threads'" one-thread.seconds two-threads.seconds "1.7 or more"
-report "total 70: bits a position" $((8 * bytes)) $positions "0.05 or less"
-report "total 70: bits a position, compact" $((8 * compact_bytes)) $positions "0.006 or less"
-ratio "total 72: time with --memory 256M over without" tight.seconds free.seconds "4 or less"
-report "total 72: peak memory over the 256M budget" "$(median tight.kB)" $((256 * 1024)) "1.25 or less"
-if [[ -n ${MPIRUN-} ]]; then
-  ratio "total 70: time of 2 ranks over 2 threads'" two-ranks.seconds two-threads.seconds "1.3 or less"
-  ratio "total 70: memory of 1 of 4 ranks over 2 threads'" four-ranks.kB two-threads.kB "0.4 or less"
-fi
+[[ -z ${YARDSTICK-} ]] || ratio "total 70: time over the yardstick's" 70.seconds yardstick.seconds
+report "total 70: bits a position" $((8 * $(median 70.bytes))) $positions
+report "total 70: bits a position, compact" $((8 * $(median compact.bytes))) $positions
+[[ -z ${RIVAL-} ]] || ratio "total 80, compact: time over the rival's" two-threads.seconds rival.seconds
+ratio "total 80, compact: time of 1 thread over 2 threads'" one-thread.seconds two-threads.seconds
+ratio "total 80, compact: time with --memory 512M over without" tight.seconds two-threads.seconds
+report "total 80, compact: peak memory over the 512M budget" "$(median tight.kB)" $((512 * 1024))
+for space in "${spaces[@]}"; do
+  [[ -z ${BEFORE-} ]] || ratio "total $space: time over before" "$space.seconds" "$space, before.seconds"
+  [[ -z ${BEFORE-} ]] || ratio "total $space: size over before" "$space.bytes" "$space, before.bytes"
+done

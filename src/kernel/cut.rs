@@ -20,13 +20,13 @@ impl Cut {
         Self((0..=cores.last_total()).map(|total| cores.count(total)).collect())
     }
 
-    /// This cut, with the cores before `bound` added in whole strips of each total's width.
-    pub(super) fn extended(&self, cores: &Cores, mut bound: Vec<u32>, widths: &[u64]) -> Self {
+    /// This cut, with the cores before `bound` added, rounded up to a multiple for each total.
+    pub(super) fn extended(&self, cores: &Cores, mut bound: Vec<u32>, roundings: &[u64]) -> Self {
         let mut cut = self.clone();
         for (total, solved) in cut.0.iter_mut().enumerate().rev() {
             let missing = cores.count_below(total as u32, &bound).saturating_sub(*solved);
             if missing > 0 {
-                *solved = cores.count(total as u32).min(*solved + missing.next_multiple_of(widths[total]));
+                *solved = cores.count(total as u32).min(*solved + missing.next_multiple_of(roundings[total]));
                 bound = bound.max(cores.unrank(total as u32, *solved - 1));
             }
         }
@@ -51,9 +51,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for (rows, longest) in [(None, None), (Some(4), None), (None, Some(6)), (Some(5), Some(9))] {
             let cores = Cores::new(Bounds { rows, longest }, rows.is_none(), 28).unwrap();
-            let (mut cut, widths) = (Cut::nothing(&cores), (0..=28).map(|_| random.u64(1..9)).collect_vec());
+            let (mut cut, roundings) = (Cut::nothing(&cores), (0..=28).map(|_| random.u64(1..9)).collect_vec());
             for rank in (0..6).map(|_| random.u64(..cores.count(28))).sorted() {
-                cut = cut.extended(&cores, cores.unrank(28, rank), &widths);
+                cut = cut.extended(&cores, cores.unrank(28, rank), &roundings);
                 assert!(cut.0[28] >= rank);
                 let solved =
                     (0..=28).flat_map(|total| (0..cut.0[total as usize]).map(move |rank| (total, rank)));

@@ -1,5 +1,7 @@
 //! Fitting the kernel into a budget: how wide the strips are, where the passes end, and what memory is for what.
 
+use itertools::{Itertools, izip};
+
 use super::bands::{Bands, CLASSES};
 use super::chains::{Chains, last_spicy};
 use super::cut::Cut;
@@ -15,12 +17,19 @@ use crate::rank::Index;
 
 /// Lines of this size are not worth cutting into passes.
 const SMALL_BYTES: u64 = 48 << 20;
-/// With memory to spare, a pass still works in only this share of what one pass over all would. Finer passes
-/// gain little, since the carried lines are then most of the memory.
-const PASS_SHARE: u64 = 8;
-const MOST_PASSES: usize = 400;
+/// A pass is tried with room for each of these shares of the lines that one pass over all would have.
+const PASS_SHARES: [u64; 9] = [1, 3, 5, 8, 12, 18, 32, 64, 256];
+/// Cuts are rounded to one of these many cores. Whole strips are faster, but more is carried.
+const ROUNDINGS: [u64; 4] = [512, 256, 128, 64];
+const MOST_PASSES: usize = 300;
 /// How often the scratch of a strip is halved before threads are given up.
 const MOST_NARROWINGS: u32 = 5;
+
+// Rough costs, in that of one word of a cell. They only choose among schedules.
+const CELL_COST: u64 = 3;
+/// A byte of memory is faulted in, and written at each checkpoint. One that is put away is written and read back.
+const MEMORY_BYTES_A_COST: u64 = 12;
+const AWAY_BYTES_A_COST: u64 = 3;
 
 pub(crate) struct Schedule {
     /// The cut that is solved already, and the end of each pass.
@@ -55,51 +64,66 @@ struct Planner<'a> {
     scratch_rows: Vec<u64>,
 }
 
+/// A way to cut the work into passes.
+struct Passes {
+    cuts: Vec<Cut>,
+    /// The most lines that a step works in, and those carried over each cut.
+    working: u64,
+    carried: Vec<u64>,
+    computing_cost: u64,
+}
+
+impl Passes {
+    fn most_carried(&self) -> u64 {
+        self.carried.iter().copied().max().unwrap_or(0)
+    }
+
+    /// The size of the working lines is an estimate, so they get some more.
+    fn least_working(&self) -> u64 {
+        self.working + self.working / 8
+    }
+
+    /// With `room` bytes of memory for all lines.
+    fn cost(&self, room: u64) -> u64 {
+        let away = self.carried.iter().map(|carried| carried.saturating_sub(room - self.least_working()));
+        let lines = self.working + self.most_carried();
+        self.computing_cost + lines / MEMORY_BYTES_A_COST + away.sum::<u64>() / AWAY_BYTES_A_COST
+    }
+}
+
 impl Schedule {
     /// The fastest way found to solve what `solved` lacks with `budget` bytes.
-    pub fn new(
-        index: &Index,
-        solved: Cut,
-        threads: usize,
-        budget: u64,
-        interrupt: &Interrupt,
-    ) -> Result<Self> {
+    pub fn new(index: &Index, solved: Cut, threads: usize, budget: u64, interrupt: &Interrupt) -> Result<Self> {
         let (all_bands, totals) = (Bands::new(index), 0..=index.bland.last_total());
         let bands = totals.clone().map(|bland| all_bands.count_by_class(index, bland)).collect();
         let scratch_rows = totals.clone().map(|bland| Chains::new(index, bland).rows).collect();
         let planner = Planner { index, interrupt, solved, bands, scratch_rows };
 
         let most_singles = if index.space.folds() { index.max_total as i32 / 2 } else { 0 };
-        let last =
-            totals.map(|bland| last_spicy(index, bland, 0).max(last_spicy(index, bland, most_singles))).max();
+        let last = totals.map(|bland| last_spicy(index, bland, 0).max(last_spicy(index, bland, most_singles))).max();
         let (listed_totals, heap_bytes) = SpicyMoves::fit(&index.spicy, last.unwrap_or(0) as u32, budget / 8);
         let fixed_bytes = heap_bytes + Lines::table_bytes(all_bands.pages);
         let one_pass = planner.working_bytes(&planner.solved, &Cut::everything(&index.bland));
-        let preferred = (one_pass / PASS_SHARE).max(SMALL_BYTES);
 
-        let fewer_threads =
-            std::iter::successors(Some(threads), |&threads| (threads > 1).then_some(threads / 2));
+        let fewer_threads = std::iter::successors(Some(threads), |&threads| (threads > 1).then_some(threads / 2));
         let narrower = (0..MOST_NARROWINGS).map(|narrowing| (narrowing, threads));
         let attempts = narrower.chain(fewer_threads.map(|threads| (MOST_NARROWINGS, threads)));
         // When nothing fits, the system pages the excess through a file, and then wide strips are best again.
-        let attempts =
-            attempts.map(|(narrowing, threads)| (narrowing, threads, budget)).chain([(0, threads, u64::MAX)]);
+        let attempts = attempts.map(|(narrowing, threads)| (narrowing, threads, budget)).chain([(0, threads, u64::MAX / 2)]);
         for (narrowing, threads, allowed) in attempts {
             let widths = planner.widths(narrowing);
             let scratch_bytes = planner.scratch_bytes(&widths);
             let set_aside = fixed_bytes + threads as u64 * scratch_bytes;
             let room = allowed.saturating_sub(set_aside);
             let room = room.saturating_sub(map_bytes(room.min(one_pass)));
-            let Some((cuts, working)) = planner.passes_within(&widths, preferred, room / 8 * 7)? else {
-                continue;
-            };
-            let carried = planner.carried_bytes(&cuts);
-            let (least_working, line_bytes) = (working + working / 8, one_pass.min(working + carried));
+            let Some(passes) = planner.best_passes(&widths, one_pass, room)? else { continue };
+            let (carried, least_working) = (passes.most_carried(), passes.least_working());
+            let line_bytes = one_pass.min(passes.working + carried);
             // What is left over goes half to each kind, since both sizes are estimates.
             let working_bytes = least_working + room.saturating_sub(least_working + carried) / 2;
             let pool_bytes = room.min(line_bytes);
             return Ok(Self {
-                cuts,
+                cuts: passes.cuts,
                 threads,
                 widths,
                 listed_totals,
@@ -141,46 +165,66 @@ impl Planner<'_> {
         (0..).zip(&self.bands).map(|(bland, &bands)| pass.working_bytes(bland, bands)).max().unwrap_or(0)
     }
 
-    /// The most that is carried from one pass to the next.
-    fn carried_bytes(&self, cuts: &[Cut]) -> u64 {
-        let carried = |cut: &Cut| {
-            let pass = Pass::new(&self.index.bland, cut, cut);
-            let line_bytes =
-                |bands: &[u64; CLASSES]| (0..CLASSES).map(|class| bands[class] * (8 << class)).sum::<u64>();
-            (0..)
-                .zip(&self.bands)
-                .map(|(bland, bands)| pass.carried_to(bland) * line_bytes(bands))
-                .sum::<u64>()
-        };
-        cuts.iter().map(carried).max().unwrap_or(0)
+    fn carried_bytes(&self, cut: &Cut) -> u64 {
+        let pass = Pass::new(&self.index.bland, cut, cut);
+        let line_bytes = |bands: &[u64; CLASSES]| (0..CLASSES).map(|class| bands[class] * (8 << class)).sum::<u64>();
+        (0..).zip(&self.bands).map(|(bland, bands)| pass.carried_to(bland) * line_bytes(bands)).sum()
     }
 
-    /// Passes that work in about `preferred` bytes, or if need be in up to `most`; and what the largest takes.
-    fn passes_within(&self, widths: &[u64], preferred: u64, most: u64) -> Result<Option<(Vec<Cut>, u64)>> {
-        let everything = Cut::everything(&self.index.bland);
-        // Leaving room for resting lines spares the disk.
-        let mut limit = preferred.min(most / 2).max(1);
-        loop {
-            let (mut cuts, mut working) = (vec![self.solved.clone()], 0);
-            while cuts.len() <= MOST_PASSES {
-                self.interrupt.check()?;
-                let from = &cuts[cuts.len() - 1];
-                if *from == everything {
-                    return Ok(Some((cuts, working)));
+    fn computing_cost(&self, from: &Cut, to: &Cut, widths: &[u64]) -> u64 {
+        let step = |(bland, (from, to, &width)): (u32, (&u64, &u64, &u64))| {
+            let strip = |cores: u64| if cores == 0 { 0 } else { CELL_COST + strip_words(cores) as u64 };
+            let strips = (to - from) / width * strip(width) + strip((to - from) % width);
+            strips * self.index.columns_to(bland, self.index.max_total)
+        };
+        (0..).zip(izip!(&from.0, &to.0, widths)).map(step).sum()
+    }
+
+    /// The cheapest passes found whose working lines fit in `room` bytes.
+    fn best_passes(&self, widths: &[u64], one_pass: u64, room: u64) -> Result<Option<Passes>> {
+        let (most, mut best) = (room / 9 * 8, None::<Passes>);
+        let limits = PASS_SHARES.map(|share| (one_pass / share).max(SMALL_BYTES.min(room / 2)).min(most));
+        for rounding in ROUNDINGS {
+            let roundings = widths.iter().map(|&width| width.min(rounding)).collect_vec();
+            let mut last_cost = u64::MAX;
+            for limit in limits.into_iter().dedup() {
+                let Some(passes) = self.passes(widths, &roundings, limit)? else { break };
+                let cost = passes.cost(room);
+                if std::env::var_os("DEBUG").is_some() { eprintln!("round {rounding} limit {} MB: {} passes, working {} carried {} sum {} MB, compute {} cost {}", limit >> 20, passes.cuts.len() - 1, passes.working >> 20, passes.most_carried() >> 20, passes.carried.iter().sum::<u64>() >> 20, passes.computing_cost / 100_000_000, cost / 100_000_000); }
+                if one_pass <= SMALL_BYTES.min(room / 2) {
+                    return Ok(Some(passes));
                 }
-                let Some(to) = self.furthest(from, &everything, widths, limit) else { break };
-                working = working.max(self.working_bytes(from, &to));
-                cuts.push(to);
+                best = best.filter(|best| best.cost(room) <= cost).or(Some(passes));
+                // Finer passes only get worse from here.
+                if cost > std::mem::replace(&mut last_cost, cost) {
+                    break;
+                }
             }
-            if limit >= most {
-                return Ok(None);
-            }
-            limit = most.min(limit.saturating_add(limit.div_ceil(2)));
         }
+        Ok(best)
+    }
+
+    /// Passes that each work in at most `limit` bytes.
+    fn passes(&self, widths: &[u64], roundings: &[u64], limit: u64) -> Result<Option<Passes>> {
+        let (everything, mut cuts) = (Cut::everything(&self.index.bland), vec![self.solved.clone()]);
+        while let Some(from) = cuts.last().filter(|&cut| *cut != everything) {
+            self.interrupt.check()?;
+            match self.furthest(from, &everything, roundings, limit) {
+                Some(to) if cuts.len() <= MOST_PASSES => cuts.push(to),
+                _ => return Ok(None),
+            }
+        }
+        let passes = || cuts.iter().tuple_windows();
+        Ok(Some(Passes {
+            working: passes().map(|(from, to)| self.working_bytes(from, to)).max().unwrap_or(0),
+            carried: cuts.iter().map(|cut| self.carried_bytes(cut)).collect(),
+            computing_cost: passes().map(|(from, to)| self.computing_cost(from, to, widths)).sum(),
+            cuts,
+        }))
     }
 
     /// About the furthest cut that a pass within `limit` bytes reaches.
-    fn furthest(&self, from: &Cut, everything: &Cut, widths: &[u64], limit: u64) -> Option<Cut> {
+    fn furthest(&self, from: &Cut, everything: &Cut, roundings: &[u64], limit: u64) -> Option<Cut> {
         let (cores, fits) = (&self.index.bland, |to: &Cut| self.working_bytes(from, to) <= limit);
         if fits(everything) {
             return Some(everything.clone());
@@ -189,7 +233,7 @@ impl Planner<'_> {
         let total = (0..from.0.len()).max_by_key(|&total| everything.0[total] - from.0[total])?;
         let (start, rows) = (from.0[total], |rank| cores.unrank(total as u32, rank));
         // A last row of 1 makes the bound take in the core itself.
-        let through = |rank| from.extended(cores, [rows(rank), vec![1]].concat(), widths);
+        let through = |rank| from.extended(cores, [rows(rank), vec![1]].concat(), roundings);
         let (mut low, mut high) = (start, everything.0[total]);
         if !fits(&through(low)) {
             return None;
@@ -202,6 +246,6 @@ impl Planner<'_> {
         let reached = rows(low);
         let mut prefixes = (1..=reached.len()).map(|depth| &reached[..depth]);
         let rounded = prefixes.find(|prefix| cores.count_below(total as u32, prefix) > start.midpoint(low));
-        Some(rounded.map_or_else(|| through(low), |prefix| from.extended(cores, prefix.to_vec(), widths)))
+        Some(rounded.map_or_else(|| through(low), |prefix| from.extended(cores, prefix.to_vec(), roundings)))
     }
 }
