@@ -23,7 +23,7 @@ use crate::table::{CHECKPOINT, Destination, Directory, Source, StoredSpace, Tall
 const LAYOUT: u32 = 1;
 const LISTED_A_PAGE: usize = PAGE_BYTES / size_of::<Listed>();
 const UNUSED: u64 = u64::MAX;
-const PAGES_A_READ: usize = 64;
+const PAGES_A_READ: usize = 128;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -62,7 +62,8 @@ impl Checkpoint {
     ) -> Result<()> {
         let saved = Mutex::new((Vec::new(), RangeSet::new()));
         engine.save_lines(LISTED_A_PAGE, &|pages| {
-            let (mut list, checksums) = ([[UNUSED; _]], lines.checksums(pages.iter().map(|&(_, slot)| slot)));
+            let (mut list, checksums) =
+                ([Page([UNUSED; _])], lines.checksums(pages.iter().map(|&(_, slot)| slot)));
             for ((listed, &(page, slot)), checksum) in
                 cast_slice_mut(&mut list).iter_mut().zip(pages).zip(checksums)
             {
@@ -94,7 +95,7 @@ impl Checkpoint {
     }
 
     fn list(lines: &LinesFile, slot: u32) -> Result<Vec<Listed>> {
-        let mut list: [Page; 1] = [[0; _]];
+        let mut list = [Page::ZEROS];
         lines.read(slot, &mut list)?;
         Ok(cast_slice(&list).iter().copied().filter(|listed: &Listed| listed.page != UNUSED).collect())
     }
@@ -114,7 +115,7 @@ impl Checkpoint {
             frozen.iter().flat_map(|run| run.clone().step_by(PAGES_A_READ).map(|first| (first, run.end)));
         reads.collect_vec().into_par_iter().try_for_each_init(Vec::new, |pages, (first, end)| {
             options.interrupt.check()?;
-            pages.resize(PAGES_A_READ.min((end - first) as usize), [0; _]);
+            pages.resize(PAGES_A_READ.min((end - first) as usize), Page::ZEROS);
             let bytes = size_of_val(&pages[..]) as u64;
             (options.listener)(Event::Checked {
                 done: done.fetch_add(bytes, Ordering::Relaxed) + bytes,

@@ -23,6 +23,10 @@ use crate::kernel::{Backing, PAGE_BYTES, Page};
 use crate::table::{LINES, write_all_at, write_error};
 
 const MOST_SLOTS: usize = 1 << 30;
+/// Slots from this one on go straight to the disk. The system's cache is quicker for a small file, but filling it
+/// with a large one takes more processor time than the kernel does.
+#[cfg(target_os = "linux")]
+const FIRST_UNCACHED_SLOT: u32 = 1 << 18;
 
 #[derive(Default)]
 struct Slots {
@@ -42,12 +46,15 @@ pub(super) struct LinesFile {
     path: PathBuf,
     /// It is made when it is first needed.
     file: OnceLock<io::Result<File>>,
+    /// The same file past the system's cache, if the file system allows that.
+    #[cfg(target_os = "linux")]
+    uncached: OnceLock<Option<File>>,
     slots: Mutex<Slots>,
     memory_left: AtomicU64,
 }
 
 fn checksum(page: &Page) -> u32 {
-    xxh3_64(cast_slice(page)) as u32
+    xxh3_64(cast_slice(&page.0)) as u32
 }
 
 pub(super) fn anonymous_map(bytes: usize) -> Result<Map> {
@@ -60,7 +67,15 @@ pub(super) fn anonymous_map(bytes: usize) -> Result<Map> {
 impl LinesFile {
     pub fn new(dir: &Path) -> Self {
         let (file, slots, memory_left) = Default::default();
-        Self { dir: dir.to_owned(), path: dir.join(LINES), file, slots, memory_left }
+        Self {
+            dir: dir.to_owned(),
+            path: dir.join(LINES),
+            file,
+            #[cfg(target_os = "linux")]
+            uncached: OnceLock::new(),
+            slots,
+            memory_left,
+        }
     }
 
     /// Maps past this many bytes are of files, whose pages the system can drop.
@@ -71,6 +86,24 @@ impl LinesFile {
     fn file(&self) -> io::Result<&File> {
         let open = || File::options().read(true).write(true).create(true).truncate(false).open(&self.path);
         self.file.get_or_init(open).as_ref().map_err(|cause| io::Error::new(cause.kind(), cause.to_string()))
+    }
+
+    /// Reads or writes from a slot on.
+    fn transfer(&self, slot: u32, mut transfer: impl FnMut(&File, u64) -> io::Result<()>) -> io::Result<()> {
+        let (file, offset) = (self.file()?, u64::from(slot) * PAGE_BYTES as u64);
+        #[cfg(target_os = "linux")]
+        if slot >= FIRST_UNCACHED_SLOT {
+            use std::os::unix::fs::OpenOptionsExt;
+            let open =
+                || File::options().read(true).write(true).custom_flags(libc::O_DIRECT).open(&self.path).ok();
+            match self.uncached.get_or_init(open).as_ref().map(|file| transfer(file, offset)) {
+                // The disk's blocks are larger than a page, or the file was cut within one.
+                Some(Err(cause)) if cause.kind() == io::ErrorKind::InvalidInput => {}
+                Some(result) => return result,
+                None => {}
+            }
+        }
+        transfer(file, offset)
     }
 
     pub fn checksums(&self, slots: impl Iterator<Item = u32>) -> Vec<u32> {
@@ -100,13 +133,12 @@ impl LinesFile {
         let damaged = |why| {
             Error::new(ErrorKind::Damaged, format!("damaged: {why}")).advise("run the same command again")
         };
-        let offset = u64::from(first_slot) * PAGE_BYTES as u64;
-        self.file().and_then(|file| file.read_exact_at(offset, cast_slice_mut(pages))).map_err(|cause| {
-            match cause.kind() {
+        self.transfer(first_slot, |file, offset| file.read_exact_at(offset, cast_slice_mut(pages))).map_err(
+            |cause| match cause.kind() {
                 io::ErrorKind::UnexpectedEof => damaged("it is cut short").at(&self.path),
                 _ => Error::io(&self.path, cause),
-            }
-        })?;
+            },
+        )?;
         if !pages.iter().map(checksum).eq(self.checksums(first_slot..first_slot + pages.len() as u32)) {
             return Err(damaged("a page fails its checksum").at(&self.path));
         }
@@ -149,8 +181,7 @@ impl Backing for LinesFile {
         drop(slots);
         for run in taken.chunk_by(|slot, next| slot + 1 == *next) {
             let bytes = cast_slice(pages.split_off(..run.len()).expect("there is a slot for each page"));
-            let written =
-                self.file().and_then(|file| write_all_at(file, u64::from(run[0]) * PAGE_BYTES as u64, bytes));
+            let written = self.transfer(run[0], |file, offset| write_all_at(file, offset, bytes));
             written.map_err(|cause| write_error(&self.path, cause))?;
         }
         Ok(taken)

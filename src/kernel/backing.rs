@@ -1,11 +1,20 @@
 //! Where the kernel gets its memory, and puts the lines that do not fit there.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::bits::Map;
 use crate::error::Result;
 
 pub(crate) const PAGE_BYTES: usize = 4096;
-/// The lines of one band for some consecutive cores.
-pub(crate) type Page = [u64; PAGE_BYTES / 8];
+
+/// The lines of one band for some consecutive cores. A disk can read and write it in place.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(4096))]
+pub(crate) struct Page(pub [u64; PAGE_BYTES / 8]);
+
+impl Page {
+    pub const ZEROS: Self = Self([0; _]);
+}
 
 /// A page that is put away has a **slot**: a number below 2³⁰.
 pub(crate) trait Backing: Sync {

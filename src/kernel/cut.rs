@@ -51,7 +51,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for (rows, longest) in [(None, None), (Some(4), None), (None, Some(6)), (Some(5), Some(9))] {
             let cores = Cores::new(Bounds { rows, longest }, rows.is_none(), 28).unwrap();
-            let (mut cut, roundings) = (Cut::nothing(&cores), (0..=28).map(|_| random.u64(1..9)).collect_vec());
+            let (mut cut, roundings) =
+                (Cut::nothing(&cores), (0..=28).map(|_| random.u64(1..9)).collect_vec());
             for rank in (0..6).map(|_| random.u64(..cores.count(28))).sorted() {
                 cut = cut.extended(&cores, cores.unrank(28, rank), &roundings);
                 assert!(cut.0[28] >= rank);

@@ -66,9 +66,15 @@ impl<'a> Engine<'a> {
         pause: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
         let Self { index, schedule, isa, interrupt, .. } = *self;
-        let shared =
-            Shared { index, bands: &self.bands, spicy_moves: &self.spicy_moves, lines: &self.lines, isa };
         let pass = &Pass::new(&index.bland, &self.solved, to);
+        let shared = Shared {
+            index,
+            bands: &self.bands,
+            spicy_moves: &self.spicy_moves,
+            lines: &self.lines,
+            pass,
+            isa,
+        };
         let bytes = |bland| pass.working_bytes(bland, self.bands.count_by_class(index, bland));
         let step_bytes = (0..=pass.last_total()).map(bytes).collect();
         let pace =
@@ -87,7 +93,7 @@ impl<'a> Engine<'a> {
                                 sink.end()?;
                             }
                             Job::Release { bland, share, shares } => {
-                                release(shared, pass, bland, (share, shares), &mut worker.hand)?;
+                                release(shared, bland, (share, shares), &mut worker.hand)?;
                             }
                         }
                         shared.lines.settle(&mut worker.hand);
@@ -113,13 +119,8 @@ impl<'a> Engine<'a> {
 
 /// Releases one share of the pages of a step that is over, but for those that the next steps touch.
 #[allow(unsafe_code)]
-fn release(
-    shared: Shared,
-    pass: &Pass,
-    bland: u32,
-    (share, shares): (usize, usize),
-    hand: &mut Hand,
-) -> Result<()> {
+fn release(shared: Shared, bland: u32, (share, shares): (usize, usize), hand: &mut Hand) -> Result<()> {
+    let pass = shared.pass;
     let uses: [_; CLASSES] = std::array::from_fn(|class| pass.next_uses(bland, class));
     let numbers =
         shared.bands.of_total(shared.index, bland).into_iter().flatten().skip(share).step_by(shares);

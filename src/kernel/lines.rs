@@ -29,7 +29,7 @@ const AWAY: u32 = 3 << PAGE_NUMBER_BITS;
 const NUMBER: u32 = WORKING - 1;
 
 /// The most pages that are moved to or from the backing at once.
-const PAGES_A_MOVE: usize = 64;
+const PAGES_A_MOVE: usize = 128;
 
 /// Hears of some pages, each with its slot.
 pub(super) type Saved<'a> = &'a (dyn Fn(&[(u64, u32)]) -> Result<()> + Sync);
@@ -70,7 +70,7 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// Lines of a band of `W` words that lie in one page. The caller will go on as far as line `until`.
+    /// Lines of a band of `W` words that lie in one page. The caller's step will go on as far as line `until`.
     ///
     /// # Safety
     ///
@@ -140,7 +140,7 @@ impl<'a> Lines<'a> {
     /// Gives pages to arriving entries, of which the first was `before`.
     fn fill(&self, entries: &[AtomicU32], before: u32, hand: &mut Hand) -> Result<()> {
         if before != ABSENT {
-            hand.moving.resize(hand.moving.len().max(entries.len()), [0; _]);
+            hand.moving.resize(hand.moving.len().max(entries.len()), Page::ZEROS);
             self.backing.recall(before & NUMBER, &mut hand.moving[..entries.len()])?;
         }
         for (nth, entry) in entries.iter().enumerate() {
@@ -148,9 +148,9 @@ impl<'a> Lines<'a> {
             // SAFETY: nothing else refers to a page that was just taken.
             let page = unsafe { &mut *self.pool.address(number) };
             if before == ABSENT {
-                page.fill(0)
+                page.0.fill(0)
             } else {
-                page.copy_from_slice(&hand.moving[nth])
+                page.0.copy_from_slice(&hand.moving[nth].0)
             }
             entry.store(WORKING | number, Release);
         }

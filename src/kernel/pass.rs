@@ -45,6 +45,11 @@ impl<'a> Pass<'a> {
         self.from.0[bland as usize]..self.to.0[bland as usize]
     }
 
+    /// By row length, how many cores of a total have such a row once its step is over.
+    pub fn reads_after(&self, bland: u32) -> &[u64] {
+        &self.reads[1][bland as usize]
+    }
+
     /// The lines that the cores of a step meet through a row of one length.
     fn lines(&self, bland: u32, row: usize) -> Range<u64> {
         let [from, to] = self.reads.each_ref().map(|reads| reads[bland as usize][row]);

@@ -93,23 +93,35 @@ impl Passes {
 
 impl Schedule {
     /// The fastest way found to solve what `solved` lacks with `budget` bytes.
-    pub fn new(index: &Index, solved: Cut, threads: usize, budget: u64, interrupt: &Interrupt) -> Result<Self> {
+    pub fn new(
+        index: &Index,
+        solved: Cut,
+        threads: usize,
+        budget: u64,
+        interrupt: &Interrupt,
+    ) -> Result<Self> {
         let (all_bands, totals) = (Bands::new(index), 0..=index.bland.last_total());
         let bands = totals.clone().map(|bland| all_bands.count_by_class(index, bland)).collect();
         let scratch_rows = totals.clone().map(|bland| Chains::new(index, bland).rows).collect();
         let planner = Planner { index, interrupt, solved, bands, scratch_rows };
 
         let most_singles = if index.space.folds() { index.max_total as i32 / 2 } else { 0 };
-        let last = totals.map(|bland| last_spicy(index, bland, 0).max(last_spicy(index, bland, most_singles))).max();
+        let last =
+            totals.map(|bland| last_spicy(index, bland, 0).max(last_spicy(index, bland, most_singles))).max();
         let (listed_totals, heap_bytes) = SpicyMoves::fit(&index.spicy, last.unwrap_or(0) as u32, budget / 8);
         let fixed_bytes = heap_bytes + Lines::table_bytes(all_bands.pages);
         let one_pass = planner.working_bytes(&planner.solved, &Cut::everything(&index.bland));
 
-        let fewer_threads = std::iter::successors(Some(threads), |&threads| (threads > 1).then_some(threads / 2));
+        let fewer_threads =
+            std::iter::successors(Some(threads), |&threads| (threads > 1).then_some(threads / 2));
         let narrower = (0..MOST_NARROWINGS).map(|narrowing| (narrowing, threads));
         let attempts = narrower.chain(fewer_threads.map(|threads| (MOST_NARROWINGS, threads)));
         // When nothing fits, the system pages the excess through a file, and then wide strips are best again.
-        let attempts = attempts.map(|(narrowing, threads)| (narrowing, threads, budget)).chain([(0, threads, u64::MAX / 2)]);
+        let attempts = attempts.map(|(narrowing, threads)| (narrowing, threads, budget)).chain([(
+            0,
+            threads,
+            u64::MAX / 2,
+        )]);
         for (narrowing, threads, allowed) in attempts {
             let widths = planner.widths(narrowing);
             let scratch_bytes = planner.scratch_bytes(&widths);
@@ -167,7 +179,8 @@ impl Planner<'_> {
 
     fn carried_bytes(&self, cut: &Cut) -> u64 {
         let pass = Pass::new(&self.index.bland, cut, cut);
-        let line_bytes = |bands: &[u64; CLASSES]| (0..CLASSES).map(|class| bands[class] * (8 << class)).sum::<u64>();
+        let line_bytes =
+            |bands: &[u64; CLASSES]| (0..CLASSES).map(|class| bands[class] * (8 << class)).sum::<u64>();
         (0..).zip(&self.bands).map(|(bland, bands)| pass.carried_to(bland) * line_bytes(bands)).sum()
     }
 
@@ -190,7 +203,6 @@ impl Planner<'_> {
             for limit in limits.into_iter().dedup() {
                 let Some(passes) = self.passes(widths, &roundings, limit)? else { break };
                 let cost = passes.cost(room);
-                if std::env::var_os("DEBUG").is_some() { eprintln!("round {rounding} limit {} MB: {} passes, working {} carried {} sum {} MB, compute {} cost {}", limit >> 20, passes.cuts.len() - 1, passes.working >> 20, passes.most_carried() >> 20, passes.carried.iter().sum::<u64>() >> 20, passes.computing_cost / 100_000_000, cost / 100_000_000); }
                 if one_pass <= SMALL_BYTES.min(room / 2) {
                     return Ok(Some(passes));
                 }
