@@ -28,12 +28,18 @@ pub(super) struct Band {
     pub words: usize,
     /// The last bland total that has any of its columns.
     pub last_total: u32,
-    /// Its pages, among those of all bands.
-    pub first_page: u64,
     pub pages: u64,
+    /// The number of its first page among those of all bands, and how far apart the next ones are.
+    first_page: u64,
+    stride: u64,
 }
 
 impl Band {
+    /// Bands that are alike have their pages interleaved, since a step needs the same pages of each.
+    pub fn number_of(self, page: u64) -> u64 {
+        self.first_page + page * self.stride
+    }
+
     pub fn class(self) -> usize {
         self.words.ilog2() as usize
     }
@@ -74,16 +80,36 @@ impl Bands {
             let lines =
                 index.bland.lines_before((last_total + 1).saturating_sub(index.bland.shortest as u32));
             let pages = lines.div_ceil(1 << page_shift(words.ilog2() as usize));
-            runs.push((number, Band { first_word, words, last_total, first_page, pages }));
             let end = if words < 8 { number + 1 } else { band_of(starts[weight + 1] - 1) + 1 };
+            runs.push((
+                number,
+                Band { first_word, words, last_total, pages, first_page, stride: end - number },
+            ));
             (first_page, number) = (first_page + (end - number) * pages, end);
         }
         Self { starts, runs, pages: first_page }
     }
 
-    pub fn get(&self, number: u64) -> Band {
+    /// A band, and how many from it on are alike.
+    fn get_alike(&self, number: u64) -> (Band, u64) {
         let (first, band) = self.runs[self.runs.partition_point(|&(first, _)| first <= number) - 1];
-        Band { first_page: band.first_page + (number - first) * band.pages, ..band }
+        (Band { first_page: band.first_page + number - first, ..band }, first + band.stride - number)
+    }
+
+    fn get(&self, number: u64) -> Band {
+        self.get_alike(number).0
+    }
+
+    /// Cuts these bands into runs of like ones: the first of each, and how many.
+    pub fn alike(&self, numbers: Vec<Range<u64>>) -> impl Iterator<Item = (Band, u64)> {
+        numbers.into_iter().flat_map(move |mut numbers| {
+            std::iter::from_fn(move || {
+                let (band, alike) = (!numbers.is_empty()).then(|| self.get_alike(numbers.start))?;
+                let count = alike.min(numbers.end - numbers.start);
+                numbers.start += count;
+                Some((band, count))
+            })
+        })
     }
 
     /// The bands of a tile, as far as one of its columns.

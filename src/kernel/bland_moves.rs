@@ -14,8 +14,6 @@ const CORES_A_STORE: usize = 8;
 /// Consecutive lines that lie in one page of any band, with the cores that meet them.
 struct Run {
     lines: Range<u64>,
-    /// Where the whole step's lines of this row length end. A disk reads that far at once.
-    until: u64,
     first_core: usize,
 }
 
@@ -41,8 +39,7 @@ pub(super) struct BlandMoves {
 }
 
 impl BlandMoves {
-    /// `step_reads` counts, by row length, the cores before the end of the strip's step that have such a row.
-    pub fn list(&mut self, index: &Index, bland: u32, strip: Range<u64>, step_reads: &[u64]) {
+    pub fn list(&mut self, index: &Index, bland: u32, strip: Range<u64>) {
         let [before, after] = [strip.start, strip.end].map(|rank| index.bland.rows_before(bland, rank));
         let (mut next, mut listed) = (Vec::with_capacity(before.len()), 0);
         self.starts.clear();
@@ -50,11 +47,11 @@ impl BlandMoves {
         for (row, (before, after)) in before.into_iter().zip(after).enumerate() {
             next.push(listed);
             let first = index.bland.lines_before(bland - row as u32);
-            let (mut line, until) = (first + before, first + step_reads[row]);
+            let mut line = first + before;
             while line < first + after {
                 let end = (first + after).min((line + 1).next_multiple_of(1 << page_shift(CLASSES - 1)));
                 let runs = if row == 0 { &mut self.starts } else { &mut self.reads };
-                runs.push(Run { lines: line..end, until, first_core: listed });
+                runs.push(Run { lines: line..end, first_core: listed });
                 (listed, line) = (listed + (end - line) as usize, end);
             }
             listed += if before < after { CORES_A_STORE } else { 0 };
@@ -128,7 +125,7 @@ impl BlandMoves {
             || {
                 for run in if flow == Flow::Start { &self.starts } else { &self.reads } {
                     // SAFETY: these are the strip's lines, and the caller vouches for the band.
-                    let lines = unsafe { lines.get::<W>(band, run.lines.clone(), run.until, hand)? };
+                    let lines = unsafe { lines.get::<W>(band, run.lines.clone(), hand)? };
                     let cores = self.cores[run.first_core..].iter().map(|&core| usize::from(core) % ROW_BITS);
                     if flow == Flow::Gather {
                         for (line, core) in lines.iter().zip(cores) {

@@ -1,10 +1,11 @@
 //! The kernel at work: it solves the cores from one cut to the next, on all threads.
 
 use super::backing::Backing;
-use super::bands::{Bands, CLASSES};
+use super::bands::Bands;
 use super::cut::Cut;
-use super::lines::{Hand, Lines, Saved};
+use super::lines::{Lines, Saved};
 use super::output::Output;
+use super::paging::Paging;
 use super::pass::Pass;
 use super::pipeline::{Job, Pace, Pipeline};
 use super::recurrence::{Shared, Worker};
@@ -67,18 +68,18 @@ impl<'a> Engine<'a> {
     ) -> Result<()> {
         let Self { index, schedule, isa, interrupt, .. } = *self;
         let pass = &Pass::new(&index.bland, &self.solved, to);
-        let shared = Shared {
-            index,
-            bands: &self.bands,
-            spicy_moves: &self.spicy_moves,
-            lines: &self.lines,
-            pass,
-            isa,
-        };
+        let shared =
+            Shared { index, bands: &self.bands, spicy_moves: &self.spicy_moves, lines: &self.lines, isa };
+        let paging = &Paging { index, bands: &self.bands, lines: &self.lines, pass };
         let bytes = |bland| pass.working_bytes(bland, self.bands.count_by_class(index, bland));
         let step_bytes = (0..=pass.last_total()).map(bytes).collect();
-        let pace =
-            Pace { widths: &schedule.widths, step_bytes, working_bytes: schedule.working_bytes, pause };
+        let pace = Pace {
+            widths: &schedule.widths,
+            step_bytes,
+            working_bytes: schedule.working_bytes,
+            pause,
+            has_put_away: &|| shared.lines.has_put_away(),
+        };
         let pipeline = Pipeline::new(pass, pace, output, interrupt, self.workers.len());
         rayon::scope(|scope| {
             for (thread, worker) in self.workers.iter_mut().enumerate() {
@@ -92,9 +93,10 @@ impl<'a> Engine<'a> {
                                 worker.solve(shared, task, &mut turn, &mut *sink)?;
                                 sink.end()?;
                             }
-                            Job::Release { bland, share, shares } => {
-                                release(shared, bland, (share, shares), &mut worker.hand)?;
-                            }
+                            Job::Fetch(share) => paging.fetch(share, &mut worker.hand)?,
+                            // SAFETY: the pipeline releases only such steps.
+                            #[allow(unsafe_code)]
+                            Job::Release(share) => unsafe { paging.release(share, &mut worker.hand)? },
                         }
                         shared.lines.settle(&mut worker.hand);
                         Ok(())
@@ -115,22 +117,4 @@ impl<'a> Engine<'a> {
     pub fn restore_lines(&mut self, page: u64, slot: u32) {
         self.lines.restore(page, slot);
     }
-}
-
-/// Releases one share of the pages of a step that is over, but for those that the next steps touch.
-#[allow(unsafe_code)]
-fn release(shared: Shared, bland: u32, (share, shares): (usize, usize), hand: &mut Hand) -> Result<()> {
-    let pass = shared.pass;
-    let uses: [_; CLASSES] = std::array::from_fn(|class| pass.next_uses(bland, class));
-    let numbers =
-        shared.bands.of_total(shared.index, bland).into_iter().flatten().skip(share).step_by(shares);
-    let pages = numbers.map(|number| shared.bands.get(number)).flat_map(|band| {
-        let leaving =
-            uses[band.class()].iter().filter(move |(_, next)| next.is_none_or(|next| next > band.last_total));
-        let pages = leaving.flat_map(move |(pages, _)| pages.start..pages.end.min(band.pages));
-        pages.map(move |page| (band.first_page + page, pass.is_alive(bland, band, page)))
-    });
-    // SAFETY: this step and all before it are over. The pipeline runs only the next `STEPS_AT_ONCE` beside their
-    // release, and the pages that those touch are left out.
-    unsafe { shared.lines.release(pages, hand) }
 }

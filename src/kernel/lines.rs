@@ -1,14 +1,14 @@
 //! The bland lines: all that outlives a task. They are kept by band, in pages that come and go.
 //!
 //! A page is absent until a task touches it. When the pass is done with it, it is freed if its lines are dead.
-//! Otherwise it rests in memory while the allowance for that lasts, and else is put away.
+//! Otherwise it rests in memory while the allowance for that lasts, and else is put away until it is fetched.
 //!
 //! Threads share pages without locks. Tasks of one step have different lines; the pipeline lets a task into a
 //! band only after the earlier steps have left it; and it releases only pages that no step under way touches.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicI64, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32};
 
 use rayon::prelude::*;
 
@@ -30,6 +30,8 @@ const NUMBER: u32 = WORKING - 1;
 
 /// The most pages that are moved to or from the backing at once.
 const PAGES_A_MOVE: usize = 128;
+/// This many are sorted by slot, to find those that one read can bring.
+const PAGES_A_FETCH: usize = 64 * PAGES_A_MOVE;
 
 /// Hears of some pages, each with its slot.
 pub(super) type Saved<'a> = &'a (dyn Fn(&[(u64, u32)]) -> Result<()> + Sync);
@@ -40,6 +42,7 @@ pub(super) struct Lines<'a> {
     pool: Pool<'a>,
     /// How many more pages may rest in memory.
     allowance: AtomicI64,
+    has_put_away: AtomicBool,
 }
 
 /// What a thread holds back, to spare the shared counters.
@@ -67,10 +70,11 @@ impl<'a> Lines<'a> {
             table: backing.map(Self::table_bytes(pages) as usize)?,
             pool: Pool::new(backing, expected_bytes),
             allowance: AtomicI64::new((resting_bytes / PAGE_BYTES as u64) as i64),
+            has_put_away: false.into(),
         })
     }
 
-    /// Lines of a band of `W` words that lie in one page. The caller's step will go on as far as line `until`.
+    /// Lines of a band of `W` words that lie in one page. Its step must have fetched it.
     ///
     /// # Safety
     ///
@@ -81,17 +85,15 @@ impl<'a> Lines<'a> {
         &self,
         band: Band,
         lines: Range<u64>,
-        until: u64,
         hand: &mut Hand,
     ) -> Result<&mut [[u64; W]]> {
         let shift = page_shift(W.ilog2() as usize);
         let (page, first, len) = (lines.start >> shift, lines.start % (1 << shift), lines.end - lines.start);
         assert!(page < band.pages && first + len <= 1 << shift);
-        let mut entry = self.table.as_atomics()[(band.first_page + page) as usize].load(Acquire);
+        let listed = &self.table.as_atomics()[band.number_of(page) as usize];
+        let mut entry = listed.load(Acquire);
         if entry & !NUMBER != WORKING {
-            let pages =
-                (band.first_page + page) as usize..=(band.first_page + ((until - 1) >> shift)) as usize;
-            entry = self.bring(&self.table.as_atomics()[pages], hand)?;
+            entry = self.wake(listed, hand)?;
         }
         let page = self.pool.address(entry & NUMBER).cast::<[u64; W]>();
         // SAFETY: the lines are within the page, which stays until the step is over. The caller vouches for the rest.
@@ -101,60 +103,68 @@ impl<'a> Lines<'a> {
     /// Where lines that lie in one page are at the moment, if they are in memory.
     pub fn addresses(&self, band: Band, lines: Range<u64>) -> Option<Range<usize>> {
         let (shift, bytes) = (page_shift(band.class()), 8 * band.words);
-        let entry =
-            self.table.as_atomics()[(band.first_page + (lines.start >> shift)) as usize].load(Acquire);
+        let entry = self.table.as_atomics()[band.number_of(lines.start >> shift) as usize].load(Acquire);
         let page = matches!(entry & !NUMBER, WORKING | RESTING).then(|| self.pool.address(entry & NUMBER))?;
         let start = page.addr() + (lines.start % (1 << shift)) as usize * bytes;
         Some(start..start + (lines.end - lines.start) as usize * bytes)
     }
 
-    /// Makes the first of these pages a working one. The others come too if that saves reads.
+    /// Makes an absent or resting page a working one.
     #[inline(never)]
-    fn bring(&self, entries: &[AtomicU32], hand: &mut Hand) -> Result<u32> {
-        let claim =
-            |entry: &AtomicU32, seen| entry.compare_exchange(seen, ARRIVING, Acquire, Relaxed).is_ok();
+    fn wake(&self, entry: &AtomicU32, hand: &mut Hand) -> Result<u32> {
         loop {
-            let seen = entries[0].load(Acquire);
+            let seen = entry.load(Acquire);
+            assert!(seen & !NUMBER != AWAY, "the step has fetched its pages");
             if seen & !NUMBER == WORKING {
                 return Ok(seen);
-            } else if seen == ARRIVING || !claim(&entries[0], seen) {
+            } else if seen == ARRIVING || entry.compare_exchange(seen, ARRIVING, Acquire, Relaxed).is_err() {
                 std::thread::yield_now();
-                continue;
-            } else if seen & !NUMBER == RESTING {
+            } else if seen == ABSENT {
+                // After a failure the run is over, but no thread may be left waiting.
+                self.fill(entry, &Page::ZEROS, &mut hand.free)
+                    .inspect_err(|_| entry.store(ABSENT, Relaxed))?;
+            } else {
                 hand.allowance += 1;
-                entries[0].store(WORKING | seen & NUMBER, Release);
-                continue;
-            }
-            let follows = |&nth: &usize| seen != ABSENT && claim(&entries[nth], seen + nth as u32);
-            let claimed = &entries[..1 + (1..entries.len().min(PAGES_A_MOVE)).take_while(follows).count()];
-            if let Err(error) = self.fill(claimed, seen, hand) {
-                // The run is over, but no thread may be left waiting.
-                for (entry, before) in claimed.iter().zip(seen..) {
-                    let _ = entry.compare_exchange(ARRIVING, before, Relaxed, Relaxed);
-                }
-                return Err(error);
+                entry.store(WORKING | seen & NUMBER, Release);
             }
         }
     }
 
-    /// Gives pages to arriving entries, of which the first was `before`.
-    fn fill(&self, entries: &[AtomicU32], before: u32, hand: &mut Hand) -> Result<()> {
-        if before != ABSENT {
-            hand.moving.resize(hand.moving.len().max(entries.len()), Page::ZEROS);
-            self.backing.recall(before & NUMBER, &mut hand.moving[..entries.len()])?;
-        }
-        for (nth, entry) in entries.iter().enumerate() {
-            let number = self.pool.take(&mut hand.free)?;
-            // SAFETY: nothing else refers to a page that was just taken.
-            let page = unsafe { &mut *self.pool.address(number) };
-            if before == ABSENT {
-                page.0.fill(0)
-            } else {
-                page.0.copy_from_slice(&hand.moving[nth].0)
-            }
-            entry.store(WORKING | number, Release);
-        }
+    #[inline(always)]
+    fn fill(&self, entry: &AtomicU32, content: &Page, free: &mut Vec<u32>) -> Result<()> {
+        let number = self.pool.take(free)?;
+        // SAFETY: nothing else refers to a page that was just taken.
+        unsafe { (*self.pool.address(number)).0.copy_from_slice(&content.0) };
+        entry.store(WORKING | number, Release);
         Ok(())
+    }
+
+    pub fn has_put_away(&self) -> bool {
+        self.has_put_away.load(Relaxed)
+    }
+
+    /// Brings in those of the pages that are put away. No other thread may be fetching or releasing them.
+    pub fn fetch(&self, pages: impl Iterator<Item = u64>, hand: &mut Hand) -> Result<()> {
+        let entries = pages.map(|page| &self.table.as_atomics()[page as usize]);
+        let mut away =
+            entries.map(|entry| (entry.load(Acquire), entry)).filter(|(seen, _)| seen & !NUMBER == AWAY);
+        let mut batch = Vec::new();
+        loop {
+            batch.clear();
+            batch.extend(away.by_ref().take(PAGES_A_FETCH));
+            batch.sort_unstable_by_key(|&(seen, _)| seen);
+            let runs = batch.chunk_by(|low, high| low.0 + 1 == high.0);
+            for run in runs.flat_map(|run| run.chunks(PAGES_A_MOVE)) {
+                hand.moving.resize(hand.moving.len().max(run.len()), Page::ZEROS);
+                self.backing.recall(run[0].0 & NUMBER, &mut hand.moving[..run.len()])?;
+                for ((_, entry), page) in run.iter().zip(&hand.moving) {
+                    self.fill(entry, page, &mut hand.free)?;
+                }
+            }
+            if batch.len() < PAGES_A_FETCH {
+                return Ok(());
+            }
+        }
     }
 
     /// Frees, rests or puts away pages, each given with whether it is alive.
@@ -212,6 +222,7 @@ impl<'a> Lines<'a> {
     fn put_away(&self, entries: &mut Vec<&AtomicU32>, hand: &mut Hand) -> Result<()> {
         if !entries.is_empty() {
             let slots = self.backing.store(&hand.moving)?;
+            self.has_put_away.store(true, Relaxed);
             entries.drain(..).zip(slots).for_each(|(entry, slot)| entry.store(AWAY | slot, Release));
             hand.moving.clear();
         }
@@ -252,5 +263,6 @@ impl<'a> Lines<'a> {
     /// Notes that a page is in a slot, as `save` told.
     pub fn restore(&mut self, page: u64, slot: u32) {
         self.table.as_mut_slice()[page as usize] = AWAY | slot;
+        self.has_put_away = true.into();
     }
 }

@@ -8,6 +8,7 @@ mod cut;
 mod engine;
 mod lines;
 mod output;
+mod paging;
 mod pass;
 mod pipeline;
 mod pool;

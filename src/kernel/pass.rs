@@ -45,11 +45,6 @@ impl<'a> Pass<'a> {
         self.from.0[bland as usize]..self.to.0[bland as usize]
     }
 
-    /// By row length, how many cores of a total have such a row once its step is over.
-    pub fn reads_after(&self, bland: u32) -> &[u64] {
-        &self.reads[1][bland as usize]
-    }
-
     /// The lines that the cores of a step meet through a row of one length.
     fn lines(&self, bland: u32, row: usize) -> Range<u64> {
         let [from, to] = self.reads.each_ref().map(|reads| reads[bland as usize][row]);
@@ -64,6 +59,11 @@ impl<'a> Pass<'a> {
             (with_waiting && self.cores.shortest > 1 && bland > 0).then(|| self.lines(bland - 1, 0));
         let lines = read.map(move |row| self.lines(bland, row)).chain(waiting).chain([self.lines(bland, 0)]);
         lines.filter(|lines| !lines.is_empty())
+    }
+
+    /// The pages that a step touches in a band of one class.
+    pub fn pages(&self, bland: u32, class: usize) -> impl Iterator<Item = Range<u64>> {
+        pages(self.touched(bland, false), class)
     }
 
     /// The memory that a step's lines take in this many bands of each class.
@@ -88,10 +88,9 @@ impl<'a> Pass<'a> {
     /// The pages of a step in bands of one class, each with the next step that touches it. A step that cannot
     /// begin before these pages are put away does not count.
     pub fn next_uses(&self, bland: u32, class: usize) -> Vec<(Range<u64>, Option<u32>)> {
-        let (mut left, mut uses) =
-            (RangeSet::from_iter(pages(self.touched(bland, false), class)), Vec::new());
+        let (mut left, mut uses) = (RangeSet::from_iter(self.pages(bland, class)), Vec::new());
         for next in bland + 1..=self.last_total().min(bland + STEPS_AT_ONCE) {
-            for again in pages(self.touched(next, false), class) {
+            for again in self.pages(next, class) {
                 let shared = |pages: &Range<u64>| pages.start.max(again.start)..pages.end.min(again.end);
                 uses.extend(left.overlapping(&again).map(|pages| (shared(pages), Some(next))));
                 left.remove(again);

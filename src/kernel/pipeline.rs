@@ -1,8 +1,8 @@
 //! The order in which threads take the work of a pass.
 //!
 //! There is no barrier between steps. A task follows the tasks of earlier steps through the tiles, and enters
-//! a tile once they have all left it. So a step with one strip does not leave the other threads idle. When a
-//! step is over, its pages are released beside the tasks of later ones.
+//! a tile once they have all left it. So a step with one strip does not leave the other threads idle. A step's
+//! pages are fetched beside the tasks of earlier ones, and released beside those of later ones.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -12,6 +12,7 @@ use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
 use super::output::{Output, Task};
+use super::paging::Share;
 use super::pass::{Pass, STEPS_AT_ONCE};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
@@ -25,24 +26,47 @@ const IDLE: u64 = u64::MAX;
 struct Front(AtomicU64);
 
 pub(super) enum Job {
+    Fetch(Share),
     Solve(Task),
-    /// One share of the pages of a step that is over.
-    Release {
-        bland: u32,
-        share: usize,
-        shares: usize,
-    },
+    Release(Share),
+}
+
+impl Job {
+    fn bland(&self) -> u32 {
+        let (Self::Solve(Task { bland, .. })
+        | Self::Fetch(Share { bland, .. })
+        | Self::Release(Share { bland, .. })) = *self;
+        bland
+    }
+}
+
+/// The fetching or the release of a step's pages, in shares.
+struct Chore {
+    shares: u64,
+    claimed: u64,
+    left: u64,
+}
+
+impl Chore {
+    fn new(shares: u64) -> Self {
+        Self { shares, claimed: 0, left: shares }
+    }
+
+    fn claim(&mut self, bland: u32) -> Option<Share> {
+        let share =
+            (self.claimed < self.shares).then_some(Share { bland, nth: self.claimed, of: self.shares })?;
+        self.claimed += 1;
+        Some(share)
+    }
 }
 
 struct Step {
     bland: u32,
     bytes: u64,
+    fetch: Chore,
     unclaimed: Range<u64>,
-    solving: usize,
-    /// The shares of its release that are not claimed yet, and those that are not done.
-    unclaimed_shares: usize,
-    shares_left: usize,
-    shares: usize,
+    solving: u64,
+    release: Chore,
 }
 
 struct Queue {
@@ -61,6 +85,8 @@ pub(super) struct Pace<'a> {
     pub working_bytes: u64,
     /// Whether to stop before the next step.
     pub pause: &'a (dyn Fn() -> bool + Sync),
+    /// Whether any page may need fetching.
+    pub has_put_away: &'a (dyn Fn() -> bool + Sync),
 }
 
 pub(super) struct Pipeline<'a> {
@@ -93,10 +119,7 @@ impl<'a> Pipeline<'a> {
         let mut done = None;
         let serving = std::panic::AssertUnwindSafe(|| {
             while let Some(job) = self.next(thread, done.take()) {
-                let bland = match job {
-                    Job::Solve(Task { bland, .. }) | Job::Release { bland, .. } => bland,
-                };
-                work(&job, Turn { pipeline: self, thread, bland: bland.into(), clear_until: 0 })?;
+                work(&job, Turn { pipeline: self, thread, bland: job.bland().into(), clear_until: 0 })?;
                 done = Some(job);
             }
             Ok(())
@@ -128,14 +151,18 @@ impl<'a> Pipeline<'a> {
         self.fronts[thread].0.store(IDLE, Release);
         let mut queue = self.queue.lock().unwrap();
         if let Some(job) = done {
-            let (Job::Solve(Task { bland, .. }) | Job::Release { bland, .. }) = job;
-            let step = queue.steps.iter_mut().find(|step| step.bland == bland).expect("its step is open");
-            let left = if matches!(job, Job::Solve(_)) { &mut step.solving } else { &mut step.shares_left };
+            let step =
+                queue.steps.iter_mut().find(|step| step.bland == job.bland()).expect("its step is open");
+            let left = match job {
+                Job::Fetch(_) => &mut step.fetch.left,
+                Job::Solve(_) => &mut step.solving,
+                Job::Release(_) => &mut step.release.left,
+            };
             *left -= 1;
             if *left == 0 {
                 self.changed.notify_all();
             }
-            queue.steps.retain(|step| step.shares_left > 0);
+            queue.steps.retain(|step| step.release.left > 0);
         }
         while queue.failure.is_none() {
             if let Some(job) = Self::claim_release(&mut queue).or_else(|| self.claim_task(&mut queue, thread))
@@ -155,13 +182,14 @@ impl<'a> Pipeline<'a> {
     fn claim_release(queue: &mut Queue) -> Option<Job> {
         let mut solved =
             queue.steps.iter_mut().take_while(|step| step.unclaimed.is_empty() && step.solving == 0);
-        let step = solved.find(|step| step.unclaimed_shares > 0)?;
-        step.unclaimed_shares -= 1;
-        Some(Job::Release { bland: step.bland, share: step.unclaimed_shares, shares: step.shares })
+        solved.find_map(|step| step.release.claim(step.bland)).map(Job::Release)
     }
 
     fn claim_task(&self, queue: &mut Queue, thread: usize) -> Option<Job> {
         let step = queue.steps.back_mut().filter(|step| !step.unclaimed.is_empty())?;
+        if step.fetch.left > 0 {
+            return step.fetch.claim(step.bland).map(Job::Fetch);
+        }
         let (bland, cores) = (step.bland, step.unclaimed.clone());
         let task = self.output.first_task(Task { bland, cores, strip: self.pace.widths[bland as usize] });
         (step.unclaimed.start, step.solving) = (task.cores.end, step.solving + 1);
@@ -170,6 +198,9 @@ impl<'a> Pipeline<'a> {
     }
 
     fn begin_step(&self, queue: &mut Queue) -> bool {
+        if queue.steps.back().is_some_and(|step| !step.unclaimed.is_empty()) {
+            return false;
+        }
         let Some(bland) = queue.totals.clone().find(|&bland| !self.pass.step(bland).is_empty()) else {
             queue.totals.start = queue.totals.end;
             return false;
@@ -186,16 +217,16 @@ impl<'a> Pipeline<'a> {
             queue.totals.end = queue.totals.start;
             return false;
         }
-        let shares = (bytes >> 22).clamp(1, 4 * self.fronts.len() as u64) as usize;
-        let (unclaimed, unclaimed_shares, shares_left) = (self.pass.step(bland), shares, shares);
+        let shares = (bytes >> 22).clamp(1, 4 * self.fronts.len() as u64);
+        let (fetch, release) =
+            (Chore::new(if (self.pace.has_put_away)() { shares } else { 0 }), Chore::new(shares));
         queue.steps.push_back(Step {
             bland,
             bytes,
-            unclaimed,
+            fetch,
+            unclaimed: self.pass.step(bland),
             solving: 0,
-            unclaimed_shares,
-            shares_left,
-            shares,
+            release,
         });
         queue.totals.start = bland + 1;
         true

@@ -24,7 +24,6 @@ use super::bland_moves::{BlandMoves, Flow};
 use super::chains::{Chains, last_spicy};
 use super::lines::{Hand, Lines};
 use super::output::{Sink, Solved, Task};
-use super::pass::Pass;
 use super::pipeline::Turn;
 use super::spicy_moves::SpicyMoves;
 use crate::bits::{Isa, Map, Prefetcher, Row, Tile, Words, first_bits, prefetch, words_for};
@@ -41,7 +40,6 @@ pub(super) struct Shared<'a> {
     pub bands: &'a Bands,
     pub spicy_moves: &'a SpicyMoves,
     pub lines: &'a Lines<'a>,
-    pub pass: &'a Pass<'a>,
     pub isa: Isa,
 }
 
@@ -79,7 +77,7 @@ impl Worker {
     pub fn solve(&mut self, shared: Shared, task: &Task, turn: &mut Turn, sink: &mut dyn Sink) -> Result<()> {
         self.chains = Chains::new(shared.index, task.bland);
         for cores in task.strips() {
-            self.moves.list(shared.index, task.bland, cores.clone(), shared.pass.reads_after(task.bland));
+            self.moves.list(shared.index, task.bland, cores.clone());
             let (is_last, strip) = (cores.end == task.cores.end, Task { cores, ..*task });
             match strip_words(strip.cores.end - strip.cores.start) {
                 1 => self.solve_strip::<1>(shared, &strip, is_last, turn, sink),

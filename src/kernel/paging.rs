@@ -1,0 +1,81 @@
+//! Which pages a step needs brought in before it begins, and which can go when it is over.
+//!
+//! Both go through the pages in the order of their numbers. So pages that leave together come back together, and
+//! the disk sees few large requests.
+
+use std::ops::Range;
+
+use super::bands::{Band, Bands, CLASSES};
+use super::lines::{Hand, Lines};
+use super::pass::Pass;
+use crate::error::Result;
+use crate::rank::Index;
+
+/// One of some equal shares of the pages of a step.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub bland: u32,
+    pub nth: u64,
+    pub of: u64,
+}
+
+pub(super) struct Paging<'a> {
+    pub index: &'a Index,
+    pub bands: &'a Bands,
+    pub lines: &'a Lines<'a>,
+    pub pass: &'a Pass<'a>,
+}
+
+impl Paging<'_> {
+    /// The share of the pages that `pages_of` names: each page with a band, and its numbers in that band and its like.
+    fn pages<P: Iterator<Item = Range<u64>>>(
+        &self,
+        share: Share,
+        pages_of: impl Fn(Band) -> P,
+    ) -> impl Iterator<Item = (Band, u64, Range<u64>)> {
+        let blocks: Vec<_> = (self.bands.alike(self.bands.of_total(self.index, share.bland)))
+            .flat_map(|(band, count)| {
+                pages_of(band).map(move |pages| (band, count, pages.start..pages.end.min(band.pages)))
+            })
+            .filter(|(_, _, pages)| !pages.is_empty())
+            .collect();
+        let all: u64 = blocks.iter().map(|(_, count, pages)| count * (pages.end - pages.start)).sum();
+        let (ends, mut before) = ([share.nth, share.nth + 1].map(|nth| all * nth / share.of), 0);
+        blocks.into_iter().flat_map(move |(band, count, pages)| {
+            let [start, end] =
+                ends.map(|end| pages.end.min(pages.start + end.saturating_sub(before).div_ceil(count)));
+            before += count * (pages.end - pages.start);
+            (start..end).map(move |page| (band, page, band.number_of(page)..band.number_of(page) + count))
+        })
+    }
+
+    /// Brings in the pages that were put away.
+    pub fn fetch(&self, share: Share, hand: &mut Hand) -> Result<()> {
+        let touched: [Vec<_>; CLASSES] =
+            std::array::from_fn(|class| self.pass.pages(share.bland, class).collect());
+        let pages = self.pages(share, |band| touched[band.class()].iter().cloned());
+        self.lines.fetch(pages.flat_map(|(_, _, numbers)| numbers), hand)
+    }
+
+    /// Releases the pages, but for those that the next steps touch.
+    ///
+    /// # Safety
+    ///
+    /// This step and all before it must be over, and only the next `STEPS_AT_ONCE` may be under way.
+    #[allow(unsafe_code)]
+    pub unsafe fn release(&self, share: Share, hand: &mut Hand) -> Result<()> {
+        let uses: [_; CLASSES] = std::array::from_fn(|class| self.pass.next_uses(share.bland, class));
+        let pages = self.pages(share, |band| {
+            let leaving = uses[band.class()]
+                .iter()
+                .filter(move |(_, next)| next.is_none_or(|next| next > band.last_total));
+            leaving.map(|(pages, _)| pages.clone())
+        });
+        let pages = pages.flat_map(|(band, page, numbers)| {
+            let is_alive = self.pass.is_alive(share.bland, band, page);
+            numbers.map(move |number| (number, is_alive))
+        });
+        // SAFETY: the pages of the steps that may be under way are left out.
+        unsafe { self.lines.release(pages, hand) }
+    }
+}
