@@ -1,5 +1,6 @@
 //! Positions, their notation, the rules and the theorems.
 
+mod board;
 pub(crate) mod closed_forms;
 mod file;
 mod moves;
@@ -9,9 +10,11 @@ mod position;
 mod rules;
 pub(crate) mod theorems;
 
+pub(crate) use board::Board;
 pub(crate) use file::{Entry, PositionFile};
 pub use moves::Move;
-pub(crate) use moves::Row;
-pub(crate) use position::Component;
+pub(crate) use moves::{Illegal, Row};
+pub(crate) use position::{Component, sticks};
 pub use position::{Heat, Outcome, Position};
 pub use rules::Rules;
+pub(crate) use rules::amounts;

@@ -5,6 +5,7 @@ use std::fmt;
 
 use itertools::{Either, Itertools};
 
+use crate::error::{Error, Result};
 use crate::game::{Component, Position, Rules};
 
 /// A row of a position. Rows of one spice and length are interchangeable, so it has no index.
@@ -205,5 +206,30 @@ impl Rules {
             fitting.min_by_key(|&played| (from.after(played) != *to, self.check(from, played).is_err()));
         let played = best.ok_or(Illegal::NotOneMove)?;
         self.check(from, played).map(|()| played)
+    }
+
+    /// The moves of a game. A missing `H` is supplied, but one that no move accounts for is an error.
+    pub(crate) fn moves_between(&self, positions: &[Position]) -> Result<Vec<Move>> {
+        let mut now = positions[0].clone();
+        let mut moves = Vec::new();
+        for (number, typed) in positions.iter().enumerate().skip(1) {
+            let illegal = |fault: &dyn fmt::Display| {
+                let error =
+                    Error::input(format!("move {number}, from {now} to {typed}, is not legal: {fault}"));
+                match number == 1 && typed.total() > now.total() {
+                    true => error.advise("several arguments are the successive positions of one game"),
+                    false => error,
+                }
+            };
+            let played = self.move_between(&now, typed).map_err(|fault| illegal(&fault))?;
+            let next = now.after(played);
+            let mut components = typed.components().iter().zip(next.components());
+            if components.any(|(typed, next)| typed.hot().is_some() && next.hot().is_none()) {
+                return Err(illegal(&"only a spicy move makes a position hot"));
+            }
+            moves.push(played);
+            now = next;
+        }
+        Ok(moves)
     }
 }

@@ -1,6 +1,7 @@
 //! What may be taken, and who wins at the end.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
@@ -75,5 +76,15 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let end = if self.misere { "wins" } else { "loses" };
         write!(f, "take {} from one row; the player who cannot move {end}", self.takes_in_words())
+    }
+}
+
+/// One amount, or an inclusive range of them.
+pub(crate) fn amounts(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").or_else(|| text.split_once('-')).unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        (Ok(first), Ok(last)) => Err(format!("the range is empty; write {last}-{first}")),
+        _ => Err("expected amounts such as 2,3,5 or a range such as 1-3".into()),
     }
 }

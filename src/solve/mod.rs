@@ -2,6 +2,7 @@
 
 mod best_play;
 mod candidates;
+mod coaching;
 mod completion;
 #[cfg(test)]
 mod formula_tests;

@@ -16,20 +16,6 @@ pub fn winning_move(oracle: &Oracle, position: &Position) -> Result<Option<Move>
     Ok(oracle.winning_move(position)?.map(|reply| reply.played))
 }
 
-/// A winning move; failing that, the smallest take from the longest row, which leaves the opponent the most
-/// chances to go wrong. `None` when the game is over.
-pub fn best_move(oracle: &Oracle, position: &Position) -> Result<Option<Move>> {
-    let rules = oracle.rules();
-    let least = position.playable_rows().filter_map(|row| Some(row.take(rules.amounts(row.length).next()?)));
-    let (spicy, bland): (Vec<Move>, Vec<Move>) = least.partition(|played| played.spice().is_some());
-    // Where eating the spice is the reason given, the line should show it.
-    let spice: u128 = position.spicy().iter().map(|&row| u128::from(row)).sum();
-    if rules.is_standard() && position.is_simple() && 2 * spice > position.total() && !spicy.is_empty() {
-        return Ok(Some(spicy[0]));
-    }
-    Ok(winning_move(oracle, position)?.or(spicy.into_iter().chain(bland).max_by_key(Move::row)))
-}
-
 /// The rules that bear on this position, a sentence a line.
 pub fn rules_in_words(rules: &Rules, position: &Position) -> String {
     let components = position.components();

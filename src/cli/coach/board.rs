@@ -1,11 +1,11 @@
-//! A position as it lies on the table: its rows keep their places and names while they shrink.
+//! Drawing a board, and the names of its rows.
 
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use crate::game::{Move, Position, Row};
+use crate::game::{Board, Row};
 
 pub const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -16,57 +16,21 @@ const LONGEST_DRAWN: u64 = 40;
 /// The most columns that all rows may fill when they are drawn side by side.
 const WIDEST_STRIP: u128 = 48;
 
-#[derive(Clone)]
-pub struct Board {
-    position: Position,
-    /// Emptied rows stay, with length 0.
-    rows: Vec<Row>,
-}
-
 impl Board {
-    pub fn new(position: Position) -> Self {
-        Self { rows: position.rows().collect(), position }
-    }
-
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    pub fn rows(&self) -> &[Row] {
-        &self.rows
-    }
-
-    /// The first place where a legal move can be played.
-    pub fn place_of(&self, played: Move) -> usize {
-        self.rows.iter().position(|&row| row == played.row).expect("the move is legal here")
-    }
-
-    /// The board after a legal move.
-    pub fn after(&self, place: usize, taken: u64) -> Self {
-        let mut rows = self.rows.clone();
-        rows[place].length -= taken;
-        Self { position: self.position.after(self.rows[place].take(taken)), rows }
-    }
-
-    /// The board after a legal move, at the first place where it can be played.
-    pub fn after_move(&self, played: Move) -> Self {
-        self.after(self.place_of(played), played.taken())
-    }
-
     /// The place of the row with this name.
     pub fn find(&self, name: &str) -> Option<usize> {
-        (0..self.rows.len()).find(|&place| row_name(place) == name)
+        (0..self.rows().len()).find(|&place| row_name(place) == name)
     }
 
     /// One line a row, with the rows' names if a player is to choose among them.
     pub fn draw(&self, named: bool) -> String {
-        let is_nim = self.rows.iter().all(|row| row.spice.is_none());
-        let kinds = self.rows.iter().map(|&row| self.kind(row, is_nim)).collect_vec();
+        let is_nim = self.rows().iter().all(|row| row.spice.is_none());
+        let kinds = self.rows().iter().map(|&row| self.kind(row, is_nim)).collect_vec();
         let kind_width = kinds.iter().map(String::len).max().unwrap_or(0);
-        let digits = self.rows.iter().map(|row| row.length.to_string().len()).max().unwrap_or(0);
-        let name_width = row_name(self.rows.len().saturating_sub(1)).len();
+        let digits = self.rows().iter().map(|row| row.length.to_string().len()).max().unwrap_or(0);
+        let name_width = row_name(self.rows().len().saturating_sub(1)).len();
         let mut picture = String::new();
-        for (place, (&row, kind)) in self.rows.iter().zip(kinds).enumerate() {
+        for (place, (&row, kind)) in self.rows().iter().zip(kinds).enumerate() {
             let mut line = String::from("  ");
             if named {
                 let _ = write!(line, "{BOLD}{:name_width$}{BOLD:#}  ", row_name(place));
@@ -76,7 +40,7 @@ impl Board {
                 let fives = (0..row.length.min(LONGEST_DRAWN)).step_by(5);
                 let mut groups = fives.map(|done| sticks(row, (row.length - done).min(5)));
                 let more = if row.length > LONGEST_DRAWN { " ..." } else { "" };
-                let hot = if self.position.is_hot(row) { "  (hot: not this turn)" } else { "" };
+                let hot = if self.position().is_hot(row) { "  (hot: not this turn)" } else { "" };
                 let _ = write!(line, "  {}{more}{hot}", groups.join(" "));
             }
             picture += &line;
@@ -87,7 +51,7 @@ impl Board {
 
     /// What sets a row apart from others on this board, with a space after it.
     fn kind(&self, row: Row, is_nim: bool) -> String {
-        let components = self.position.components();
+        let components = self.position().components();
         let component = match components.len() {
             1 => String::new(),
             _ => format!("component {}  ", row.component + 1),
@@ -102,7 +66,7 @@ impl Board {
 
     /// Whether the rows fit side by side on one line.
     pub fn fits_a_strip(&self) -> bool {
-        self.position.total() + self.rows.len() as u128 <= WIDEST_STRIP
+        self.position().total() + self.rows().len() as u128 <= WIDEST_STRIP
     }
 
     /// The rows side by side, each as wide as at `start`. Sticks taken since `before` are crosses, and those
@@ -113,7 +77,7 @@ impl Board {
             let gone = ".".repeat((start.length - before.length) as usize);
             format!("{}{BOLD}{taken}{BOLD:#}{FAINT}{gone}{FAINT:#}", sticks(*now, now.length))
         };
-        itertools::izip!(&self.rows, &start.rows, &before.rows).map(draw).join(" ")
+        itertools::izip!(self.rows(), start.rows(), before.rows()).map(draw).join(" ")
     }
 }
 

@@ -6,7 +6,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use crate::cli::args::Global;
-use crate::cli::coach::advice::{best_move, prose, rules_in_words, winning_move};
+use crate::cli::coach::advice::{prose, rules_in_words, winning_move};
 use crate::cli::coach::board::BOLD;
 use crate::cli::coach::transcript::{FIELDS, Transcript, WIDEST_COLUMN, player};
 use crate::cli::output::{Lines, Records};
@@ -14,7 +14,7 @@ use crate::cli::positions::{RulesArgs, open_oracle, open_positions, unreadable};
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Move, Outcome, Position, Rules};
-use crate::solve::{Answer, Oracle, Source};
+use crate::solve::Oracle;
 
 /// The most moves of a line of play, or of a game under review.
 const LONGEST_GAME: u32 = 10_000;
@@ -41,12 +41,12 @@ impl Explain {
     pub fn run(self, global: &Global) -> Result<Status> {
         let positions = self.read_positions()?;
         // An illegal move is reported before any slow solving.
-        let moves = moves_between(&positions, &self.rules.rules()?)?;
+        let moves = self.rules.rules()?.moves_between(&positions)?;
         let mut coach = Coach { oracle: open_oracle(global, self.rules.rules()?)?, beyond: None };
         let start = &positions[0];
         let answer = coach.ask(|oracle| oracle.answer(start))?;
         let mut game = Transcript::new(start.clone(), answer.map(|answer| answer.outcome));
-        let reason = answer.map(|answer| reason(&coach.oracle, start, answer));
+        let reason = answer.map(|answer| coach.oracle.why(start, answer));
         if moves.is_empty() {
             coach.play_on(&mut game, self.moves as usize)?;
         }
@@ -99,45 +99,6 @@ impl Explain {
     }
 }
 
-/// The moves of a game. A missing `H` is supplied, but one that no move accounts for is an error.
-fn moves_between(positions: &[Position], rules: &Rules) -> Result<Vec<Move>> {
-    let mut now = positions[0].clone();
-    let mut moves = Vec::new();
-    for (number, typed) in positions.iter().enumerate().skip(1) {
-        let illegal = |fault: &dyn std::fmt::Display| {
-            let error = Error::input(format!("move {number}, from {now} to {typed}, is not legal: {fault}"));
-            match number == 1 && typed.total() > now.total() {
-                true => error.advise("several arguments are the successive positions of one game"),
-                false => error,
-            }
-        };
-        let played = rules.move_between(&now, typed).map_err(|fault| illegal(&fault))?;
-        let next = now.after(played);
-        let mut components = typed.components().iter().zip(next.components());
-        if components.any(|(typed, next)| typed.hot().is_some() && next.hot().is_none()) {
-            return Err(illegal(&"only a spicy move makes a position hot"));
-        }
-        moves.push(played);
-        now = next;
-    }
-    Ok(moves)
-}
-
-/// The theorem, or else where the answer came from.
-fn reason(oracle: &Oracle, position: &Position, answer: Answer) -> String {
-    let found = match answer.outcome {
-        Outcome::Null => "every move leads to a non-null position",
-        Outcome::NonNull => "some move leads to a null position",
-    };
-    match (oracle.reason(position), answer.source) {
-        (Some(theorem), Source::Theorem) => theorem,
-        (Some(theorem), _) if position.components().len() > 1 => theorem,
-        (Some(theorem), source) => format!("{theorem}; the {source} finds that {found}"),
-        (None, Source::Theorem) => found.into(),
-        (None, source) => format!("no theorem applies, but the {source} finds that {found}"),
-    }
-}
-
 /// Asks the oracle, and carries on without the answers that are out of reach.
 struct Coach {
     oracle: Oracle,
@@ -164,7 +125,7 @@ impl Coach {
     fn play_on(&mut self, game: &mut Transcript, most: usize) -> Result<()> {
         while game.moves() < most {
             let (now, outcome) = game.last();
-            let Some(Some(played)) = self.ask_unless_stuck(|oracle| best_move(oracle, now))? else {
+            let Some(Some(played)) = self.ask_unless_stuck(|oracle| oracle.best_move(now))? else {
                 break;
             };
             game.push(played, outcome.map(|outcome| Outcome::null_if(outcome != Outcome::Null)), None);

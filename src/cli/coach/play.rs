@@ -5,14 +5,14 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use clap::{Args, ValueEnum};
 
 use crate::cli::args::Global;
-use crate::cli::coach::advice::{best_move, rules_in_words, winning_move};
-use crate::cli::coach::board::{BOLD, Board, row_name};
+use crate::cli::coach::advice::{rules_in_words, winning_move};
+use crate::cli::coach::board::{BOLD, row_name};
 use crate::cli::coach::request::{self, Request};
 use crate::cli::output::{Format, Lines};
 use crate::cli::positions::{RulesArgs, open_oracle};
 use crate::cli::status::Status;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Move, Outcome};
+use crate::game::{Board, Move, Outcome};
 use crate::solve::Oracle;
 
 /// Where the author's sample game starts.
@@ -109,7 +109,7 @@ impl Game {
 
     fn computer_turn(&mut self) -> Result<()> {
         self.out.flush()?;
-        let Some(played) = best_move(&self.oracle, self.board.position())? else { return Ok(()) };
+        let Some(played) = self.oracle.best_move(self.board.position())? else { return Ok(()) };
         self.out.line(format_args!("I {}.", in_words(&self.board, played)))?;
         self.play(self.board.place_of(played), played.taken());
         Ok(())

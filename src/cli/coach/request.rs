@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use crate::cli::coach::advice::prose;
-use crate::cli::coach::board::{Board, row_name};
-use crate::game::{Position, Rules};
+use crate::cli::coach::board::row_name;
+use crate::game::{Board, Position, Rules};
 
 pub const HELP: &str = "  b 3      take 3 from row b; `3` will do if only one row can be played
   b all    empty row b

@@ -3,10 +3,9 @@
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use crate::cli::coach::board::Board;
 use crate::cli::output::{Field, Lines, Records};
 use crate::error::Result;
-use crate::game::{Move, Outcome, Position};
+use crate::game::{Board, Move, Outcome, Position};
 
 pub const FIELDS: [&str; 7] = ["move", "player", "position", "outcome", "mistake", "better", "reason"];
 /// Longer positions stick out of their column.

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::game::{PositionFile, Rules};
 use crate::solve::Oracle;
 use crate::table::Table;
-pub(crate) use rules::{RulesArgs, amounts};
+pub(crate) use rules::RulesArgs;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::{Args, ValueEnum};
 
 use crate::error::{Error, Result};
-use crate::game::{Position, Rules};
+use crate::game::{Position, Rules, amounts};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Game {
@@ -96,15 +96,5 @@ impl RulesArgs {
                 .start()
                 .ok_or_else(|| Error::input("give a position, such as '(2,9;6,4)', or --game NAME")),
         }
-    }
-}
-
-/// One amount, or an inclusive range of them.
-pub fn amounts(text: &str) -> Result<RangeInclusive<u64>, String> {
-    let (first, last) = text.split_once("..").or_else(|| text.split_once('-')).unwrap_or((text, text));
-    match (first.trim().parse(), last.trim().parse()) {
-        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-        (Ok(first), Ok(last)) => Err(format!("the range is empty; write {last}-{first}")),
-        _ => Err("expected amounts such as 2,3,5 or a range such as 1-3".into()),
     }
 }

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex};
 use clap::Args;
 
 use crate::cli::args::{Global, SpaceArgs};
-use crate::cli::positions::amounts;
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::note;
 use crate::error::{Error, Result};
+use crate::game::amounts;
 use crate::game::{Heat, Rules};
 use crate::rank::{Index, Space};
 use crate::study::{Expression, Listener, Scan, Step, Subject, holds, is_quick};

@@ -1,0 +1,38 @@
+//! What a learner is told: why a position has its outcome, and the move to make.
+
+use crate::error::Result;
+use crate::game::{Move, Outcome, Position, sticks};
+use crate::solve::oracle::{Answer, Oracle, Source};
+
+impl Oracle {
+    /// The theorem, or else where the answer came from.
+    pub(crate) fn why(&self, position: &Position, answer: Answer) -> String {
+        let found = match answer.outcome {
+            Outcome::Null => "every move leads to a non-null position",
+            Outcome::NonNull => "some move leads to a null position",
+        };
+        match (self.reason(position), answer.source) {
+            (Some(theorem), Source::Theorem) => theorem,
+            (Some(theorem), _) if position.components().len() > 1 => theorem,
+            (Some(theorem), source) => format!("{theorem}; the {source} finds that {found}"),
+            (None, Source::Theorem) => found.into(),
+            (None, source) => format!("no theorem applies, but the {source} finds that {found}"),
+        }
+    }
+
+    /// A winning move; failing that, the smallest take from the longest row, which leaves the opponent the most
+    /// chances to go wrong. `None` when the game is over.
+    pub(crate) fn best_move(&self, position: &Position) -> Result<Option<Move>> {
+        let rules = self.rules();
+        let least =
+            position.playable_rows().filter_map(|row| Some(row.take(rules.amounts(row.length).next()?)));
+        let (spicy, bland): (Vec<Move>, Vec<Move>) = least.partition(|played| played.spice().is_some());
+        // Where eating the spice is the reason given, the line should show it.
+        let spice = sticks(position.spicy());
+        if rules.is_standard() && position.is_simple() && 2 * spice > position.total() && !spicy.is_empty() {
+            return Ok(Some(spicy[0]));
+        }
+        let win = self.winning_move(position)?.map(|reply| reply.played);
+        Ok(win.or(spicy.into_iter().chain(bland).max_by_key(Move::row)))
+    }
+}
