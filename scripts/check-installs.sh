@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit as users would, into a temporary directory. Each install then generates a table and
-# looks up (2,9;6,4) in it, away from the checkout.
+# looks up (2,9;6,4) in it and serves the explorer, away from the checkout.
 #
 # Usage: scripts/check-installs.sh [package] [git] [pip]      (default: all three)
 # The builds share $CARGO_TARGET_DIR, a temporary one if it is unset.
@@ -9,7 +9,8 @@ set -euo pipefail
 checkout=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
 commit=$(git -C "$checkout" rev-parse HEAD)
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+server=
+trap '[[ -z $server ]] || kill "$server"; rm -rf "$work"' EXIT
 mkdir -p "${CARGO_TARGET_DIR:=$work/target}"
 CARGO_TARGET_DIR=$(cd "$CARGO_TARGET_DIR" && pwd)
 export CARGO_TARGET_DIR
@@ -36,6 +37,20 @@ check_program() {
     "$1" verify --deep
     expect "$("$1" lookup '(2,9;6,4)' --format csv | tail -n 1)" '"(2,9;6,4)",P,*'
     expect "$("$1" lookup '(3,4,6;5,2)' --format csv | tail -n 1)" '"(3,4,6;5,2)",[PN],table*'
+    check_server "$1"
+}
+
+check_server() {
+    mkfifo announcement
+    "$1" serve --port 0 > announcement &
+    server=$!
+    read -r line < announcement
+    get() { curl --silent --show-error --fail --noproxy '*' "${line##* }$1"; }
+    expect "$(get '')" '*<title>Spicy nim</title>*'
+    expect "$(get views/play.js)" '*export function play()*'
+    expect "$(get 'api/position?position=3,4,6;5,2')" '{"position":"(3,4,6;5,2)","outcome":"[PN]","source":"table",*'
+    kill "$server"
+    server=
 }
 
 install_package() {

@@ -13,12 +13,21 @@
 //! # Ok::<(), spicy_nim::Error>(())
 //! ```
 
+// The WebAssembly module exports only the explorer, which uses a part of the rest. It has neither threads nor
+// files, so the generator, and what calls it, are left out.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod bits;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
 mod error;
+#[cfg(any(feature = "serve", target_family = "wasm"))]
+mod explore;
 mod game;
+#[cfg(not(target_family = "wasm"))]
 mod generate;
+#[cfg(not(target_family = "wasm"))]
 mod graph;
 mod interrupt;
 mod kernel;
@@ -31,7 +40,9 @@ mod table;
 
 pub use error::{Error, ErrorKind, Result};
 pub use game::*;
+#[cfg(not(target_family = "wasm"))]
 pub use generate::{GenerateOptions, generate};
+#[cfg(not(target_family = "wasm"))]
 pub use graph::*;
 pub use interrupt::Interrupt;
 pub use rank::{Multisets, Space};

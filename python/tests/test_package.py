@@ -1,8 +1,10 @@
 """What is installed: the command, the example, and the manual's page."""
 
 import doctest
+import http.client
 import importlib.metadata
 import importlib.resources
+import json
 import signal
 import subprocess
 import sys
@@ -48,6 +50,22 @@ def test_ctrl_c_ends_a_command_that_waits_for_input(tmp_path: Path) -> None:
         program.stdin.flush()
         program.send_signal(signal.SIGINT)
         assert program.wait(timeout=30) == -signal.SIGINT
+
+
+def test_the_command_serves_the_explorer(tmp_path: Path) -> None:
+    with subprocess.Popen(
+        [*SCRIPT, "serve", "--port", "0"], cwd=tmp_path, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert server.stdout
+            client = http.client.HTTPConnection(server.stdout.readline().split("/")[2])
+            client.request("GET", "/")
+            assert b"<title>Spicy nim</title>" in client.getresponse().read()
+            client.request("GET", "/api/position?position=2,9;6,4")
+            assert json.load(client.getresponse())["outcome"] == "P"
+            client.close()
+        finally:
+            server.terminate()
 
 
 def test_the_package_has_its_version_and_types() -> None:

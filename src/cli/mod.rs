@@ -10,6 +10,8 @@ mod picture;
 mod positions;
 mod progress;
 mod save;
+#[cfg(feature = "serve")]
+mod serve;
 mod signals;
 mod status;
 mod study;
@@ -53,6 +55,8 @@ enum Command {
     Positions(positions::Command),
     #[command(flatten)]
     Coach(coach::Command),
+    #[cfg(feature = "serve")]
+    Serve(serve::Serve),
     #[command(flatten)]
     Study(study::Command),
     #[command(flatten)]
@@ -71,6 +75,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Tables(command) => command.run(&global),
         Command::Positions(command) => command.run(&global),
         Command::Coach(command) => command.run(&global),
+        #[cfg(feature = "serve")]
+        Command::Serve(command) => command.run(&global),
         Command::Study(command) => command.run(&global),
         Command::Kernel(command) => command.run(&global),
         Command::Manual(command) => command.run(Cli::command()),

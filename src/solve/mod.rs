@@ -8,6 +8,7 @@ mod completion;
 mod formula_tests;
 mod grundy;
 mod oracle;
+#[cfg(not(target_family = "wasm"))]
 mod scratch;
 mod shapes;
 mod shelf;

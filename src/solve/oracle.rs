@@ -196,6 +196,7 @@ impl Oracle {
         spicy.settle(&mut answers, |open| self.look_up(open));
         spicy
             .settle(&mut answers, |open| open.iter().map(|open| self.by_closed_form(open).map(Ok)).collect());
+        #[cfg(not(target_family = "wasm"))]
         spicy.settle(&mut answers, |open| self.tabulate(open));
         spicy.settle(&mut answers, |open| self.sweep(open).into_iter().map(Some).collect());
         variants.settle(&mut answers, |open| open.iter().map(|open| self.by_parts(open)).collect());

@@ -1,33 +1,42 @@
 //! Listing positions, checking claims about them, and drawing the results.
 
 mod batch;
+#[cfg(not(target_family = "wasm"))]
 mod check;
 mod chunk;
 mod completions;
 mod cutter;
 mod expression;
 mod family;
+#[cfg(not(target_family = "wasm"))]
 mod list;
 mod multisets;
 mod period;
+#[cfg(not(target_family = "wasm"))]
 mod picture;
 mod query;
 mod scan;
+#[cfg(not(target_family = "wasm"))]
 mod scratch;
 mod sides;
 mod solved;
 mod source;
+#[cfg(not(target_family = "wasm"))]
 mod tiles;
 
+#[cfg(not(target_family = "wasm"))]
 pub use check::Verdict;
 pub(crate) use completions::{Completed, Completions};
 pub(crate) use expression::{Expression, Subject, Type};
 pub(crate) use family::{Family, Range};
+#[cfg(not(target_family = "wasm"))]
 pub use list::Positions;
 pub(crate) use period::Period;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use picture::{Look, PictureFormat, check_drawable, draw_family, draw_sides};
 pub use scan::Scan;
 pub(crate) use scan::{Listener, Step};
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use scratch::is_quick;
 pub(crate) use source::holds;
 

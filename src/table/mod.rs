@@ -2,10 +2,12 @@
 
 mod cache;
 mod census;
+#[cfg(not(target_family = "wasm"))]
 mod compact;
 mod contents;
 mod damage;
 mod digest;
+#[cfg(not(target_family = "wasm"))]
 mod directory;
 mod envelope;
 mod format1;
@@ -17,6 +19,7 @@ mod masks;
 mod part;
 mod plane;
 mod reader;
+#[cfg(not(target_family = "wasm"))]
 mod rederive;
 mod restore;
 mod sample;
@@ -29,6 +32,7 @@ mod writer;
 pub use census::{Census, SidesCensus};
 pub(crate) use contents::Contents;
 pub(crate) use damage::unless_damaged;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use directory::{CHECKPOINT, Directory, LINES, write_all_at, write_error};
 pub(crate) use envelope::{FORMAT, seal, unseal};
 pub(crate) use format2::{Coverage, Record, RecordEncoder};

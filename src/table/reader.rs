@@ -6,6 +6,7 @@ use std::sync::{Arc, RwLock};
 
 use super::contents::Contents;
 use super::damage::damaged;
+#[cfg(not(target_family = "wasm"))]
 use super::directory::Directory;
 use super::manifest::{CensusFile, MANIFEST, Manifest};
 use super::part::{Form, Part, PartKind};
@@ -88,6 +89,7 @@ impl Edition {
 
 impl Table {
     /// Opens the table in a directory. This reads only its manifest, and the end of one part.
+    #[cfg(not(target_family = "wasm"))]
     pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
         let directory = Arc::new(Directory::new(dir.as_ref()));
         Self::read(Arc::clone(&directory) as _)?.ok_or_else(|| no_table(&directory))
@@ -214,6 +216,7 @@ fn successor(edition: &Edition) -> Option<Arc<Edition>> {
     goes_on.then(|| Edition::new(Arc::clone(source), new).ok().map(Arc::new))?
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn no_table(directory: &Directory) -> Error {
     let dir = directory.place();
     if directory.part_numbers().is_ok_and(|parts| !parts.is_empty()) {

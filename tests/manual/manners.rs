@@ -19,6 +19,8 @@ const USES: &[&str] = &[
     "moves 2,8/6,4",
     "explain 2,8/6,4 2,7/6,4",
     "play",
+    #[cfg(feature = "serve")]
+    "serve --port 0",
     "complete 2,?/6,4",
     "list --max-total 8",
     "check true --max-total 8",
@@ -75,7 +77,8 @@ fn colour_needs_a_terminal_and_no_color_unset() {
         assert!(is_styled(&on_terminal(line, dir.path(), false)), "{line}");
     }
     assert!(!is_styled(&stdout("explain 2,8/6,4")));
-    for line in USES.iter().chain(&["--help", "--no-such-flag", "lookup x"]) {
+    let ending = USES.iter().filter(|line| !line.starts_with("serve"));
+    for line in ending.chain(&["--help", "--no-such-flag", "lookup x"]) {
         let sent = on_terminal(line, dir.path(), true);
         assert!(!sent.is_empty() && !is_styled(&sent), "{line}: {sent:?}");
     }

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Checks the explorer's page: its types, its lints, and its tests in Chromium, both served and as a static site.
+# On Debian, as root, it installs Chromium and clang if they are missing.
+#
+# Usage: scripts/check-page.sh [OPTION of node --test]...
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if ! type -P chromium clang > /dev/null; then
+    if [[ $EUID != 0 ]]; then
+        echo "check-page.sh: this needs chromium and clang on the PATH" >&2
+        exit 1
+    fi
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium clang > /dev/null
+fi
+npm ci --prefix web --no-audit --no-fund
+npm run --prefix web --silent lint
+
+# Building a test gives the program that `cargo test` has built already; `cargo build` would choose other features.
+cargo test --locked --quiet --no-run --test explore
+SPICY_NIM=$(realpath "${CARGO_TARGET_DIR:-target}/debug/spicy-nim")
+FIXTURES=$(mktemp -d)
+trap 'rm -rf "$FIXTURES"' EXIT
+export SPICY_NIM FIXTURES
+unset SPICY_NIM_TABLE
+"$SPICY_NIM" generate --max-total 40 --compact --table "$FIXTURES/table" > /dev/null
+scripts/build-site.sh "$FIXTURES/bare"
+scripts/build-site.sh "$FIXTURES/site" "$FIXTURES/table"
+cargo clippy --locked --lib --no-default-features --target wasm32-unknown-unknown -- -D warnings
+node --test --test-reporter=spec "$@" web/tests/*.test.js

@@ -1,0 +1,124 @@
+//! Sharing the machine among questions whose cost is not known beforehand.
+//!
+//! Each is first tried in the quick lane, which stops it after a moment. Only then does it queue for the slow lane, so
+//! a light question never waits for a heavy one to end. The places in the lanes bound the memory: a question has a
+//! solver of its own, with that solver's limits, and nothing of it is kept afterwards.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio::time::timeout;
+
+use crate::explore::{Explorer, Response};
+use crate::interrupt::Interrupt;
+use crate::table::Table;
+
+const QUICK_PLACES: usize = 4;
+const QUICK_TIME: Duration = Duration::from_millis(200);
+const SLOW_PLACES: usize = 2;
+const SLOW_TIME: Duration = Duration::from_secs(20);
+/// How long a question may wait for a place in a lane.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Lanes {
+    table: Option<Arc<Table>>,
+    quick: Lane,
+    slow: Lane,
+}
+
+struct Lane {
+    places: Arc<Semaphore>,
+    time: Duration,
+}
+
+/// Stops the work when its request is dropped, as it is when the visitor cancels or leaves.
+struct StopOnDrop(Interrupt);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.raise();
+    }
+}
+
+impl Lanes {
+    pub fn new(table: Option<Arc<Table>>) -> Self {
+        let lane = |places, time| Lane { places: Arc::new(Semaphore::new(places)), time };
+        Self { table, quick: lane(QUICK_PLACES, QUICK_TIME), slow: lane(SLOW_PLACES, SLOW_TIME) }
+    }
+
+    pub async fn respond(&self, topic: &str, query: &str) -> Response {
+        let work = || {
+            let (table, topic, query) = (self.table.clone(), topic.to_owned(), query.to_owned());
+            move |interrupt| Explorer::new(table, interrupt).respond(&topic, &query)
+        };
+        match self.quick.run(work()).await {
+            Ok(response) => response,
+            Err(_) => self.slow.run(work()).await.unwrap_or_else(|cut_short| cut_short),
+        }
+    }
+}
+
+impl Lane {
+    /// Fails, with what the work had found by then, if its time ran out.
+    async fn run(
+        &self,
+        work: impl FnOnce(Interrupt) -> Response + Send + 'static,
+    ) -> Result<Response, Response> {
+        let Ok(Ok(place)) = timeout(PATIENCE, Arc::clone(&self.places).acquire_owned()).await else {
+            return Ok(Response::refusal(
+                503,
+                "the server is busy with other questions; try again in a moment",
+            ));
+        };
+        let stop = StopOnDrop(Interrupt::new());
+        let interrupt = stop.0.clone();
+        let mut job = tokio::task::spawn_blocking(move || {
+            // The place is taken until the work ends, even if nobody waits for it.
+            let _place = place;
+            work(interrupt)
+        });
+        let failed = |_| Response::refusal(500, "the server failed on this question");
+        match timeout(self.time, &mut job).await {
+            Ok(response) => Ok(response.unwrap_or_else(failed)),
+            Err(_) => {
+                drop(stop);
+                Err(job.await.unwrap_or_else(failed))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run<T>(work: impl Future<Output = T>) -> T {
+        tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap().block_on(work)
+    }
+
+    #[test]
+    fn a_question_that_outlasts_both_lanes_is_unknown() {
+        let mut lanes = Lanes::new(None);
+        (lanes.quick.time, lanes.slow.time) = (Duration::from_millis(1), Duration::from_millis(1));
+        let Response { status, json } = run(lanes.respond("position", "position=14,15,16;14,13|12,11"));
+        assert!(status == 200 && json.contains("longer than the server allows"), "{json}");
+        assert!(!json.contains(r#""outcome":"P""#) && !json.contains(r#""outcome":"N""#));
+    }
+
+    #[test]
+    fn dropping_a_request_stops_its_work_and_frees_its_place() {
+        let lane = Lane { places: Arc::new(Semaphore::new(1)), time: Duration::MAX };
+        let endless = |interrupt: Interrupt| loop {
+            if let Err(error) = interrupt.check() {
+                return error.into();
+            }
+        };
+        run(async {
+            assert!(timeout(Duration::from_millis(5), lane.run(endless)).await.is_err());
+            assert!(
+                lane.run(|_| Response::refusal(404, "")).await.is_ok_and(|response| response.status == 404)
+            );
+        });
+    }
+}

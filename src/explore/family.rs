@@ -1,0 +1,82 @@
+//! The completing row F over a pattern with one or two variables.
+
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::inquiry::Inquiry;
+use super::question::MOST_ROWS;
+use crate::error::{Error, Result};
+use crate::solve::Oracle;
+use crate::study::{Completions, Family, Period, Range};
+
+/// The most values of a variable, in a pattern with one and with two.
+const MOST_VALUES: [u32; 2] = [4096, 512];
+/// JavaScript's numbers are exact up to here.
+const LONGEST_ROW: u64 = 1 << 53;
+
+#[derive(Serialize)]
+pub(super) struct Plot {
+    /// With F for the row that is found.
+    pattern: String,
+    variables: Vec<String>,
+    from: u32,
+    to: u32,
+    /// F for each member, where it is known. The last variable changes fastest.
+    rows: Vec<Option<u64>>,
+    /// Of F less the one variable. It is only observed.
+    period: Option<Observed>,
+    beyond: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Observed {
+    length: usize,
+    from: u64,
+}
+
+/// Every variable takes all the `values`. With `edge`, only the first so many of them.
+pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, edge: u32) -> Result<Plot> {
+    let (from, last) = values.into_inner();
+    let count = last
+        .checked_sub(from)
+        .ok_or_else(|| Error::input("the range is empty: its lower end comes first"))?;
+    let to = from + count.min(edge.saturating_sub(1));
+    let words = pattern.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    if words.clone().count() > MOST_ROWS {
+        return Err(Error::input(format!("a pattern may have at most {MOST_ROWS} rows")));
+    }
+    let variables =
+        words.filter(|word| word.starts_with(char::is_alphabetic)).unique().map(String::from).collect_vec();
+    if variables.iter().any(|name| name == "F") {
+        return Err(Error::input("write `?` for the row F that is to be found, as in x,?;6,4"));
+    }
+    let most = variables.len().checked_sub(1).and_then(|at| MOST_VALUES.get(at));
+    let most = *most.ok_or_else(|| Error::input("a plot needs one or two variables, as in x,y,?;3,1"))?;
+    if count >= most {
+        return Err(Error::input(format!("each variable of this pattern may have at most {most} values"))
+            .advise("`spicy-nim complete` takes more"));
+    }
+    let range = |name: &String| Range { name: name.clone(), values: from.into()..=to.into() };
+    let family = Family::new(pattern, variables.iter().map(range).collect())?;
+
+    let (mut inquiry, mut rows) = (Inquiry::new(oracle), Vec::new());
+    let mut completions = Completions::new(&family, &[], oracle);
+    for batch in &mut completions {
+        rows.extend(batch?.members().map(|(_, row)| row));
+    }
+    completions.failures.into_iter().try_for_each(|error| inquiry.excuse(error))?;
+    if rows.iter().flatten().any(|&row| row > LONGEST_ROW) {
+        return Err(Error::input("these rows are too long to plot").advise("`spicy-nim complete` lists them"));
+    }
+    let period = if variables.len() == 1 { period(from.into(), &rows) } else { None };
+    Ok(Plot { pattern: family.to_string(), variables, from, to, rows, period, beyond: inquiry.beyond })
+}
+
+fn period(first: u64, rows: &[Option<u64>]) -> Option<Observed> {
+    let differences: Option<Vec<_>> =
+        rows.iter().zip(first..).map(|(&row, x)| Some(row?.wrapping_sub(x))).collect();
+    let Period { preperiod, length } = Period::observe(&differences?)?;
+    Some(Observed { length, from: first + preperiod as u64 })
+}

@@ -1,0 +1,18 @@
+//! The explorer's questions and answers, for the server and for WebAssembly alike.
+//!
+//! A question is a topic and the query of a URL, and an answer is JSON. The page knows no rule of the game, so
+//! whatever depends on one is asked here. Numbers that may pass 2^53 are written as strings.
+
+mod census;
+mod explorer;
+mod family;
+mod game;
+mod inquiry;
+mod position;
+mod question;
+mod random;
+mod review;
+#[cfg(target_family = "wasm")]
+mod worker;
+
+pub(crate) use explorer::{Explorer, Response};

@@ -1,0 +1,40 @@
+// The URL is the whole state of the page. Every change goes through it, so back, forward and reload just work.
+
+/** @typedef {Record<string, string | undefined>} State */
+
+/** @returns {State} */
+export function currentState() {
+  const state = Object.fromEntries(new URLSearchParams(location.search));
+  // The library takes other spellings too, and the forms must agree with it.
+  const misere = state.misere?.replace(/^(1|true)$/i, "true").replace(/^(0|false)$/i, "");
+  return { ...state, misere: misere || undefined };
+}
+
+/**
+ * A query without its empty parameters, and with the signs of the notation left readable.
+ * @param {Query} parameters
+ */
+export function queryOf(parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== "");
+  const query = new URLSearchParams(given.map(([name, value]) => [name, `${value}`])).toString();
+  return query.replace(/%(28|29|2C|3A|3B)/g, decodeURIComponent);
+}
+
+/** @param {Query} state */
+export const addressOf = (state) => `?${queryOf(state)}`;
+
+/** The parameters that every question about a game carries. @param {State} state */
+export const rulesOf = ({ misere, take }) => ({ misere, take });
+
+/** Shows a state, as a new step of the history. @param {Query} state */
+export function go(state) {
+  if (addressOf(state) === addressOf(currentState())) history.replaceState(null, "", addressOf(state));
+  else history.pushState(null, "", addressOf(state));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** Amends the present step of the history, and shows nothing. @param {Query} state */
+export const amend = (state) => history.replaceState(null, "", addressOf(state));
+
+/** Moves as the `played` parameter has them. @param {Take[]} takes */
+export const playedOf = (takes) => takes.map(({ row, taken }) => `${row}:${taken}`).join(",");

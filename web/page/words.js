@@ -1,0 +1,41 @@
+// Wording and small marks that several views share.
+
+import { h } from "./dom.js";
+
+/** @param {string | number} number */
+export const grouped = (number) => BigInt(number).toLocaleString("en");
+
+/** The library's messages start in lower case, and end without a stop. @param {string} text */
+export function sentence(text) {
+  const capital = /^\S*[/_]/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  return /[.?^]$/.test(capital) ? capital : `${capital}.`;
+}
+
+/** A long one breaks between its rows, not within a number. @param {string} position */
+export function notation(position) {
+  const pieces = position.split(/(?<=[,;|])/).flatMap((piece) => [h("wbr"), piece]);
+  return h("span", { class: "notation" }, ...pieces.slice(1));
+}
+
+export const OUTCOME_NAMES = { P: "null", N: "non-null", unknown: "unknown" };
+
+/** What a move is, by the outcome that it leads to. */
+export const MOVE_KINDS = {
+  P: { name: "wins", sign: "✓" },
+  N: { name: "loses", sign: "×" },
+  unknown: { name: "unknown", sign: "?" },
+};
+
+/** The sign of a move. Its meaning must be given in words beside it. @param {Outcome} outcome */
+export function mark(outcome) {
+  const { name, sign } = MOVE_KINDS[outcome];
+  return h("span", { class: `mark ${name}`, "aria-hidden": "true" }, sign);
+}
+
+/** The library's messages put commands between backquotes. @param {string} text */
+export const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((piece, at) => (at % 2 === 1 ? h("code", {}, piece) : piece));
+
+/** @param {string | null} beyond why an answer is unknown, if one is */
+export const outOfReach = (beyond, lead = "Out of reach") =>
+  beyond && h("p", { class: "aside" }, ...withCode(`${lead}: ${beyond}.`));
