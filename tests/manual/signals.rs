@@ -18,6 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 fn start(before: &[&str], line: &str, dir: &Path) -> Child {
     // The tests themselves may have been started with some signals ignored.
     let mut program = command("perl", dir);
+    program.env("TMPDIR", dir);
     program.args(["-e", "@SIG{qw(INT TERM HUP)} = ('DEFAULT') x 3; exec @ARGV"]).args(before).arg(PROGRAM);
     program.args(line.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     program.spawn().unwrap()
@@ -70,6 +71,7 @@ fn a_signal_stops_a_command_that_waits_on_a_pipe() {
             });
         }
     });
+    assert_eq!(dir.path().read_dir().unwrap().count(), 1, "a temporary file is left");
 }
 
 #[test]
