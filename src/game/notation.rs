@@ -15,7 +15,8 @@ const CONTEXT: usize = 40;
 /// What stands around a position in TeX and Markdown.
 const MARKUP: [(&str, &str); 5] = [("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("`", "`")];
 /// The no-break and thin spaces with which long numbers are set.
-const DIGIT_SPACES: [char; 4] = ['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'];
+const DIGIT_SPACES: [char; 7] =
+    ['\u{a0}', '\u{2006}', '\u{2007}', '\u{2008}', '\u{2009}', '\u{200a}', '\u{202f}'];
 
 impl FromStr for Position {
     type Err = Error;

@@ -134,6 +134,7 @@ impl Separator {
         let line = if self.is_arrow() { line.trim_end().trim_end_matches([';', ',']) } else { line };
         // A tab ends a cell whatever it holds.
         let (mut rest, mut groups) = (line, self != Self::Mark('\t'));
+        let mut colon_is_ahead = true;
         cells.clear();
         loop {
             rest = rest.trim_start_matches(is_padding);
@@ -149,7 +150,10 @@ impl Separator {
                 quoted(inside)?
             } else {
                 // The strings of a dictionary may hold anything.
-                let is_dictionary = is_extra && rest.starts_with("{'") && rest.contains(':');
+                let is_dictionary = is_extra && rest.starts_with("{'") && colon_is_ahead && {
+                    colon_is_ahead = rest.contains(':');
+                    colon_is_ahead
+                };
                 let end = if is_dictionary { Some(rest.len()) } else { self.bare_end(rest, groups) };
                 groups &= end.is_some();
                 let (text, after) = rest.split_at(end.or_else(|| self.bare_end(rest, false))?);

@@ -135,6 +135,10 @@ impl<'a> Dialect<'a> {
         for (_, line) in sample {
             let cells = self.separator.cells(line);
             let [from, to, extras @ ..] = cells.get(self.from..).unwrap_or_default() else { continue };
+            // `0 ->` is a vertex with no move.
+            if SEPARATORS.iter().any(|mark| matches!(mark, Separator::Arrow(arrow) if *arrow == to.text)) {
+                continue;
+            }
             split += 1;
             if from.text.is_empty() || to.text.is_empty() || self.leftover(from, to).is_some() {
                 continue;
@@ -162,9 +166,21 @@ impl<'a> Dialect<'a> {
             bullet.strip_suffix(['.', ')']).is_some_and(|number| Kind::of(number) == Kind::Whole);
         // `1; 0;` may be two positions, but in `a b;` the semicolon only ends the line.
         let dangles = |name: &str, other: &str| {
-            let holds = |mark| other.ends_with(mark) || Separator::Mark(mark).cells(other).len() > 1;
-            [',', ';'].into_iter().any(|mark| name.ends_with(mark) && !holds(mark))
+            (name.ends_with(',') && !other.ends_with(','))
+                || (name.ends_with(';')
+                    && !other.ends_with(';')
+                    && Separator::Mark(';').cells(other).len() < 2)
         };
+        let is_edge = |name: &str| {
+            name.contains(['>', '→'])
+                && SEPARATORS.iter().filter(|mark| mark.is_arrow()).any(
+                    |arrow| matches!(&arrow.cells(name)[..], [from, to] if from.is_wordy() && to.is_wordy()),
+                )
+        };
+        // As in `[(3, 2),`, the first line of a list that Python printed.
+        let is_unclosed = from.starts_with(['(', '[', '{'])
+            && !from.contains([')', ']', '}'])
+            && from.contains(char::is_alphanumeric);
         let is_cut_arrow = || {
             let is_long = self.separator != Separator::Arrow("->");
             from.ends_with('<')
@@ -189,6 +205,10 @@ impl<'a> Dialect<'a> {
             Some("the mark of a list")
         } else if is_arrow && is_cut_arrow() {
             Some("part of an arrow")
+        } else if is_edge(from) && is_edge(to) {
+            Some("an arrow")
+        } else if is_unclosed {
+            Some("an open bracket")
         } else {
             None
         }
@@ -254,15 +274,13 @@ impl<'a> Dialect<'a> {
 
     /// Takes in what a comment above the first row says, as those of KONECT, SNAP and NumPy do.
     fn heed(&mut self, (number, comment): Line, first: Option<&Line>) -> Result<()> {
-        let words = comment.split_whitespace().take(3).collect_vec();
-        match words[..] {
-            ["%", "sym" | "bip", ..] | ["#", "Undirected", "graph" | "graph:"] => {
-                return Err(undirected(number));
-            }
-            ["%", "asym", ..] if self.extras == Extras::Detect => self.extras = Extras::Data,
+        let heading = comment.trim_start_matches(['#', '%', ' ']);
+        let word = heading.split_whitespace().next().unwrap_or_default().to_lowercase();
+        match (comment.starts_with('%'), &*word) {
+            (true, "sym" | "bip") | (_, "undirected") => return Err(undirected(number)),
+            (true, "asym") if self.extras == Extras::Detect => self.extras = Extras::Data,
             _ => {}
         }
-        let heading = comment.trim_start_matches(['#', '%', ' ']);
         if let (None, Extras::Detect, Some((_, first))) = (self.header, self.extras, first)
             && let Some((from, to, width)) = self.named_columns(heading)
             && (from.min(to), from.abs_diff(to)) == (margin(&self.all_cells(heading)), 1)
@@ -309,16 +327,19 @@ pub(super) fn undirected(line: usize) -> Error {
 }
 
 fn check_format(text: &str) -> Result<()> {
+    let opens_dot = |(_, line): &Line| line.trim_start().starts_with("digraph ") && line.contains('{');
+    if let Some((line, _)) = rows(text).take(TITLE_ROWS).find(opens_dot) {
+        return Err(Error::input(format!("DOT starts at line {line}; start the lines above it with //")));
+    }
     let opening = text.trim_start().chars().take(20).collect::<String>().to_lowercase();
     let known = OTHER_FORMATS.iter().find(|(start, _)| opening.starts_with(start)).map(|&(_, name)| name);
     let is_networkx = text.lines().nth(1).is_some_and(|line| line.starts_with("# GMT "));
     let is_multiline = is_networkx && (text.contains("{}\n") || text.contains("{'"));
-    match known.or(is_multiline.then_some("a multi-line adjacency list")) {
-        Some(name) => {
-            Err(Error::input(format!("this looks like {name}; save the graph as an edge list, or as DOT")))
-        }
-        None => Ok(()),
-    }
+    known.or(is_multiline.then_some("a multi-line adjacency list")).map(other_format).map_or(Ok(()), Err)
+}
+
+pub(super) fn other_format(name: &str) -> Error {
+    Error::input(format!("this looks like {name}; save the graph as an edge list, or as DOT"))
 }
 
 fn margin(cells: &[Cell]) -> usize {

@@ -1,11 +1,13 @@
 //! Edge lists, as people type them and programs save them. What one row cannot show, the whole graph may:
 //! a file that could mean two graphs is refused.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::graph::edge_cells::{Cell, Kind, Line, is_comment, lines, rows};
-use crate::graph::edge_dialect::{Dialect, Extras, Header};
+use crate::graph::edge_cells::{Cell, Kind, Line, SEPARATORS, Separator, is_comment, lines, rows};
+use crate::graph::edge_dialect::{Dialect, Extras, Header, other_format};
 use crate::graph::edge_rows::{QUOTE_IT, Reading, fault, too_many_names};
 use crate::graph::named::Loaded;
 
@@ -31,11 +33,10 @@ pub(super) fn parse(text: &str, header: Header, extras: Extras) -> Result<Loaded
     reading.check_weights()?;
     reading.check_lists()?;
     reading.check_comments()?;
+    reading.check_glued_comments()?;
+    reading.check_lgl()?;
     reading.check_some_edge()?;
-    let title = reading.title().next().map_or("", |_| ", and the rows above it as a title");
-    let remark = reading.dialect.header.filter(|_| header == Header::Detect).map(|((line, _), _)| {
-        format!("Line {line} is taken as a header{title}; --no-header makes it an edge.")
-    });
+    let remark = if header == Header::Detect { reading.remark_on_header() } else { None };
     Ok(Loaded { graph: reading.graph, remark })
 }
 
@@ -57,6 +58,25 @@ fn items<'t>(name: &'t str, mark: &str) -> Vec<&'t str> {
 impl<'a> Reading<'a> {
     fn is_vertex(&self, name: &str) -> bool {
         self.graph.find(name).is_some()
+    }
+
+    /// Whether a row is an edge that touches no other.
+    fn is_apart(&self, line: &str) -> bool {
+        let cells = self.dialect.separator.cells(line);
+        let is_alone = |at| cells.get(at).is_some_and(|name: &Cell| self.graph.degree(&name.text) == Some(1));
+        is_alone(self.dialect.from) && is_alone(self.dialect.to)
+    }
+
+    /// What was taken for a header, or was not and may be one, as `u,v` or `My game` may.
+    fn remark_on_header(&self) -> Option<String> {
+        if let Some(((line, _), _)) = self.dialect.header {
+            let title = self.title().next().map_or("", |_| ", and the rows above it as a title");
+            return Some(format!("Line {line} is taken as a header{title}; --no-header makes it an edge."));
+        }
+        let ((line, first), (_, second)) = rows(self.text).next_tuple()?;
+        (self.is_apart(first) && !self.is_apart(second) && self.graph.moves.edge_count() > 2).then(|| {
+            format!("Line {line} is taken as an edge, though it touches no other; --header passes over it.")
+        })
     }
 
     /// The rows above the header.
@@ -92,12 +112,10 @@ impl<'a> Reading<'a> {
             return doubt(line, &format!("{name:?} is also a vertex; choose with --header or --no-header"));
         }
         for (at, (line, text)) in rows(self.text).take(TOP_ROWS).enumerate() {
-            let cells = separator.cells(text);
-            let is_alone =
-                |at| cells.get(at).is_some_and(|name: &Cell| self.graph.degree(&name.text) == Some(1));
-            if !is_alone(from) || !is_alone(to) {
+            if !self.is_apart(text) {
                 continue;
             }
+            let cells = separator.cells(text);
             if self.dialect.named_columns(text).is_some() {
                 return doubt(
                     line,
@@ -122,8 +140,17 @@ impl<'a> Reading<'a> {
         let is_of_names = |&(kind, _): &(Kind, Line)| {
             kind == Kind::Missing || self.graph.names().any(|name| Kind::of(name) == kind)
         };
+        // `4,7;5,3,7;4` is two positions. Cut at its semicolons, such edges never join up.
+        let is_miscut = || {
+            let marks = SEPARATORS.iter().filter(|mark| matches!(mark, Separator::Mark(_)));
+            let is_split = |name| marks.clone().any(|mark| mark.cells(name).len() > 1);
+            matches!(self.dialect.separator, Separator::Mark(';' | ',' | '|'))
+                && self.weights.iter().all(|&(kind, _)| kind == Kind::Whole)
+                && !self.graph.has_two_moves_in_a_row()
+                && self.graph.names().any(is_split)
+        };
         match self.weights.first() {
-            Some(&(_, row)) if self.weights.iter().all(is_of_names) => {
+            Some(&(_, row)) if self.weights.iter().all(is_of_names) || is_miscut() => {
                 Err(too_many_names(row, self.dialect.separator.cells(row.1).len() - self.dialect.from))
             }
             _ => Ok(()),
@@ -180,6 +207,45 @@ impl<'a> Reading<'a> {
             }
             None => Ok(()),
         }
+    }
+
+    /// Refuses `a,b #note` and `a,b // note` where `b` is a vertex. `Room #1` is otherwise a name.
+    fn check_glued_comments(&self) -> Result<()> {
+        let hides_a_vertex = |name: &str| {
+            let mut cuts = [" #", " //", " %"].into_iter().filter_map(|mark| name.split_once(mark));
+            cuts.any(|(before, _)| self.is_vertex(before.trim_end()))
+        };
+        let ends =
+            self.graph.names_with_moves(false).filter(|name| name.contains(' ') && hides_a_vertex(name));
+        let ends: HashSet<_> = ends.collect();
+        let is_doubtful = |(_, line): &Line| {
+            let cells = self.dialect.separator.cells(line);
+            cells.last().is_some_and(|last| !last.is_quoted && ends.contains(&*last.text))
+        };
+        match rows(self.text).take_while(|_| !ends.is_empty()).find(is_doubtful) {
+            Some(row) => Err(fault(row, "a name may end in a comment")
+                .advise("start a comment with ` # `, or quote the name")),
+            None => Ok(()),
+        }
+    }
+
+    /// In igraph's LGL, `# a` heads the moves of `a`, each a line of TO and a weight.
+    fn check_lgl(&self) -> Result<()> {
+        let heads_others = |(heading, row): (&str, &str)| {
+            let (name, mut words) = (heading.strip_prefix("# "), row.split(' '));
+            name.is_some_and(|name| self.is_vertex(name) && words.all(|word| word != name))
+        };
+        let fits = |line: &str| match line.split(' ').collect_tuple() {
+            Some((first, second)) => first == "#" || Kind::of(second).is_number(),
+            None => false,
+        };
+        if self.text.starts_with("# ")
+            && self.text.lines().all(fits)
+            && self.text.lines().tuple_windows().any(heads_others)
+        {
+            return Err(other_format("LGL"));
+        }
+        Ok(())
     }
 
     /// Lines such as `(3, 2)` or `3-2` are edges in a dialect that is not known, and not lone vertices.

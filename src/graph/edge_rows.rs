@@ -64,13 +64,15 @@ impl<'a> Reading<'a> {
             return Err(fault(row, format_args!("the header has {width} columns, but there are more")));
         }
         let mut data = cells.iter().enumerate().filter(|&(at, _)| at != from && at != to);
-        if data.any(|(_, cell)| cell.text.eq_ignore_ascii_case("undirected")) {
+        if data.any(|(_, cell)| {
+            ["undirected", "mutual"].iter().any(|word| word.eq_ignore_ascii_case(&cell.text))
+        }) {
             return Err(undirected(row.0));
         }
+        if self.may_end_a_name(cells, comment) {
+            return Err(fault(row, "` # ` may start a comment or be part of a name").advise(QUOTE_IT));
+        }
         if cells.len() < self.dialect.needed() {
-            if separator != Separator::Blanks && separator.is_in(comment) {
-                return Err(fault(row, "` # ` may start a comment or be part of a name").advise(QUOTE_IT));
-            }
             if !separator.is_in(row.1) && SEPARATORS.iter().any(|other| other.cells(row.1).len() > 1) {
                 return Err(fault(row, "the separator is not that of the other lines")
                     .advise("quote it if it is one name"));
@@ -86,6 +88,21 @@ impl<'a> Reading<'a> {
             return Err(fault(row, format_args!("{mark} is left in a name")).advise(QUOTE_IT));
         }
         Ok(())
+    }
+
+    /// Whether a comment is as likely the rest of a name such as `row # 1`.
+    fn may_end_a_name(&self, cells: &[Cell], comment: &str) -> bool {
+        let (separator, needed) = (self.dialect.separator, self.dialect.needed());
+        let Some(words) = comment.strip_prefix("# ") else { return false };
+        let is_blanks = separator == Separator::Blanks;
+        let is_numbered = || match &separator.cells(words)[..] {
+            [number, ..] => number.is_number() && (!is_blanks || words.contains(" # ")),
+            [] => false,
+        };
+        let follows_a_word =
+            cells.last().is_some_and(|last| !last.is_quoted && last.text.ends_with(char::is_alphabetic));
+        (cells.len() < needed && !is_blanks && separator.is_in(words))
+            || (cells.len() <= needed && follows_a_word && is_numbered())
     }
 
     fn add_row(&mut self, row: Line<'a>, cells: &[Cell]) -> Result<()> {

@@ -92,6 +92,10 @@ impl Graph {
         self.moves.node_indices().filter(is_wanted).map(|at| self.name(at))
     }
 
+    pub(super) fn has_two_moves_in_a_row(&self) -> bool {
+        self.moves.raw_edges().iter().any(|edge| self.moves.neighbors(edge.target()).next().is_some())
+    }
+
     /// The number of edges at the vertex of this name, if there is one.
     pub(super) fn degree(&self, name: &str) -> Option<usize> {
         Some(self.moves.neighbors_undirected(self.find(name)?).count())

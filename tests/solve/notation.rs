@@ -68,6 +68,7 @@ fn an_error_points_at_the_offending_character() {
         ("12\u{202f}345", 4, "separators"),
         ("(1;2\u{a0}500)", 6, "separators"),
         ("1\u{2009}234\u{2009}567", 3, "separators"),
+        ("1\u{200a}234", 3, "separators"),
         ("[1,2)", 5, "expected `]`"),
         ("$(1,2)", 7, "expected `$`"),
         ("(1,2,)", 6, "expected the length"),

@@ -63,8 +63,7 @@ impl Lookup {
         }
         let mut file = self.file.as_deref().map(open_positions).transpose()?;
         let first = file.as_mut().map(|(entries, _)| Batch::read(entries, &self.rules));
-        // The oracle may make a temporary table, which a killed process would leave behind. Until now a signal
-        // had to end the wait for input.
+        // Caught only from here on, so that a signal ends the wait for input at once.
         let interrupt = interrupt_on_signal();
         let oracle = oracle.interrupt(interrupt.clone());
         let names = ["position", "outcome", "source", "grundy"];
