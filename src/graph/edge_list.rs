@@ -229,23 +229,24 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// In igraph's LGL, `# a` heads the moves of `a`, each a line of TO and a weight.
+    /// In igraph's LGL, `# a` heads the moves of `a`, each a line of TO and perhaps a weight. This goes by the
+    /// text alone, since a TO such as `3,5` may have passed for an edge.
     fn check_lgl(&self) -> Result<()> {
-        let heads_others = |(heading, row): (&str, &str)| {
-            let (name, mut words) = (heading.strip_prefix("# "), row.split(' '));
-            name.is_some_and(|name| self.is_vertex(name) && words.all(|word| word != name))
+        let lines = || self.text.lines();
+        let fits = |line: &str| match line.split_once(' ') {
+            Some(("#", name)) => !name.contains(' '),
+            Some((_, weight)) => Kind::of(weight).is_number(),
+            None => true,
         };
-        let fits = |line: &str| match line.split(' ').collect_tuple() {
-            Some((first, second)) => first == "#" || Kind::of(second).is_number(),
-            None => false,
-        };
-        if self.text.starts_with("# ")
-            && self.text.lines().all(fits)
-            && self.text.lines().tuple_windows().any(heads_others)
-        {
-            return Err(other_format("LGL"));
+        if !(self.text.starts_with("# ") && self.text.contains("\n# ") && lines().all(fits)) {
+            return Ok(());
         }
-        Ok(())
+        let ends: HashSet<_> = lines().filter_map(|line| line.split(' ').next()).collect();
+        let heads_others = |(heading, row): (&str, &str)| {
+            let is_end = |name| ends.contains(name) && !row.split(' ').contains(&name);
+            !row.starts_with('#') && heading.strip_prefix("# ").is_some_and(is_end)
+        };
+        if lines().tuple_windows().any(heads_others) { Err(other_format("LGL")) } else { Ok(()) }
     }
 
     /// Lines such as `(3, 2)` or `3-2` are edges in a dialect that is not known, and not lone vertices.
