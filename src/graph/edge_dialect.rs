@@ -152,6 +152,10 @@ impl<'a> Dialect<'a> {
                 kind => matches!(kind, Some(Kind::Stamp | Kind::Attributes)),
             };
             possible += usize::from(is_weighted || kind != Some(Kind::Word));
+            // Cut at its space, `start,row 1,3` would be two names with no weight.
+            if self.separator == Separator::Blanks && (holds_a_word_cell(from) || holds_a_word_cell(to)) {
+                continue;
+            }
             sure += usize::from(is_weighted || kind.is_none());
             weighted += usize::from(is_weighted);
         }
@@ -340,6 +344,15 @@ fn check_format(text: &str) -> Result<()> {
 
 pub(super) fn other_format(name: &str) -> Error {
     Error::input(format!("this looks like {name}; save the graph as an edge list, or as DOT"))
+}
+
+/// Whether a word follows a separator within a name, as in `1,row`.
+fn holds_a_word_cell(name: &Cell) -> bool {
+    let has_word = |mark| {
+        let cells = Separator::Mark(mark).cells(&name.text);
+        cells.iter().skip(1).any(|cell| cell.text.starts_with(char::is_alphabetic))
+    };
+    !name.is_quoted && [',', ';', '|'].into_iter().any(has_word)
 }
 
 fn margin(cells: &[Cell]) -> usize {
