@@ -27,5 +27,7 @@ unset SPICY_NIM_TABLE
 "$SPICY_NIM" generate --max-total 40 --compact --table "$FIXTURES/table" > /dev/null
 scripts/build-site.sh "$FIXTURES/bare"
 scripts/build-site.sh "$FIXTURES/site" "$FIXTURES/table"
-cargo clippy --locked --lib --no-default-features --target wasm32-unknown-unknown -- -D warnings
-node --test --test-reporter=spec "$@" web/tests/*.test.js
+# A lint runs no C, so zstd need not be optimised for it.
+CFLAGS_wasm32_unknown_unknown=-O0 \
+    cargo clippy --locked --lib --no-default-features --target wasm32-unknown-unknown -- -D warnings
+node --test --test-concurrency=2 --test-reporter=spec "$@" web/tests/*.test.js

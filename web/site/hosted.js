@@ -65,7 +65,9 @@ function send(name, range) {
   try {
     request.send();
   } catch {
-    throw new Error(`table/${name} cannot be fetched: the network is down, or the host's reply is broken`);
+    // Chromium drops a compressed reply to a range request, and does not say that this is why.
+    const other = range ? ", or the host compresses its replies to range requests" : "";
+    throw new Error(`table/${name} cannot be fetched: the network is down${other}`);
   }
   return request;
 }

@@ -68,7 +68,9 @@ export async function hostFiles(dir, faults = {}) {
     const bytes = faults.alter ? faults.alter(name, buffer) : buffer;
     if (!bytes || first > last) return response.writeHead(bytes ? 416 : 404).end();
 
-    const isCompressed = !range || faults.ranges === "compressed";
+    const isCompressed = range
+      ? faults.ranges === "compressed"
+      : /gzip/.test(request.headers["accept-encoding"] ?? "");
     const body = isCompressed ? gzipSync(bytes) : bytes;
     response.setHeader("Content-Type", MEDIA_TYPES[extname(name)] ?? "application/octet-stream");
     if (isCompressed) response.setHeader("Content-Encoding", "gzip");

@@ -1,7 +1,7 @@
 // What only the static site has: the library as WebAssembly, and a table that is read over HTTP.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { askAll, launch, press, textOf, visit } from "./browser.js";
 import { hostFiles, serve, setting } from "./hosts.js";
@@ -133,10 +133,32 @@ test("a hosted table gives the expected outcomes, and its parts are read only by
   assert.ok(parts().every(({ isRange }) => isRange));
 });
 
+test("stored tables of each format and form can be hosted", async (t) => {
+  const queries = ["1,5", "2,4", "2,5", "4,4", "2,2,2", "1,2,4"].flatMap((bland) =>
+    ["3,1", "3,1H", "3,2", "3,2H", "2,1,1"].map((spicy) => ({ position: `${bland};${spicy}` })),
+  );
+  await openSite(t, "bare");
+  const outcomes = (answers) => answers.map(({ outcome, moves }) => [outcome, moves]);
+  const solved = outcomes(await askAll(page, "position", queries));
+  for (const fixture of ["1/plain", "1/compact", "2/plain", "2/compact", "2/extended"]) {
+    const name = fixture.replace("/", "-");
+    const site = `${setting("FIXTURES")}/${name}`;
+    cpSync(`${setting("FIXTURES")}/site`, site, {
+      recursive: true,
+      filter: (path) => !path.endsWith("/table"),
+    });
+    cpSync(new URL(`../../data/fixtures/${fixture}`, import.meta.url), `${site}/table`, { recursive: true });
+    await openSite(t, name);
+    const answers = await askAll(page, "position", queries);
+    assert.deepEqual(outcomes(answers), solved, fixture);
+    assert.ok(answers.filter(({ source }) => source === "table").length > 5, fixture);
+  }
+});
+
 /** @type {[string, Parameters<typeof hostFiles>[1], RegExp][]} */
 const UNUSABLE = [
   ["ignores ranges", { ranges: "ignored" }, /ignores HTTP range requests/],
-  ["compresses ranges", { ranges: "compressed" }, /compresses its replies|reply is broken/],
+  ["compresses ranges", { ranges: "compressed" }, /compresses its replies/],
   [
     "lacks the manifest",
     { alter: (name, bytes) => (name.includes("manifest") ? null : bytes) },
