@@ -12,9 +12,9 @@ pub(crate) mod theorems;
 
 pub(crate) use board::Board;
 pub(crate) use file::{Entry, PositionFile};
-pub use moves::Move;
 #[cfg(any(feature = "serve", target_family = "wasm"))]
 pub(crate) use moves::Illegal;
+pub use moves::Move;
 pub(crate) use moves::Row;
 pub(crate) use position::{Component, sticks};
 pub use position::{Heat, Outcome, Position};
