@@ -76,6 +76,9 @@ fn main() {
         time_outcome("theorem", normal(), text);
     }
     time_outcome("theorem, take 1-3, misère", normal().misere().take(1..=3).unwrap(), "1000000000000000000");
+    for text in ["(3,13510;7000,6500,7)", "(1,2,2000;700,650,649)", "(1000000000000,1000000000005;6,4)"] {
+        time_outcome("prover", normal(), text);
+    }
     for text in MANY_ROWS {
         time_outcome("many rows", normal(), text);
         time_outcome("many rows, misère", normal().misere(), text);

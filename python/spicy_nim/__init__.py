@@ -8,20 +8,26 @@ True
 from spicy_nim import _native
 from spicy_nim._graph import grundy_values, kernel
 from spicy_nim._native import (
+    Automaton,
     DamagedTableError,
     Oracle,
     OutOfReachError,
+    Period,
     Position,
     Scan,
     Table,
     Verdict,
     generate,
+    prove_period,
+    prove_shift,
 )
 
 __all__ = [
+    "Automaton",
     "DamagedTableError",
     "Oracle",
     "OutOfReachError",
+    "Period",
     "Position",
     "Scan",
     "Table",
@@ -29,5 +35,7 @@ __all__ = [
     "generate",
     "grundy_values",
     "kernel",
+    "prove_period",
+    "prove_shift",
 ]
 __version__: str = _native.VERSION

@@ -9,14 +9,18 @@ from typing_extensions import Unpack
 
 __all__ = [
     "VERSION",
+    "Automaton",
     "DamagedTableError",
     "Oracle",
     "OutOfReachError",
+    "Period",
     "Position",
     "Scan",
     "Table",
     "Verdict",
     "generate",
+    "prove_period",
+    "prove_shift",
     "run",
     "solve_graph",
     "solve_graph_file",
@@ -154,6 +158,25 @@ class Oracle:
     def completion(self, position: Position | str) -> int: ...
     def completions(self, positions: Iterable[Position | str]) -> NDArray[np.int64]: ...
 
+@final
+class Period:
+    @property
+    def period(self) -> int: ...
+    @property
+    def preperiod(self) -> int: ...
+    def completion(self, x: SupportsIndex) -> int: ...
+
+@final
+class Automaton:
+    @property
+    def states(self) -> int: ...
+    @property
+    def views(self) -> int: ...
+    def shift(self, spicy: Iterable[SupportsIndex]) -> int: ...
+    def dot(self) -> str: ...
+
+def prove_period(pattern: str, *, max_steps: int | None = None) -> Period: ...
+def prove_shift(bland: str | Iterable[SupportsIndex], *, max_steps: int | None = None) -> Automaton: ...
 def generate(
     path: str | PathLike[str],
     max_total: int,

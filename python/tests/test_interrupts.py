@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from spicy_nim import Oracle, Position, Table, generate
+from spicy_nim import Oracle, Position, Table, generate, prove_period, prove_shift
 
 # A late KeyboardInterrupt looks like a prompt one, so only the time tells them apart.
 GRACE_SECONDS = 15
@@ -64,6 +64,11 @@ def test_iteration_stops_and_does_not_pass_for_finished(large: Table) -> None:
 
 def test_an_endless_batch_stops(table: Table) -> None:
     assert_stops(lambda: table.are_null(iter(lambda: "(2,9;6,4)", None)))
+
+
+def test_the_provers_stop() -> None:
+    assert_stops(lambda: prove_period("x,?;60,50", max_steps=10**12))
+    assert_stops(lambda: prove_shift([3, 3], max_steps=10**12))
 
 
 def test_an_oracle_stops_and_still_answers() -> None:

@@ -9,6 +9,7 @@ mod output;
 mod picture;
 mod positions;
 mod progress;
+mod prove;
 mod save;
 #[cfg(feature = "serve")]
 mod serve;
@@ -59,6 +60,7 @@ enum Command {
     Serve(serve::Serve),
     #[command(flatten)]
     Study(study::Command),
+    Prove(prove::Prove),
     #[command(flatten)]
     Kernel(kernel::Command),
     #[command(flatten)]
@@ -78,6 +80,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         #[cfg(feature = "serve")]
         Command::Serve(command) => command.run(&global),
         Command::Study(command) => command.run(&global),
+        Command::Prove(command) => command.run(&global),
         Command::Kernel(command) => command.run(&global),
         Command::Manual(command) => command.run(Cli::command()),
     };

@@ -3,6 +3,7 @@
 mod board;
 pub(crate) mod closed_forms;
 mod file;
+pub(crate) mod hardness;
 mod moves;
 mod near_balance;
 mod notation;

@@ -30,6 +30,17 @@ pub(crate) enum Theorem {
     /// Hot, with as many spicy sticks as bland ones.
     HotBalance,
     NearBalance,
+    TopDigit {
+        row: u64,
+    },
+    /// Removing this spicy row wins.
+    LastRow {
+        row: u64,
+    },
+    Packed,
+    MoveToPacked,
+    SubsetSum,
+    BinPacking,
     LongRow {
         length: u64,
     },
@@ -40,6 +51,24 @@ pub(crate) enum Theorem {
         null_at: u128,
         heat: Heat,
     },
+}
+
+impl Theorem {
+    /// Its name among the theorems of spicy nim. Those of plain nim have none.
+    pub fn name(self) -> Option<&'static str> {
+        Some(match self {
+            Self::NoMove { .. } | Self::Nim { .. } | Self::MisereNim { .. } => return None,
+            Self::EatTheSpice { .. } | Self::HotBalance => "eat the spice",
+            Self::NearBalance => "near balance",
+            Self::TopDigit { .. } => "top digit",
+            Self::LastRow { .. } => "last row",
+            Self::Packed | Self::MoveToPacked => "packing",
+            Self::SubsetSum => "subset sum",
+            Self::BinPacking => "bin packing",
+            Self::LongRow { .. } => "completion",
+            Self::Formula { formula, .. } => formula.name(),
+        })
+    }
 }
 
 impl fmt::Display for Theorem {
@@ -75,13 +104,40 @@ impl fmt::Display for Theorem {
                 "with no spicy row longer than 3 and the two sides this close, the numbers of sticks, pairs and \
                  triples in the rows of each side decide (near balance)"
             ),
+            Self::TopDigit { row } => write!(
+                f,
+                "the spicy row of {row} has more binary digits than any bland row, so whoever may make a spicy \
+                 move wins, by keeping that row for the last (top digit)"
+            ),
+            Self::LastRow { row } => write!(
+                f,
+                "removing the spicy row of {row} leaves one spicy row, and then no bland move makes the XOR of \
+                 all rows 0 (last row)"
+            ),
+            Self::Packed => write!(
+                f,
+                "the spicy rows can be grouped so that the groups' sums are the bland rows, so each spicy move \
+                 is copied in a bland row (packing)"
+            ),
+            Self::MoveToPacked => write!(
+                f,
+                "after one bland move, the spicy rows can be grouped so that the groups' sums are the bland \
+                 rows, which is null (packing)"
+            ),
+            Self::SubsetSum | Self::BinPacking => write!(
+                f,
+                "two spicy rows are 9w and 12w - 1 for a power of two w, and the two longest bland rows are \
+                 little longer; here a cold position is null only when the spicy rows can be grouped so that the \
+                 groups' sums are the bland rows, and a hot one when no move makes that so ({})",
+                self.name().unwrap_or_default()
+            ),
             Self::LongRow { length } => write!(
                 f,
                 "the bland row of {length} is longer than all the other rows together, so it can be cut to the \
                  one length that makes the position null (completion)"
             ),
             Self::Formula { formula, row, null_at, heat } => {
-                write!(f, "{}; here the bland row of {row} ", formula.in_words())?;
+                write!(f, "{formula}; here the bland row of {row} ")?;
                 match heat {
                     _ if null_at == u128::from(row) => write!(f, "has just that length"),
                     Heat::Cold => write!(f, "would have to be {null_at}"),

@@ -7,6 +7,7 @@ mod graph;
 mod oracle;
 mod position;
 mod progress;
+mod prove;
 mod scan;
 mod table;
 
@@ -25,6 +26,7 @@ mod _native {
         graph::{solve_graph, solve_graph_file},
         oracle::PyOracle,
         position::PyPosition,
+        prove::{PyAutomaton, PyPeriod, prove_period, prove_shift},
         scan::PyScan,
         table::{PyTable, generate},
     };

@@ -13,6 +13,8 @@ const MOST_MOVES: usize = 1_000_000;
 const MOST_ROWS: usize = 20_000_000;
 /// The most rows in the results that are held at once, which bounds the memory.
 const BATCH_ROWS: usize = 1 << 16;
+/// Small takes are easier to follow, so this many are tried before the moves that the theorems suggest.
+const PATIENCE: usize = 256;
 
 /// A move, and where it leads.
 #[derive(Clone, Debug)]
@@ -107,9 +109,13 @@ impl Oracle {
         let candidates = Candidates::new(self, position);
         let mut rows = position.playable_rows().map(|row| candidates.in_row(row)).collect_vec();
         let (mut left, mut each, mut unknown) = (most_moves(position), 1, None);
+        let mut likely = Some(candidates.likely());
         // The rows take turns, so that a long one with no win does not hide the others.
         loop {
-            let round = rows.iter_mut().flat_map(|moves| moves.take(each)).take(left).collect_vec();
+            let is_hard = unknown.is_some() || most_moves(position) - left >= PATIENCE;
+            let likely = likely.take_if(|_| is_hard).into_iter().flatten();
+            let in_turn = rows.iter_mut().flat_map(|moves| moves.take(each));
+            let round = likely.chain(in_turn).take(left).collect_vec();
             if round.is_empty() {
                 return Err(unknown.unwrap_or_else(|| too_many(position)));
             }

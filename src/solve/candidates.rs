@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use itertools::{Either, Itertools};
 
-use crate::game::{Move, Position, Row, closed_forms, theorems};
+use crate::game::{Move, Position, Row, closed_forms, sticks, theorems};
 use crate::solve::oracle::Oracle;
 
 /// A position with its sums over all rows, so that each of many rows need not go through the others.
@@ -52,6 +52,26 @@ impl<'a> Candidates<'a> {
         amounts.map(move |taken| row.take(taken))
     }
 
+    /// The few moves by which the theorems win, which may come late among those of their rows: one that removes
+    /// a spicy row or leaves the XOR of the bland ones in it, and a bland one that balances the sides.
+    pub fn likely(&self) -> Vec<Move> {
+        let position = self.position;
+        if !(self.oracle.rules.is_standard() && position.is_simple()) {
+            return Vec::new();
+        }
+        let xor = position.bland().iter().fold(0, |xor, row| xor ^ row);
+        let excess = sticks(position.bland()).saturating_sub(sticks(position.spicy()));
+        let in_row = |row: Row| {
+            let amounts = match row.spice {
+                Some(_) => [row.length.into(), row.length.saturating_sub(xor).into()],
+                None => [excess, 0],
+            };
+            let legal = amounts.into_iter().filter(move |taken| (1..=row.length.into()).contains(taken));
+            legal.map(move |taken| row.take(taken as u64))
+        };
+        position.playable_rows().flat_map(in_row).collect()
+    }
+
     /// The least and the most that a winning move can leave of a row, when any amount may be taken.
     fn lengths_to_leave(&self, row: Row) -> (u128, u128) {
         let rules = &self.oracle.rules;
@@ -74,7 +94,14 @@ impl<'a> Candidates<'a> {
             if reduced.is_simple() {
                 return match closed_forms::completion(reduced.bland(), reduced.spicy()) {
                     Some((length, _)) => exactly(length),
-                    None => theorems::null_window(&reduced, rules).into_inner(),
+                    None => {
+                        let (shortest, longest) = theorems::null_window(&reduced, rules).into_inner();
+                        // Against a shorter row than balances the sides, the opponent eats the spice.
+                        (
+                            shortest.max(sticks(reduced.spicy()).saturating_sub(sticks(reduced.bland()))),
+                            longest,
+                        )
+                    }
                 };
             }
         } else if rules.is_standard()

@@ -16,7 +16,7 @@ impl Oracle {
             (Some(theorem), _) if position.components().len() > 1 => theorem,
             (Some(theorem), source) => format!("{theorem}; the {source} finds that {found}"),
             (None, Source::Theorem) => found.into(),
-            (None, source) => format!("no theorem applies, but the {source} finds that {found}"),
+            (None, source) => format!("no formula applies, but the {source} finds that {found}"),
         }
     }
 

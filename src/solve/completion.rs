@@ -3,12 +3,23 @@
 use itertools::Itertools;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Component, Heat, Outcome, Position, closed_forms, theorems};
+use crate::game::{Component, Heat, Outcome, Position, closed_forms, sticks, theorems};
 use crate::solve::oracle::{Oracle, needs_solver};
+use crate::solve::searches::{QUICK_STEPS, Search, allowance};
+use crate::solve::shelf::Extent;
 use crate::solve::sweep::Sweep;
 
 /// With several spices, each length that the theorem allows is tried. The solver stops before this many.
 const MOST_TRIED: u128 = 100_000;
+
+fn fit(row: u128) -> Result<u64> {
+    u64::try_from(row)
+        .map_err(|_| Error::input(format!("the row would have {row} sticks, more than a row can")))
+}
+
+fn extent(others: &Position) -> Extent {
+    Sweep::extent(others.bland(), others.spicy(), u64::try_from(others.total()).unwrap_or(u64::MAX))
+}
 
 impl Oracle {
     /// The length of the one bland row, perhaps empty, that makes `others` null when it is added.
@@ -22,39 +33,62 @@ impl Oracle {
 
     /// The completion of each position, in order. A family with ranges of rows is solved in one go.
     pub fn completions(&self, family: &[Position]) -> Vec<Result<u64>> {
-        let mut open = Vec::new();
-        let direct = family.iter().map(|others| {
-            if let Err(error) = self.check_completion(others) {
-                return Some(Err(error));
-            }
+        let (mut rows, mut open) = (Vec::with_capacity(family.len()), Vec::new());
+        for (index, others) in family.iter().enumerate() {
             let reduced = theorems::reduce(others, &self.rules);
-            if !reduced.is_simple() {
-                return Some(self.try_each_length(&reduced));
+            let row = self.check_completion(others).and_then(|()| match reduced.is_simple() {
+                true => closed_forms::completion(reduced.bland(), reduced.spicy())
+                    .map(|(row, _)| fit(row))
+                    .transpose(),
+                false => self.try_each_length(&reduced).map(Some),
+            });
+            if matches!(row, Ok(None)) {
+                open.push((index, reduced));
             }
-            if let Some((row, _)) = closed_forms::completion(reduced.bland(), reduced.spicy()) {
-                let too_long =
-                    |_| Error::input(format!("the row would have {row} sticks, more than a row can"));
-                return Some(u64::try_from(row).map_err(too_long));
+            rows.push(row.transpose());
+        }
+        let mut search = self.searches.batch(&self.interrupt);
+        for most_steps in [QUICK_STEPS, u64::MAX] {
+            let extents = open.iter().map(|(_, others)| extent(others)).collect_vec();
+            let read = |sweep: &Sweep, i: usize| sweep.completion(open[i].1.bland(), open[i].1.spicy());
+            let swept = match self.may_solve {
+                true => self.sweeps.answer_within(most_steps, &extents, &self.rules, &self.interrupt, read),
+                false => vec![Err(needs_solver()); open.len()],
+            };
+            for ((index, others), row) in open.iter().zip(swept) {
+                rows[*index] = match row {
+                    Err(error) if error.kind() != ErrorKind::OutOfReach => Some(Err(error)),
+                    Err(_) if most_steps == QUICK_STEPS => {
+                        self.complete_by_search(&mut search, others).transpose()
+                    }
+                    Err(_) if !self.may_solve || self.table_may_complete(others) => {
+                        Some(self.try_each_length(others))
+                    }
+                    row => Some(row),
+                };
             }
-            if !self.may_solve {
-                return Some(self.try_each_length(&reduced));
-            }
-            open.push(reduced);
-            None
-        });
-        let direct = direct.collect_vec();
-        let longest = |others: &Position| u64::try_from(others.total()).unwrap_or(u64::MAX);
-        let extents =
-            open.iter().map(|open| Sweep::extent(open.bland(), open.spicy(), longest(open))).collect_vec();
-        let read = |sweep: &Sweep, i: usize| sweep.completion(open[i].bland(), open[i].spicy());
-        let swept = self.sweeps.answer(&extents, &self.rules, &self.interrupt, read);
-        let mut solved = swept.into_iter().zip(&open).map(|(row, others)| match row {
-            Err(error) if error.kind() == ErrorKind::OutOfReach && self.table_may_complete(others) => {
-                self.try_each_length(others)
-            }
-            row => row,
-        });
-        direct.into_iter().filter_map(|row| row.or_else(|| solved.next())).collect()
+            open.retain(|&(index, _)| rows[index].is_none());
+        }
+        rows.into_iter().map(|row| row.expect("the last pass answers all")).collect()
+    }
+
+    fn complete_by_search(&self, search: &mut Search, others: &Position) -> Result<Option<u64>> {
+        let Some(steps) = allowance(&extent(others)) else { return Ok(None) };
+        if let Some(row) = search.completion(others, steps)? {
+            return fit(row).map(Some);
+        }
+        // Other theorems tell some balanced null positions, and a null length is the only one.
+        let (bland, spicy) = (others.bland(), others.spicy());
+        let Some(Ok(row)) = sticks(spicy).checked_sub(sticks(bland)).map(u64::try_from) else {
+            return Ok(None);
+        };
+        let whole = Position::new([bland, &[row]].concat(), spicy.to_vec(), Heat::Cold);
+        let whole = theorems::reduce(&whole, &self.rules);
+        let decided = match closed_forms::decide(&whole, &self.rules) {
+            None => search.by_packing(&whole, steps)?,
+            decided => decided,
+        };
+        Ok(matches!(decided, Some((Outcome::Null, _))).then_some(row))
     }
 
     fn table_may_complete(&self, others: &Position) -> bool {

@@ -1,9 +1,11 @@
-//! The closed forms against the sweep, which uses none of them, far past the totals that a naive solver reaches.
+//! The closed forms and the searches against the sweep, which uses none of them, far past the totals that a naive solver reaches.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use crate::game::{Heat, Position, Rules, closed_forms};
+use crate::game::theorems::Theorem;
+use crate::game::{Heat, Outcome, Position, Rules, closed_forms};
 use crate::interrupt::Interrupt;
+use crate::solve::searches::Searches;
 use crate::solve::shapes::Shapes;
 use crate::solve::shelf::Solution;
 use crate::solve::sweep::Sweep;
@@ -58,4 +60,76 @@ fn the_carry_rule_is_exact() {
 #[test]
 fn the_formula_for_short_spicy_rows_is_exact() {
     assert!(compare(&[40], &[3; 13]) > 10_000);
+}
+
+/// Compares every completion within the bounds, and the outcomes around it, with what a search gives.
+fn compare_searches(bland: &[u64], spicy: &[u64], wanted: impl Fn(&[u64], &[u64]) -> bool) -> usize {
+    let (rules, interrupt, searches) = (Rules::default(), Interrupt::new(), Searches::default());
+    let longest = bland.iter().chain(spicy).sum::<u64>() + 1;
+    let sweep = Sweep::solve(&Sweep::extent(bland, spicy, longest), &rules, &interrupt).unwrap();
+    let (mut search, mut compared) = (searches.batch(&interrupt), 0);
+    let bland = shapes(&bland.iter().rev().copied().collect_vec());
+    for (mut others, spicy) in bland.into_iter().rev().cartesian_product(shapes(spicy)) {
+        others.reverse();
+        if !wanted(&others, &spicy) {
+            continue;
+        }
+        let (row, position) =
+            (sweep.completion(&others, &spicy), Position::new(others.clone(), spicy.clone(), Heat::Cold));
+        assert_eq!(search.completion(&position, u64::MAX).unwrap(), Some(row.into()), "{position}");
+        let least = others.last().map_or(1, |&second| second.max(row.saturating_sub(6)));
+        for (row, heat) in (least..=row + 1).cartesian_product([Heat::Cold, Heat::Hot]) {
+            let position = Position::new([&others[..], &[row]].concat(), spicy.clone(), heat);
+            let (outcome, _) = search.outcome(&position, u64::MAX).unwrap().unwrap();
+            assert_eq!(outcome, sweep.outcome(&position), "{position}");
+        }
+        compared += 1;
+    }
+    compared
+}
+
+#[test]
+fn automata_are_exact_past_the_rows_that_they_were_learned_from() {
+    assert!(compare_searches(&[3], &[60, 45, 9], |_, _| true) > 20_000);
+    assert!(compare_searches(&[1, 2], &[45, 9, 7, 5, 3], |_, _| true) > 20_000);
+}
+
+#[test]
+fn the_rule_beside_four_is_exact() {
+    assert_eq!(compare_searches(&[4], &[8; 9], |bland, _| bland == [4]), 24_310);
+}
+
+#[test]
+fn periods_are_exact_long_after_they_start() {
+    assert!(compare_searches(&[2000], &[6, 4], |_, _| true) > 20_000);
+    assert!(compare_searches(&[2, 5, 700], &[3, 1], |bland, _| bland.last() > Some(&5)) > 20_000);
+    assert!(compare_searches(&[33, 900], &[2, 1], |bland, _| bland.last() > Some(&33)) > 20_000);
+}
+
+/// Every shortening of the bland rows that is near the gadget, cold and hot.
+fn compare_packings(small: &[u64], w: u64, rows: &[u64], theorem: Theorem) {
+    let (rules, interrupt, searches) = (Rules::default(), Interrupt::new(), Searches::default());
+    let (x, y) = (9 * w, 12 * w - 1);
+    let spicy = [&[y, x], rows].concat();
+    let extent = Sweep::extent(&[small, &[x + w - 1]].concat(), &spicy, y + w);
+    let sweep = Sweep::solve(&extent, &rules, &interrupt).unwrap();
+    let (mut null, small) = (0, shapes(&small.iter().rev().copied().collect_vec()));
+    for (small, rows, a, b, heat) in
+        iproduct!(small, shapes(rows), x - 1..x + w, y - 1..y + w, [Heat::Cold, Heat::Hot])
+    {
+        let position = Position::new([small, vec![a, b]].concat(), [rows, vec![x, y]].concat(), heat);
+        if let Some((outcome, by)) = searches.batch(&interrupt).by_packing(&position, u64::MAX).unwrap() {
+            assert_eq!(outcome, sweep.outcome(&position), "{position}");
+            null += usize::from(by == theorem && heat == Heat::Cold && outcome == Outcome::Null);
+        }
+    }
+    assert!(null > 0);
+}
+
+#[test]
+fn what_packings_decide_is_exact() {
+    compare_packings(&[], 8, &[5, 4, 3], Theorem::SubsetSum);
+    compare_packings(&[1], 4, &[3, 3, 2, 1], Theorem::BinPacking);
+    compare_packings(&[1, 1], 4, &[3, 3, 2, 1, 1], Theorem::BinPacking);
+    compare_packings(&[2], 8, &[4, 3, 2], Theorem::BinPacking);
 }

@@ -8,8 +8,10 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::theorems::Theorem;
 use crate::game::{Outcome, Position, Rules, closed_forms, theorems};
 use crate::interrupt::Interrupt;
+use crate::solve::searches::{QUICK_STEPS, Searches, allowance, found};
 use crate::solve::shelf::Shelf;
 use crate::solve::states::States;
 use crate::solve::subtraction::Subtraction;
@@ -83,6 +85,7 @@ pub struct Oracle {
     pub(super) table: Option<Arc<Table>>,
     pub(super) scratch: Mutex<Option<Arc<Table>>>,
     pub(super) sweeps: Shelf<Sweep>,
+    pub(super) searches: Searches,
     pub(super) states: Shelf<States>,
     pub(super) subtraction: Mutex<Subtraction>,
 }
@@ -129,6 +132,7 @@ impl Oracle {
             table: None,
             scratch: Mutex::default(),
             sweeps: Shelf::new(),
+            searches: Searches::default(),
             states: Shelf::new(),
             subtraction: Mutex::default(),
         }
@@ -198,7 +202,14 @@ impl Oracle {
             .settle(&mut answers, |open| open.iter().map(|open| self.by_closed_form(open).map(Ok)).collect());
         #[cfg(not(target_family = "wasm"))]
         spicy.settle(&mut answers, |open| self.tabulate(open));
-        spicy.settle(&mut answers, |open| self.sweep(open).into_iter().map(Some).collect());
+        spicy.settle(&mut answers, |open| {
+            self.sweep(open, QUICK_STEPS).into_iter().map(|answer| found(answer).transpose()).collect()
+        });
+        spicy.settle(&mut answers, |open| {
+            let answer = |(outcome, _)| Source::Theorem.says(outcome);
+            self.by_search(open).map(|decided| Some(decided?.map(answer))).collect()
+        });
+        spicy.settle(&mut answers, |open| self.sweep_or_advise(open).into_iter().map(Some).collect());
         variants.settle(&mut answers, |open| open.iter().map(|open| self.by_parts(open)).collect());
         variants.settle(&mut answers, |open| {
             let outcomes = self.search(open, States::outcome).into_iter();
@@ -210,10 +221,8 @@ impl Oracle {
     /// Why the position has its outcome, in words, where a theorem says.
     pub fn reason(&self, position: &Position) -> Option<String> {
         let reduced = theorems::reduce(position, &self.rules);
-        let decided =
-            theorems::decide(&reduced, &self.rules).or_else(|| closed_forms::decide(&reduced, &self.rules));
-        let reason = match decided {
-            Some((_, theorem)) => Some(theorem.to_string()),
+        let reason = match self.theorem(position) {
+            Some(theorem) => Some(theorem.to_string()),
             None if position.is_bland() => {
                 self.with_row_values(position, |rows| rows.reason(position, &self.rules)).ok().flatten()
             }
@@ -228,25 +237,48 @@ impl Oracle {
         }
     }
 
+    /// The theorem that decides what is left of the position when equal rows are cancelled.
+    pub(crate) fn theorem(&self, position: &Position) -> Option<Theorem> {
+        let reduced = theorems::reduce(position, &self.rules);
+        let decided = (theorems::decide(&reduced, &self.rules))
+            .or_else(|| closed_forms::decide(&reduced, &self.rules))
+            .or_else(|| self.by_search(std::slice::from_ref(&reduced)).next()??.ok());
+        decided.map(|(_, theorem)| theorem)
+    }
+
     fn by_closed_form(&self, position: &Position) -> Option<Answer> {
         closed_forms::decide(position, &self.rules).map(|(outcome, _)| Source::Theorem.says(outcome))
     }
 
-    fn sweep(&self, positions: &[Position]) -> Vec<Result<Answer>> {
-        let answers = if self.may_solve {
-            let extents = positions.iter().map(Sweep::extent_of).collect_vec();
-            let read = |sweep: &Sweep, i: usize| Source::Solver.says(sweep.outcome(&positions[i]));
-            self.sweeps.answer(&extents, &self.rules, &self.interrupt, read)
-        } else {
-            vec![Err(Error::out_of_reach("neither a theorem nor a table settles it")); positions.len()]
-        };
+    fn by_search(&self, positions: &[Position]) -> impl Iterator<Item = Option<Result<(Outcome, Theorem)>>> {
+        let mut search = self.searches.batch(&self.interrupt);
+        positions.iter().map(move |position| {
+            let applies = self.rules.is_standard() && position.is_simple();
+            let steps = applies.then(|| allowance(&Sweep::extent_of(position)))??;
+            search.outcome(position, steps).transpose()
+        })
+    }
+
+    fn sweep(&self, positions: &[Position], most_steps: u64) -> Vec<Result<Answer>> {
+        if !self.may_solve {
+            return vec![
+                Err(Error::out_of_reach("neither a theorem nor a table settles it"));
+                positions.len()
+            ];
+        }
+        let extents = positions.iter().map(Sweep::extent_of).collect_vec();
+        let read = |sweep: &Sweep, i: usize| Source::Solver.says(sweep.outcome(&positions[i]));
+        self.sweeps.answer_within(most_steps, &extents, &self.rules, &self.interrupt, read)
+    }
+
+    fn sweep_or_advise(&self, positions: &[Position]) -> Vec<Result<Answer>> {
         let advised = |(answer, position): (Result<Answer>, _)| match answer {
             Err(error) if error.kind() == ErrorKind::OutOfReach => {
                 Err(error.advise(self.table_advice(position)))
             }
             answer => answer,
         };
-        answers.into_iter().zip(positions).map(advised).collect()
+        self.sweep(positions, u64::MAX).into_iter().zip(positions).map(advised).collect()
     }
 
     /// Puts positions to the general solver.

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::interrupt::Interrupt;
 
@@ -83,17 +83,34 @@ impl<S: Solution> Shelf<S> {
         interrupt: &Interrupt,
         read: impl Fn(&S, usize) -> T,
     ) -> Vec<Result<T>> {
+        self.answer_within(u64::MAX, extents, rules, interrupt, read)
+    }
+
+    /// The same, with an extent out of reach if its share of the work is over `most_steps`.
+    pub fn answer_within<T>(
+        &self,
+        most_steps: u64,
+        extents: &[Extent],
+        rules: &Rules,
+        interrupt: &Interrupt,
+        read: impl Fn(&S, usize) -> T,
+    ) -> Vec<Result<T>> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let is_missing = |extent: &&Extent| !kept.iter().any(|kept| kept.extent.covers(extent));
         let missing = extents.iter().filter(is_missing).collect_vec();
         if let Some((joint, _)) = Self::cheaper_together(&missing, rules) {
+            let most_steps = most_steps.saturating_mul(missing.len() as u64);
             // If this fails, each extent is tried alone below and gets its own error.
-            let _ = Self::fetch(&mut kept, &joint, rules, interrupt);
+            let _ = Self::fetch(&mut kept, &joint, most_steps, rules, interrupt);
         }
         // Large ones first: they cover the small ones.
         let order = (0..extents.len()).sorted_by_cached_key(|&i| Reverse(extents[i].sticks()));
         let answers = order.map(|i| {
-            (i, Self::fetch(&mut kept, &extents[i], rules, interrupt).map(|solution| read(solution, i)))
+            (
+                i,
+                Self::fetch(&mut kept, &extents[i], most_steps, rules, interrupt)
+                    .map(|solution| read(solution, i)),
+            )
         });
         answers.sorted_by_key(|&(i, _)| i).map(|(_, answer)| answer).collect()
     }
@@ -124,6 +141,7 @@ impl<S: Solution> Shelf<S> {
     fn fetch<'a>(
         kept: &'a mut VecDeque<Kept<S>>,
         extent: &Extent,
+        most_steps: u64,
         rules: &Rules,
         interrupt: &Interrupt,
     ) -> Result<&'a S> {
@@ -132,7 +150,10 @@ impl<S: Solution> Shelf<S> {
         let entry = match found {
             Some(entry) => entry,
             None => {
-                let bytes = S::cost(extent, rules)?.bytes;
+                let Cost { steps, bytes } = S::cost(extent, rules)?;
+                if steps > most_steps {
+                    return Err(Error::out_of_reach("solving it would take too long"));
+                }
                 while !kept.is_empty()
                     && (kept.len() >= MOST_KEPT
                         || kept.iter().map(|kept| kept.bytes).sum::<u64>() + bytes > MEMORY)

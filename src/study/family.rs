@@ -172,6 +172,12 @@ impl fmt::Display for Family {
     }
 }
 
+/// The names in a pattern, once for each use.
+pub(super) fn variables(pattern: &str) -> Result<Vec<&str>> {
+    let name = |row| if let Row::Variable(name) = row { Some(name) } else { None };
+    Ok(parse(pattern)?.into_iter().flatten().filter_map(name).collect())
+}
+
 type Parsed<T> = Result<T, EmptyError>;
 
 fn spaced<'t, T>(inner: impl Parser<&'t str, T, EmptyError>) -> impl Parser<&'t str, T, EmptyError> {

@@ -15,6 +15,7 @@ mod period;
 #[cfg(not(target_family = "wasm"))]
 mod picture;
 mod query;
+mod ray;
 mod scan;
 #[cfg(not(target_family = "wasm"))]
 mod scratch;
@@ -34,6 +35,7 @@ pub use list::Positions;
 pub(crate) use period::Period;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use picture::{Look, PictureFormat, check_drawable, draw_family, draw_sides};
+pub(crate) use ray::Ray;
 pub use scan::Scan;
 pub(crate) use scan::{Listener, Step};
 #[cfg(not(target_family = "wasm"))]

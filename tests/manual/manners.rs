@@ -24,6 +24,7 @@ const USES: &[&str] = &[
     "complete 2,?/6,4",
     "list --max-total 8",
     "check true --max-total 8",
+    "prove shift 1",
     "kernel --position 1/2",
     "completions bash",
     "man",

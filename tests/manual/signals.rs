@@ -75,6 +75,18 @@ fn a_signal_stops_a_command_that_waits_on_a_pipe() {
 }
 
 #[test]
+fn a_prover_shows_its_progress_and_stops_on_ctrl_c() {
+    let dir = tempfile::tempdir().unwrap();
+    let lines = ["prove period x,?;60,50", "prove shift 3,3"];
+    for mut job in lines.map(|line| start(&[], &format!("{line} --max-steps 1000000000000"), dir.path())) {
+        let mut first = [0; 9];
+        job.stderr.as_mut().unwrap().read_exact(&mut first).unwrap();
+        send("INT", &job);
+        assert_eq!((&first, end_of(job).code()), (b"searching", Some(130)));
+    }
+}
+
+#[test]
 fn under_nohup_a_hangup_changes_nothing() {
     let dir = tempfile::tempdir().unwrap();
     let mut job = start(&["nohup"], "list --max-total 26", dir.path());

@@ -4,11 +4,13 @@ mod against_rules;
 mod commands;
 mod files;
 mod formulas;
+mod hardness;
 mod known_answers;
 #[cfg(target_os = "linux")]
 mod large;
 mod naive;
 mod notation;
+mod provers;
 mod tables;
 
 use std::path::Path;

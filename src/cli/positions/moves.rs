@@ -8,7 +8,7 @@ use crate::cli::positions::{RulesArgs, open_oracle};
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Outcome, Position};
-use crate::solve::{JudgedMove, Oracle};
+use crate::solve::{JudgedMove, Oracle, Source};
 
 /// The results of a longer position are not lined up.
 const WIDEST_COLUMN: usize = 200;
@@ -33,13 +33,16 @@ impl Moves {
     pub fn run(self, global: &Global) -> Result<Status> {
         let position = self.rules.position_or_start(self.position.as_deref())?;
         let oracle = open_oracle(global, self.rules.rules()?)?;
-        let outcome = oracle.outcome(&position);
+        let answer = oracle.answer(&position).ok();
         let (replies, unlisted) = self.replies(&oracle, &position)?;
         match Records::start(global.format, &["position", "outcome", "move"])? {
             Some(records) => write_records(records, &position, &replies)?,
             None => {
                 let stuck = oracle.rules().moves(&position).next().is_none();
-                write_lines(&position, outcome.ok(), stuck, &replies)?;
+                let by_theorem = answer.filter(|answer| answer.source == Source::Theorem);
+                let theorem = by_theorem.and_then(|_| oracle.theorem(&position)?.name());
+                let verdict = verdict(answer.map(|answer| answer.outcome), stuck, theorem);
+                write_lines(&position, &verdict, &replies)?;
             }
         }
         let unknown = replies.iter().find_map(|reply| {
@@ -75,13 +78,7 @@ fn write_records(mut records: Records, position: &Position, replies: &[JudgedMov
     records.flush()
 }
 
-fn write_lines(
-    position: &Position,
-    outcome: Option<Outcome>,
-    stuck: bool,
-    replies: &[JudgedMove],
-) -> Result<()> {
-    let mut lines = Lines::new();
+fn verdict(outcome: Option<Outcome>, stuck: bool, theorem: Option<&str>) -> String {
     let verdict = match (outcome, stuck) {
         (None, _) => "unknown",
         (Some(Outcome::Null), true) => "null: the player to move has no move, and loses",
@@ -89,6 +86,11 @@ fn write_lines(
         (Some(Outcome::Null), false) => "null: every move loses",
         (Some(Outcome::NonNull), false) => "non-null: a move to a null position wins",
     };
+    theorem.map_or(verdict.into(), |name| format!("{verdict} (theorem: {name})"))
+}
+
+fn write_lines(position: &Position, verdict: &str, replies: &[JudgedMove]) -> Result<()> {
+    let mut lines = Lines::new();
     lines.line(format_args!("{position} is {verdict}"))?;
     let result = |reply: &JudgedMove| position.after(reply.played).to_string();
     let widths = replies.iter().map(|reply| result(reply).len());
