@@ -31,12 +31,15 @@ mod generate;
 mod graph;
 mod interrupt;
 mod kernel;
+#[cfg(not(target_family = "wasm"))]
+mod machine;
 #[cfg(feature = "python")]
 mod python;
 mod rank;
 mod solve;
 mod study;
 mod table;
+mod team;
 
 pub use error::{Error, ErrorKind, Result};
 pub use game::*;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::in_memory::table_in_memory;
-use super::options::{Event, GenerateOptions, machine_budget};
+use super::options::{Event, GenerateOptions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
+use crate::machine::machine_budget;
 use crate::table::Table;
 
 /// What a check is doing. Each has its own unit of work.
@@ -173,6 +174,8 @@ mod tests {
             self.0.first_task(cores)
         }
 
+        fn solved_elsewhere(&self, _: u32, _: std::ops::Range<u64>) {}
+
         fn sink(&self) -> Box<dyn Sink + '_> {
             Box::new(Forger(self.0.sink(), self.1, self.2))
         }
@@ -209,7 +212,7 @@ mod tests {
         let mut recorder =
             Recorder::new(&index, (&schedule.cuts[0], Tally::new(TOTAL)), &nothing, writer, &options);
         let backing = super::super::in_memory::MemoryOnly;
-        let mut engine = Engine::new(&index, &schedule, &backing, options.isa, &options.interrupt).unwrap();
+        let mut engine = Engine::new(&index, &schedule, options.means(&backing)).unwrap();
         engine.advance(&schedule.cuts[1], &Forger(&recorder, pair, is_hot), &|| false).unwrap();
         let (parts, layers) = (recorder.writer.flush().unwrap(), recorder.tally.into_inner().unwrap());
         CensusFile { space, form, first_digest: None, layers }.commit(&*memory, &parts).unwrap();

@@ -6,19 +6,18 @@ use indicatif::HumanBytes;
 
 use super::in_memory::table_in_memory;
 use super::options::GenerateOptions;
-use super::plan::Plan;
+use super::plan::{Plan, index_within_limits};
 use super::recorder::cost_of;
 use super::request::{Request, stored_kind};
 use super::survey::Stock;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kernel::Cut;
+use crate::kernel::{Cut, Sharing};
 use crate::rank::Index;
 use crate::table::{Directory, Form};
+use crate::team::Team;
 
 /// The cost of the table that is made to see how well a space compresses: a fraction of a second.
 const TRIAL_COST: u64 = 1 << 28;
-/// The gain in compression falls by a factor e each time the table grows by e to this power.
-const FADE: f64 = 6.0;
 /// A run that costs more than this on each thread is likely to make checkpoints.
 const CHECKPOINTED_COST: u64 = 1 << 38;
 
@@ -28,24 +27,28 @@ pub(crate) struct Forecast {
     /// On disk during the run, and gone after it.
     pub temporary_bytes: u64,
     pub free_bytes: Option<u64>,
+    /// Of one rank.
     pub memory_bytes: u64,
     pub pairs: u64,
     pub passes: usize,
+    pub sharing: Sharing,
 }
 
-pub(crate) fn forecast(dir: &Path, options: &GenerateOptions) -> Result<Forecast> {
-    let request = Request::for_table(options, stored_kind(&Directory::new(dir))?, dir)?;
+pub(crate) fn forecast(dir: &Path, options: &GenerateOptions, ranks: usize) -> Result<Forecast> {
+    let request = Request { ranks, ..Request::for_table(options, stored_kind(&Directory::new(dir))?, dir)? };
     let (plan, index) = (
         Plan::new(request, &Stock::default(), &options.interrupt)?,
         Index::new(request.space, request.max_total)?,
     );
+    let schedule = &plan.stages.last().expect("a new table lacks something").schedule;
     Ok(Forecast {
         table_bytes: table_bytes(&index, request.form, options)?,
         temporary_bytes: temporary_bytes(&index, &plan, options),
         free_bytes: free_bytes(dir),
         memory_bytes: plan.stages.iter().map(|stage| stage.memory_bytes()).max().unwrap_or(0),
         pairs: index.stored_pairs(request.max_total),
-        passes: plan.stages.last().map_or(0, |stage| stage.schedule.cuts.len() - 1),
+        passes: schedule.cuts.len() - 1,
+        sharing: Sharing::of(&index, schedule),
     })
 }
 
@@ -57,26 +60,33 @@ fn free_bytes(dir: &Path) -> Option<u64> {
 /// The lines that do not fit in memory, or else two checkpoints: the last one stays until the next is safe.
 fn temporary_bytes(index: &Index, plan: &Plan, options: &GenerateOptions) -> u64 {
     let Some(stage) = plan.stages.last() else { return 0 };
-    let is_long =
-        cost_of(index, &Cut::everything(&index.bland)) / stage.schedule.threads as u64 > CHECKPOINTED_COST;
+    let ranks = stage.schedule.ranks as u64;
+    let is_long = cost_of(index, &Cut::everything(&index.bland)) / (ranks * stage.schedule.threads as u64)
+        > CHECKPOINTED_COST;
     let saves = is_long || options.checkpoint_every.is_some();
-    stage.excess_bytes() + if saves { 2 * stage.schedule.line_bytes } else { stage.schedule.away_bytes }
+    ranks
+        * (stage.excess_bytes()
+            + if saves { 2 * stage.schedule.line_bytes } else { stage.schedule.away_bytes })
 }
 
-/// Refuses a run that the disk clearly cannot hold: the estimate would have to be half too high.
+/// Refuses a run that the disk clearly cannot hold: the estimate would have to be half too high. Without a plan,
+/// only the table counts.
 pub(super) fn check_room(
     dir: &Path,
     request: Request,
     stock: &Stock,
-    plan: &Plan,
+    plan: Option<&Plan>,
     options: &GenerateOptions,
 ) -> Result<()> {
-    let Some(free) = free_bytes(dir).filter(|_| !plan.stages.is_empty()) else { return Ok(()) };
-    let index = Index::new(request.space, plan.max_total)?;
-    let lines = std::fs::metadata(dir.join(crate::table::LINES)).map_or(0, |file| file.len());
+    let Some(free) = free_bytes(dir).filter(|_| plan.is_none_or(|plan| !plan.stages.is_empty())) else {
+        return Ok(());
+    };
+    let index = index_within_limits(request.space, plan.map_or(request.max_total, |plan| plan.max_total))?;
+    let size = |name: &String| std::fs::metadata(dir.join(name)).map_or(0, |file| file.len());
+    let lines: u64 = Directory::new(dir).lines_names()?.iter().map(size).sum();
     let used = lines + stock.parts.iter().map(|part| part.bytes).sum::<u64>();
-    let temporary = temporary_bytes(&index, plan, options);
-    if index.stored_pairs(plan.max_total) / 4 + temporary <= used + free {
+    let temporary = plan.map_or(0, |plan| temporary_bytes(&index, plan, options));
+    if index.stored_pairs(index.max_total) / 4 + temporary <= used + free {
         return Ok(());
     }
     let needed = table_bytes(&index, request.form, options)? + temporary;
@@ -106,6 +116,8 @@ fn table_bytes(index: &Index, form: Form, options: &GenerateOptions) -> Result<u
             max_total,
             compact: form == Form::Compact,
             memory: Some(u64::MAX),
+            threads: None,
+            team: Team::alone(),
             ..options.clone()
         };
         Ok(table_in_memory(&options.space(index.space).listener(drop))?.bytes() as f64)
@@ -115,11 +127,11 @@ fn table_bytes(index: &Index, form: Form, options: &GenerateOptions) -> Result<u
     if trial == index.max_total {
         return Ok(trial_bytes as u64);
     }
-    // Larger blocks compress better. The gain between the two sizes is taken to go on, but to fade.
+    // Larger blocks compress better. The gain between the two sizes is taken to go on.
     let small = totals.partition_point(|&total| pairs(total) <= pairs(trial) / 4.0).saturating_sub(1) as u32;
     let growth = |from: u32, to: u32| (pairs(to) / pairs(from)).ln();
     let gain = (trial_bytes / pairs(trial) / (measure(small)? / pairs(small))).min(1.0).ln()
         / growth(small, trial).max(1.0);
-    let faded = FADE * (1.0 - (-growth(trial, index.max_total) / FADE).exp());
-    Ok((trial_bytes / pairs(trial) * (gain * faded).exp() * pairs(index.max_total)) as u64)
+    Ok((trial_bytes / pairs(trial) * (gain * growth(trial, index.max_total)).exp() * pairs(index.max_total))
+        as u64)
 }

@@ -60,7 +60,7 @@ pub(crate) fn table_in_memory(options: &GenerateOptions) -> Result<Table> {
     let mut recorder =
         Recorder::new(&index, (&schedule.cuts[0], Tally::new(max_total)), &nothing, writer, options);
     request.thread_pool()?.install(|| {
-        let mut engine = Engine::new(&index, &schedule, &MemoryOnly, options.isa, &options.interrupt)?;
+        let mut engine = Engine::new(&index, &schedule, options.means(&MemoryOnly))?;
         schedule.cuts[1..].iter().try_for_each(|cut| engine.advance(cut, &recorder, &|| false))
     })?;
     let parts = recorder.writer.flush()?;

@@ -20,7 +20,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::bits::Map;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::{Backing, PAGE_BYTES, Page};
-use crate::table::{LINES, write_all_at, write_error};
+use crate::table::{lines_name, write_all_at, write_error};
+use crate::team::Seat;
 
 const MOST_SLOTS: usize = 1 << 30;
 /// Slots from this one on go straight to the disk. The system's cache is quicker for a small file, but filling it
@@ -65,11 +66,11 @@ pub(super) fn anonymous_map(bytes: usize) -> Result<Map> {
 }
 
 impl LinesFile {
-    pub fn new(dir: &Path) -> Self {
+    pub fn new(dir: &Path, seat: Seat) -> Self {
         let (file, slots, memory_left) = Default::default();
         Self {
             dir: dir.to_owned(),
-            path: dir.join(LINES),
+            path: dir.join(lines_name(seat)),
             file,
             #[cfg(target_os = "linux")]
             uncached: OnceLock::new(),
@@ -130,6 +131,15 @@ impl LinesFile {
     }
 
     pub fn read(&self, first_slot: u32, pages: &mut [Page]) -> Result<()> {
+        self.read_expecting(first_slot, pages, self.checksums(first_slot..first_slot + pages.len() as u32))
+    }
+
+    pub fn read_expecting(
+        &self,
+        first_slot: u32,
+        pages: &mut [Page],
+        checksums: impl IntoIterator<Item = u32>,
+    ) -> Result<()> {
         let damaged = |why| {
             Error::new(ErrorKind::Damaged, format!("damaged: {why}")).advise("run the same command again")
         };
@@ -139,7 +149,7 @@ impl LinesFile {
                 _ => Error::io(&self.path, cause),
             },
         )?;
-        if !pages.iter().map(checksum).eq(self.checksums(first_slot..first_slot + pages.len() as u32)) {
+        if !pages.iter().map(checksum).eq(checksums) {
             return Err(damaged("a page fails its checksum").at(&self.path));
         }
         Ok(())

@@ -3,8 +3,6 @@
 mod audit;
 mod checkpoint;
 mod clock;
-#[cfg(feature = "mpi")]
-mod cluster;
 mod estimate;
 mod in_memory;
 mod lines_file;
@@ -12,15 +10,17 @@ mod options;
 mod plan;
 mod recorder;
 mod request;
+mod resources;
 mod run;
 mod survey;
+#[cfg(test)]
+mod team_tests;
 
 pub(crate) use audit::{Audit, Checking, parse_digest};
-#[cfg(feature = "mpi")]
-pub(crate) use cluster::Cluster;
 pub(crate) use estimate::forecast;
 pub(crate) use in_memory::{fits_in_memory, table_in_memory};
+pub(crate) use options::Event;
 pub use options::GenerateOptions;
-pub(crate) use options::{Event, machine_budget};
 pub(crate) use request::stored_space;
+pub(crate) use run::fill;
 pub use run::generate;

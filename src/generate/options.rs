@@ -4,15 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-
 use crate::bits::Isa;
 use crate::error::Error;
 use crate::interrupt::Interrupt;
+use crate::kernel::{Backing, Means};
 use crate::rank::Space;
-
-/// For a system that does not tell how much memory it has.
-const BLIND_BUDGET: u64 = 2 << 30;
+use crate::team::Team;
 
 pub(crate) enum Event {
     /// Bytes of existing parts whose checksums are tested.
@@ -23,8 +20,10 @@ pub(crate) enum Event {
     Discarded(Error),
     /// A whole part of another table, which is left where it is.
     Stray(PathBuf),
-    /// The file system has no locks, so nothing keeps a second run out.
-    Unlocked,
+    /// A run on another machine may still be writing the table. It takes this long to be sure that it is not.
+    Waiting(Duration),
+    /// What the ranks did for one table: the pairs of cores of the busiest and of all, and the bytes that they sent.
+    Shared { busiest: u64, pairs: u64, traffic: u64 },
     /// Of the table to `max_total`, in pairs of cores weighted by their cost. Earlier runs did `resumed` of them.
     Computed { done: u64, total: u64, resumed: u64, max_total: u32 },
 }
@@ -39,6 +38,7 @@ pub struct GenerateOptions {
     pub(super) memory: Option<u64>,
     pub(super) checkpoint_every: Option<Duration>,
     pub(super) isa: Isa,
+    pub(super) team: Team,
     pub(super) interrupt: Interrupt,
     pub(super) listener: Arc<dyn Fn(Event) + Send + Sync>,
 }
@@ -54,6 +54,7 @@ impl GenerateOptions {
             memory: None,
             checkpoint_every: None,
             isa: Isa::best(),
+            team: Team::alone(),
             interrupt: Interrupt::new(),
             listener: Arc::new(drop),
         }
@@ -90,26 +91,20 @@ impl GenerateOptions {
         Self { interrupt, ..self }
     }
 
+    pub(super) fn means<'a>(&'a self, backing: &'a dyn Backing) -> Means<'a> {
+        Means { backing, isa: self.isa, team: &self.team, interrupt: &self.interrupt }
+    }
+
     pub(crate) fn checkpoint_every(self, interval: Duration) -> Self {
         Self { checkpoint_every: Some(interval), ..self }
+    }
+
+    /// The leader's total, space and form count for all.
+    pub(crate) fn team(self, team: Team) -> Self {
+        Self { team, ..self }
     }
 
     pub(crate) fn listener(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
     }
-}
-
-/// A safe share of the memory that the machine, or this process's cgroup, allows.
-pub(crate) fn machine_budget() -> u64 {
-    let Ok(mut system) = System::new() else { return BLIND_BUDGET };
-    system.refresh_memory();
-    let cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
-        system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&[pid]),
-            false,
-            ProcessRefreshKind::nothing(),
-        );
-        system.process(pid)?.cgroup_limits()
-    });
-    cgroup.map_or(u64::MAX, |limits| limits.total_memory).min(system.total_memory()) / 10 * 7
 }

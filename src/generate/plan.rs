@@ -6,8 +6,8 @@ use super::request::Request;
 use super::survey::Stock;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::kernel::{Cut, Schedule};
-use crate::rank::Index;
+use crate::kernel::{Cut, Schedule, letter_bytes};
+use crate::rank::{Index, Space};
 
 const MAX_PAIRS: u64 = 1 << 56;
 /// No top layer is whole until a run ends. So one that takes minutes first commits a table this many times smaller.
@@ -17,12 +17,25 @@ const PILOT_SHARE: u64 = 16;
 /// The program and its small buffers, and those of each thread.
 const PROCESS_BYTES: u64 = 10 << 20;
 const THREAD_BYTES: u64 = 1 << 20;
+/// Over shared memory or TCP. Other networks take more.
+const MPI_BYTES: u64 = 10 << 20;
 /// The run's, which the allocator may hold on to, and that of the table opened after it.
 const INDEXES: u64 = 2;
 /// For the counts of one split of a total, and their text.
 const SIDES_BYTES: u64 = 56;
 /// This share of the budget is for what grows with the lines and the table: lists of pages, slots and records.
 const LEDGER_SHARE: u64 = 64;
+
+pub(super) fn index_within_limits(space: Space, max_total: u32) -> Result<Index> {
+    let index = Index::new(space, max_total)?;
+    if index.stored_pairs(max_total) > MAX_PAIRS {
+        let last =
+            (0..max_total).take_while(|&total| index.stored_pairs(total) <= MAX_PAIRS).last().unwrap_or(0);
+        let limit = format!("total {max_total} is too large: a table of this space stops at {last}");
+        return Err(Error::input(limit).advise("bounds such as --bland-rows 3 --spicy-rows 2 reach further"));
+    }
+    Ok(index)
+}
 
 /// One run of the kernel, which ends in a commit.
 pub(super) struct Stage {
@@ -37,18 +50,8 @@ pub(super) struct Stage {
 
 impl Stage {
     pub fn new(request: Request, solved: Option<Cut>, interrupt: &Interrupt) -> Result<Self> {
-        let Request { space, max_total, threads, memory, .. } = request;
-        let index = Index::new(space, max_total)?;
-        if index.stored_pairs(max_total) > MAX_PAIRS {
-            let last = (0..max_total)
-                .take_while(|&total| index.stored_pairs(total) <= MAX_PAIRS)
-                .last()
-                .unwrap_or(0);
-            let limit = format!("total {max_total} is too large: a table of this space stops at {last}");
-            return Err(
-                Error::input(limit).advise("bounds such as --bland-rows 3 --spicy-rows 2 reach further")
-            );
-        }
+        let Request { space, max_total, ranks, threads, memory, .. } = request;
+        let index = index_within_limits(space, max_total)?;
         let has_pairs = |(bland, layer): &(u32, u32)| {
             index.bland.count(*bland) > 0 && index.width(*bland, layer - bland) > 0
         };
@@ -57,7 +60,13 @@ impl Stage {
             .filter(has_pairs)
             .count();
         let indexes = INDEXES * (index.bland.bytes() + index.spicy.bytes()) as u64;
-        let least = PROCESS_BYTES + threads as u64 * THREAD_BYTES + indexes + sides as u64 * SIDES_BYTES;
+        let library = if ranks > 1 { MPI_BYTES } else { 0 };
+        let least = PROCESS_BYTES
+            + threads as u64 * THREAD_BYTES
+            + indexes
+            + sides as u64 * SIDES_BYTES
+            + threads as u64 * letter_bytes(ranks)
+            + library;
         let Some(spare) = memory.checked_sub(least) else {
             let problem = format!("{} of memory is too little for this table", HumanBytes(memory));
             let least = least.div_ceil(1 << 20);
@@ -69,7 +78,7 @@ impl Stage {
         let schedule = Schedule::new(
             &index,
             solved.unwrap_or_else(|| Cut::nothing(&index.bland)),
-            threads,
+            (ranks, threads),
             budget,
             interrupt,
         )?;

@@ -38,6 +38,8 @@ pub(super) struct Recorder<'a> {
     done: AtomicU64,
     total: u64,
     pairs: u64,
+    /// The pairs that this rank has computed in this run.
+    pub own_pairs: AtomicU64,
 }
 
 impl<'a> Recorder<'a> {
@@ -62,11 +64,19 @@ impl<'a> Recorder<'a> {
             done: resumed.into(),
             total,
             pairs,
+            own_pairs: 0.into(),
         }
     }
 
     pub fn share_done(&self) -> f64 {
         self.done.load(Ordering::Relaxed) as f64 / self.total as f64
+    }
+
+    fn report(&self, cost: u64) {
+        let Self { index, options, done, resumed, total, pairs, .. } = self;
+        let as_pairs = |cost: u64| (u128::from(cost) * u128::from(*pairs) / u128::from(*total)) as u64;
+        let (done, resumed) = (as_pairs(done.fetch_add(cost, Ordering::Relaxed) + cost), as_pairs(*resumed));
+        (options.listener)(Event::Computed { done, total: *pairs, resumed, max_total: index.max_total });
     }
 
     fn missing(&self, task: &Task) -> (u64, Vec<Range<u64>>) {
@@ -83,6 +93,10 @@ impl Output for Recorder<'_> {
         let strips = RecordEncoder::strips_a_task(self.index.columns_to(cores.bland, self.index.max_total));
         let end = self.missing(&cores).0.min(cores.cores.start + strips * cores.strip);
         Task { cores: cores.cores.start..end, ..cores }
+    }
+
+    fn solved_elsewhere(&self, bland: u32, cores: Range<u64>) {
+        self.report(cost(self.index, bland, cores));
     }
 
     fn sink(&self) -> Box<dyn Sink + '_> {
@@ -110,6 +124,8 @@ impl Sink for TaskRecorder<'_> {
         let Recorder { index, form, options, .. } = *self.recorder;
         let (_, missing) = self.recorder.missing(task);
         (self.in_use, self.cost) = (missing.len(), cost(index, task.bland, task.cores.clone()));
+        let pairs = (task.cores.end - task.cores.start) * index.columns_to(task.bland, index.max_total);
+        self.recorder.own_pairs.fetch_add(pairs, Ordering::Relaxed);
         self.encoders.resize_with(self.in_use.max(self.encoders.len()), || {
             RecordEncoder::new(index, form, options.isa)
         });
@@ -126,12 +142,8 @@ impl Sink for TaskRecorder<'_> {
     }
 
     fn end(&mut self) -> Result<()> {
-        let Recorder { index, options, tally, done, resumed, total, pairs, .. } = self.recorder;
-        tally.lock().unwrap().add(&mut self.tally);
-        let as_pairs = |cost: u64| (u128::from(cost) * u128::from(*pairs) / u128::from(*total)) as u64;
-        let (done, resumed) =
-            (as_pairs(done.fetch_add(self.cost, Ordering::Relaxed) + self.cost), as_pairs(*resumed));
-        (options.listener)(Event::Computed { done, total: *pairs, resumed, max_total: index.max_total });
+        self.recorder.tally.lock().unwrap().add(&mut self.tally);
+        self.recorder.report(self.cost);
         Ok(())
     }
 }

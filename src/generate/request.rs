@@ -3,19 +3,24 @@
 use std::path::Path;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use serde::{Deserialize, Serialize};
 
-use super::options::{GenerateOptions, machine_budget};
+use super::options::GenerateOptions;
 use crate::error::{Error, ErrorKind, Result};
+use crate::machine::{cores, machine_budget};
 use crate::rank::Space;
-use crate::table::{Directory, Form, Manifest, Part, PartKind, Source, unless_damaged};
+use crate::table::{Directory, Form, Manifest, Part, PartKind, Source, StoredSpace, unless_damaged};
 
 const MAX_THREADS: usize = 1024;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Request {
+    #[serde(with = "StoredSpace")]
     pub space: Space,
     pub form: Form,
     pub max_total: u32,
+    pub ranks: usize,
+    /// Of each rank.
     pub threads: usize,
     pub memory: u64,
 }
@@ -48,8 +53,7 @@ pub(crate) fn stored_space(dir: &Path) -> Result<Option<Space>> {
 impl Request {
     /// For a new table.
     pub fn new(options: &GenerateOptions) -> Result<Self> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        let threads = options.threads.unwrap_or_else(cores);
+        let threads = options.threads.unwrap_or_else(|| cores().min(MAX_THREADS));
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::input(format!("{threads} threads cannot run: ask for 1 to {MAX_THREADS}")));
         }
@@ -57,6 +61,7 @@ impl Request {
             space: options.space.unwrap_or_default(),
             form: if options.compact { Form::Compact } else { Form::Full },
             max_total: options.max_total,
+            ranks: options.team.seat.ranks,
             threads,
             memory: options.memory.unwrap_or_else(machine_budget),
         })

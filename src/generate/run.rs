@@ -1,8 +1,12 @@
 //! A whole run: take stock, plan, then compute and commit stage after stage.
+//!
+//! Every rank goes through all of it. The leader claims the directory, and makes the commits.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+
+use itertools::Itertools;
 
 use super::audit::Audit;
 use super::checkpoint::{Checkpoint, Resumption};
@@ -13,47 +17,79 @@ use super::options::{Event, GenerateOptions};
 use super::plan::{Plan, Stage};
 use super::recorder::Recorder;
 use super::request::{Request, stored_kind};
+use super::resources::shared_out;
 use super::survey::Stock;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::Engine;
 use crate::rank::Index;
 use crate::table::{
-    CHECKPOINT, CensusFile, Directory, FORMAT, LINES, Manifest, Part, PartWriter, Source, Table, Tally,
-    unless_damaged,
+    CHECKPOINT, CensusFile, Directory, FORMAT, Lease, Lock, Manifest, Part, PartWriter, Source, Table, Tally,
+    lines_name, unless_damaged,
 };
 
 /// Creates, resumes, extends or repairs the table in `dir`, and opens it.
 ///
 /// The directory must be new, empty, or a table. However a run ends, the next one goes on from its last checkpoint.
 pub fn generate(dir: impl AsRef<Path>, options: &GenerateOptions) -> Result<Table> {
-    let (dir, directory) = (dir.as_ref(), Arc::new(Directory::new(dir.as_ref())));
-    let stored = stored_kind(&directory)?;
-    let request = Request::for_table(options, stored, dir)?;
-    request.thread_pool()?.install(|| {
-        if stored.is_some_and(|kind| kind.format < FORMAT) && is_good_enough(dir, options)? {
-            return Ok(());
-        }
-        let plan = |stock: &Stock| {
-            let plan = Plan::new(request, stock, &options.interrupt)?;
-            check_room(dir, request, stock, &plan, options).map(|()| plan)
-        };
-        // A run that is refused leaves nothing behind.
-        let for_new_table = stored.is_none().then(|| plan(&Stock::default())).transpose()?;
-        let lock = directory.claim()?;
-        if !lock.is_held {
-            (options.listener)(Event::Unlocked);
-        }
-        if stored.is_none()
-            && stored_kind(&directory)?
-                .is_some_and(|kind| (kind.space, kind.form) != (request.space, request.form))
-        {
-            return Err(Error::new(ErrorKind::Io, "another run has just made another table here").at(dir));
-        }
+    fill(dir.as_ref(), options).and_then(|()| Table::open(dir))
+}
+
+/// One rank's part in that.
+pub(crate) fn fill(dir: &Path, options: &GenerateOptions) -> Result<()> {
+    let (options, directory) = (&shared_out(options)?, Arc::new(Directory::new(dir)));
+    let (team, interrupt) = (&options.team, &options.interrupt);
+    Request::new(options)?.thread_pool()?.install(|| {
+        let mut claimed = None;
+        let start: Option<(Request, Lease)> = team.lead(interrupt, || {
+            claimed = claim(&directory, options)?;
+            Ok(claimed.as_ref().map(|claim| (claim.request, directory.lease())))
+        })?;
+        let Some((request, lease)) = start else { return Ok(()) };
+        directory.join(lease)?;
         let stock = Stock::take(&directory, request, options)?;
-        let plan = for_new_table.filter(|_| stock.is_empty()).map_or_else(|| plan(&stock), Ok)?;
+        let known = claimed.as_mut().and_then(|claim| claim.plan_if_new.take()).filter(|_| stock.is_empty());
+        let plan = known.map_or_else(|| plan(dir, request, &stock, options), Ok)?;
+        let passes: Vec<_> =
+            plan.stages.iter().map(|stage| (&stage.schedule.cuts, stage.schedule.threads)).collect();
+        team.agree(&passes, interrupt, "run the same spicy-nim on every machine")?;
         Run { directory: &directory, request, options, stock }.follow(&plan)
-    })?;
-    Table::open(dir)
+    })
+}
+
+fn plan(dir: &Path, request: Request, stock: &Stock, options: &GenerateOptions) -> Result<Plan> {
+    let check = |plan| {
+        if options.team.seat.leads() { check_room(dir, request, stock, plan, options) } else { Ok(()) }
+    };
+    // Planning a hopeless table would take minutes.
+    if request.max_total > stock.least_total {
+        check(None)?;
+    }
+    let plan = Plan::new(request, stock, &options.interrupt)?;
+    check(Some(&plan))?;
+    Ok(plan)
+}
+
+struct Claim {
+    _lock: Lock,
+    request: Request,
+    plan_if_new: Option<Plan>,
+}
+
+/// Gives `None` if the table is to stay as it is.
+fn claim(directory: &Directory, options: &GenerateOptions) -> Result<Option<Claim>> {
+    let (dir, stored) = (directory.place(), stored_kind(directory)?);
+    let request = Request::for_table(options, stored, dir)?;
+    if stored.is_some_and(|kind| kind.format < FORMAT) && is_good_enough(dir, options)? {
+        return Ok(None);
+    }
+    // A run that is refused leaves nothing behind.
+    let plan_if_new = stored.is_none().then(|| plan(dir, request, &Stock::default(), options)).transpose()?;
+    let _lock = directory.claim(&options.interrupt, &|time| (options.listener)(Event::Waiting(time)))?;
+    let is_other = |kind: crate::table::PartKind| (kind.space, kind.form) != (request.space, request.form);
+    if stored.is_none() && stored_kind(directory)?.is_some_and(is_other) {
+        return Err(Error::new(ErrorKind::Io, "another run has just made another table here").at(dir));
+    }
+    Ok(Some(Claim { _lock, request, plan_if_new }))
 }
 
 /// Whether a table of an older format is large enough and whole. Only then can it stay as it is.
@@ -89,16 +125,19 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn follow(mut self, plan: &Plan) -> Result<()> {
+        let GenerateOptions { team, interrupt, .. } = self.options;
         if self.stock.promised.is_none() {
-            Manifest::unborn(self.request.space, self.request.form).commit(&**self.directory)?;
+            team.lead(interrupt, || {
+                Manifest::unborn(self.request.space, self.request.form).commit(&**self.directory)
+            })?;
         }
         for stage in &plan.stages {
             let tally = self.compute(stage)?;
-            self.commit(Some(tally))?;
+            team.lead(interrupt, || self.commit(Some(tally)))?;
             self.remove_checkpoint()?;
         }
         if plan.stages.is_empty() {
-            self.commit(None)?;
+            team.lead(interrupt, || self.commit(None))?;
             if !self.stock.has_later_checkpoint {
                 self.remove_checkpoint()?;
             }
@@ -107,24 +146,32 @@ impl Run<'_> {
     }
 
     fn remove_checkpoint(&self) -> Result<()> {
-        self.directory.remove(CHECKPOINT).and_then(|()| self.directory.remove(LINES))
+        self.options.team.lead(&self.options.interrupt, || {
+            self.directory.remove(CHECKPOINT)?;
+            self.directory.lines_names()?.iter().try_for_each(|name| self.directory.remove(name))
+        })
     }
 
     /// Runs the kernel, and adds what the table lacked to the stock.
     fn compute(&mut self, stage: &Stage) -> Result<Tally> {
         let (Request { space, form, .. }, options, directory) =
             (self.request, self.options, &**self.directory);
+        let (team, interrupt, sent_before) = (&options.team, &options.interrupt, options.team.sent_bytes());
         let (checkpoint, lines) = match self.stock.resumption.take().filter(|_| stage.resumes) {
             Some(Resumption { checkpoint, lines }) => (Some(checkpoint), lines),
-            None => self.remove_checkpoint().map(|()| (None, LinesFile::new(directory.place())))?,
+            None => {
+                self.remove_checkpoint().map(|()| (None, LinesFile::new(directory.place(), team.seat)))?
+            }
         };
         lines.allow_memory(stage.mapped_bytes);
         let (index, schedule) = (Index::new(space, stage.max_total)?, &stage.schedule);
-        let mut engine = Engine::new(&index, schedule, &lines, options.isa, &options.interrupt)?;
-        checkpoint.iter().try_for_each(|checkpoint| checkpoint.restore(&mut engine, &lines))?;
+        let mut engine = Engine::new(&index, schedule, options.means(&lines))?;
+        checkpoint.iter().try_for_each(|checkpoint| checkpoint.restore(&mut engine, &lines, team.seat))?;
         let mut has_checkpoint = checkpoint.is_some();
-        let tally = checkpoint.map_or_else(|| Tally::new(stage.max_total), |checkpoint| checkpoint.tally);
-        let writer = PartWriter::new(directory, space, form, self.stock.next_number);
+        let tally = checkpoint
+            .filter(|_| team.seat.leads())
+            .map_or_else(|| Tally::new(stage.max_total), |checkpoint| checkpoint.tally);
+        let writer = PartWriter::new(directory, space, form, self.stock.next_number).for_seat(team.seat);
         let mut recorder =
             Recorder::new(&index, (&schedule.cuts[0], tally), &self.stock.coverage, writer, options);
         let mut clock = Clock::start(options.checkpoint_every, recorder.share_done(), schedule.line_bytes);
@@ -133,11 +180,13 @@ impl Run<'_> {
             while engine.solved() != cut {
                 engine.advance(cut, &recorder, &|| clock.is_due(recorder.share_done(), false))?;
                 let is_paused = engine.solved() != cut;
-                if is_paused || (nth + 1 < schedule.cuts.len() && clock.is_due(recorder.share_done(), true)) {
+                let is_due =
+                    || Ok(nth + 1 < schedule.cuts.len() && clock.is_due(recorder.share_done(), true));
+                if is_paused || team.lead(interrupt, is_due)? {
                     clock.time(|| {
                         recorder.writer.sync()?;
                         let tally = recorder.tally.get_mut().unwrap().clone();
-                        Checkpoint::save(directory, space, &mut engine, tally, &lines)
+                        Checkpoint::save(directory, (space, tally), &mut engine, &lines, options)
                     })?;
                     has_checkpoint = true;
                 }
@@ -151,17 +200,27 @@ impl Run<'_> {
                 let _ = recorder.writer.close_part();
             }
             if !has_checkpoint {
-                let _ = directory.remove(LINES);
+                let _ = directory.remove(&lines_name(team.seat));
             }
             return Err(error);
         }
         let (parts, tally) = (recorder.writer.flush()?, recorder.tally.into_inner().unwrap());
-        for summary in parts {
+        let own = (parts, tally, recorder.own_pairs.into_inner(), team.sent_bytes() - sent_before);
+        let (parts, tallies, pairs, sent): (Vec<_>, Vec<_>, Vec<u64>, Vec<u64>) =
+            team.share(own, interrupt)?.into_iter().collect();
+        if let Some(&busiest) = pairs.iter().max().filter(|_| team.seat.ranks > 1) {
+            (options.listener)(Event::Shared {
+                busiest,
+                pairs: pairs.iter().sum(),
+                traffic: sent.iter().sum(),
+            });
+        }
+        for summary in parts.into_iter().flatten().sorted_by_key(|part| part.number) {
             self.stock.next_number = summary.number + 1;
             self.stock.coverage.add(directory, &Part::listed(summary.clone()))?;
             self.stock.parts.push(summary);
         }
-        Ok(tally)
+        Ok(tallies.into_iter().reduce(Tally::merged).expect("there is a rank"))
     }
 
     /// Shows readers all that is whole, given the tally of what was just computed. What they were promised must

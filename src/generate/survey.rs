@@ -1,5 +1,8 @@
 //! Taking stock of a directory before a run: what is whole and can be built on, and what must go.
+//!
+//! Every rank takes stock alike. They share the testing of checksums, and only the leader removes anything.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -39,6 +42,9 @@ pub(super) struct Stock {
     pub has_later_checkpoint: bool,
 }
 
+/// The numbers of some parts, each with what is wrong with it.
+type Damaged = BTreeMap<u64, String>;
+
 struct Survey<'a> {
     directory: &'a Arc<Directory>,
     request: Request,
@@ -56,8 +62,16 @@ impl Stock {
         let listed: Vec<_> =
             manifest.iter().flat_map(|manifest| &manifest.parts).map(|part| part.number).collect();
         let numbers = directory.part_numbers()?;
-        let [old, present] = survey.sort_parts(&numbers, &listed)?;
-        let parts = survey.whole_parts(&present, &listed)?;
+        let (team, interrupt) = (&options.team, &options.interrupt);
+        let ([old, present], mut damaged) = survey.sort_parts(&numbers, &listed)?;
+        let seen = (&manifest, &checkpoint, census.is_some(), &numbers, Vec::from_iter(damaged.keys()));
+        team.agree(&seen, interrupt, "they see different files; wait a minute, and run the job again")?;
+        damaged.extend(team.share(survey.test_share(&present, &listed)?, interrupt)?.into_iter().flatten());
+        team.lead(interrupt, || {
+            damaged.iter().try_for_each(|(&number, why)| survey.remove_part(number, why, &listed))
+        })?;
+        let parts: Vec<_> =
+            present.parts.iter().filter(|part| !damaged.contains_key(&part.summary.number)).collect();
         let mut coverage = Coverage::default();
         parts.iter().try_for_each(|part| coverage.add(&**directory, part))?;
 
@@ -123,23 +137,23 @@ impl Survey<'_> {
             .filter(|census| (census.space, census.form) == (self.request.space, self.request.form)))
     }
 
-    fn remove_part(&self, number: u64, damage: Error, listed: &[u64]) -> Result<()> {
+    fn remove_part(&self, number: u64, why: &str, listed: &[u64]) -> Result<()> {
         // A part that no manifest lists is what a killed run was writing: that is no news.
         if listed.contains(&number) {
-            (self.options.listener)(Event::Discarded(damage));
+            (self.options.listener)(Event::Discarded(Error::new(ErrorKind::Damaged, why)));
         }
         self.directory.remove(&Part::name_of(number))
     }
 
-    /// The parts of this table whose ends are whole, by format.
-    fn sort_parts(&self, numbers: &[u64], listed: &[u64]) -> Result<[Contents; FORMAT as usize]> {
+    /// The parts of this table whose ends are whole, by format, and those whose ends are not.
+    fn sort_parts(&self, numbers: &[u64], listed: &[u64]) -> Result<([Contents; FORMAT as usize], Damaged)> {
         let (Request { space, form, .. }, tell) = (self.request, &self.options.listener);
         let path = |number| self.directory.place().join(Part::name_of(number));
         for &number in listed.iter().filter(|number| numbers.binary_search(number).is_err()) {
             tell(Event::Discarded(Error::new(ErrorKind::Damaged, "missing").at(&path(number))));
         }
         let found = numbers.iter().map(|&number| unless_damaged(Part::found(&**self.directory, number)));
-        let mut by_format = [Vec::new(), Vec::new()];
+        let (mut by_format, mut damaged) = ([Vec::new(), Vec::new()], Damaged::new());
         for (&number, found) in numbers.iter().zip(found.collect::<Result<Vec<_>>>()?) {
             match found {
                 Ok((part, kind)) if (kind.space, kind.form) == (space, form) => {
@@ -147,19 +161,22 @@ impl Survey<'_> {
                 }
                 // Whole, so not ours to remove.
                 Ok(_) => tell(Event::Stray(path(number))),
-                Err(damage) => self.remove_part(number, damage, listed)?,
+                Err(damage) => drop(damaged.insert(number, damage.to_string())),
             }
         }
         let contents = |format, parts| {
             Contents::new(Arc::clone(self.directory) as _, PartKind { format, space, form }, parts, 0)
         };
         let [old, present] = by_format;
-        Ok([contents(1, old)?, contents(2, present)?])
+        Ok(([contents(1, old)?, contents(2, present)?], damaged))
     }
 
-    fn whole_parts<'c>(&self, contents: &'c Contents, listed: &[u64]) -> Result<Vec<&'c Part>> {
-        let (done, total) = (AtomicU64::new(0), contents.parts.iter().map(|part| part.summary.bytes).sum());
-        let check = |part: &'c Part| {
+    /// Tests this rank's share of the parts.
+    fn test_share(&self, contents: &Contents, listed: &[u64]) -> Result<Damaged> {
+        let seat = self.options.team.seat;
+        let own: Vec<_> = contents.parts.iter().skip(seat.rank).step_by(seat.ranks).collect();
+        let (done, total) = (AtomicU64::new(0), own.iter().map(|part| part.summary.bytes).sum());
+        let check = |part: &Part| {
             let PartSummary { number, bytes, .. } = part.summary;
             let verdict = unless_damaged(contents.check(part, &self.options.interrupt))?;
             (self.options.listener)(Event::Checked {
@@ -167,13 +184,13 @@ impl Survey<'_> {
                 total,
             });
             match verdict {
-                Ok(()) if listed.contains(&number) => Ok(Some(part)),
+                Ok(()) if listed.contains(&number) => Ok(None),
                 // Its run may have been killed before the part reached the disk.
-                Ok(()) => self.directory.sync_file(&part.name).map(|()| Some(part)),
-                Err(damage) => self.remove_part(number, damage, listed).map(|()| None),
+                Ok(()) => self.directory.sync_file(&part.name).map(|()| None),
+                Err(damage) => Ok(Some((number, damage.to_string()))),
             }
         };
-        contents.parts.par_iter().with_max_len(1).map(check).filter_map(Result::transpose).collect()
+        own.into_par_iter().with_max_len(1).map(check).filter_map(Result::transpose).collect()
     }
 
     /// The generator never reads the table, so a checkpoint serves only if all that it has solved is stored.
@@ -191,6 +208,6 @@ impl Survey<'_> {
         {
             return Ok(None);
         }
-        self.or_discard(checkpoint.verified(self.directory, self.options))
+        self.or_discard(checkpoint.resumption(self.directory, self.options))
     }
 }

@@ -30,6 +30,7 @@ pub(super) enum Flow {
 
 #[derive(Default)]
 pub(super) struct BlandMoves {
+    pub strip: Range<u64>,
     /// By row length, the cores that have such a row.
     cores: Vec<u16>,
     starts: Vec<Run>,
@@ -42,6 +43,7 @@ impl BlandMoves {
     pub fn list(&mut self, index: &Index, bland: u32, strip: Range<u64>) {
         let [before, after] = [strip.start, strip.end].map(|rank| index.bland.rows_before(bland, rank));
         let (mut next, mut listed) = (Vec::with_capacity(before.len()), 0);
+        self.strip = strip.clone();
         self.starts.clear();
         self.reads.clear();
         for (row, (before, after)) in before.into_iter().zip(after).enumerate() {
@@ -80,16 +82,22 @@ impl BlandMoves {
         );
     }
 
-    /// Where the lines that the strip reads in a band are.
-    pub fn addresses(&self, lines: &Lines, band: Band) -> impl DoubleEndedIterator<Item = Range<usize>> {
-        self.reads.iter().filter_map(move |run| lines.addresses(band, run.lines.clone()))
+    /// Whether the strip starts any line in a piece of a band.
+    pub fn starts_in(&self, band: Band, piece: u64) -> bool {
+        self.starts.iter().any(|run| band.piece_of(run.lines.start) == piece)
     }
 
-    /// Moves bits between a band's lines and its words of a tile that has a row for each core.
+    /// Where this rank has the lines that the strip reads in a band.
+    pub fn addresses(&self, lines: &Lines, band: Band) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        let kept = self.reads.iter().filter(move |run| band.keeps(run.lines.start));
+        kept.filter_map(move |run| lines.addresses(band, run.lines.clone()))
+    }
+
+    /// Moves bits between this rank's lines of a band and its words of a tile that has a row for each core.
     ///
     /// # Safety
     ///
-    /// The pipeline must have let the strip's task into the band.
+    /// Nothing else may be touching the strip's lines in the band.
     #[allow(unsafe_code)]
     pub unsafe fn transfer(
         &self,
@@ -123,7 +131,8 @@ impl BlandMoves {
         isa.run(
             #[inline(always)]
             || {
-                for run in if flow == Flow::Start { &self.starts } else { &self.reads } {
+                let runs = if flow == Flow::Start { &self.starts } else { &self.reads };
+                for run in runs.iter().filter(|run| band.keeps(run.lines.start)) {
                     // SAFETY: these are the strip's lines, and the caller vouches for the band.
                     let lines = unsafe { lines.get::<W>(band, run.lines.clone(), hand)? };
                     let cores = self.cores[run.first_core..].iter().map(|&core| usize::from(core) % ROW_BITS);

@@ -78,9 +78,9 @@ impl<'a> Lines<'a> {
     ///
     /// # Safety
     ///
-    /// They must be the lines of a task that the pipeline has let into the band, which holds no other slice.
+    /// They must be the lines of a task whose turn it is in the band, and which holds no other slice.
     #[inline(always)]
-    #[expect(clippy::mut_from_ref, reason = "the pipeline makes the access exclusive")]
+    #[expect(clippy::mut_from_ref, reason = "taking turns makes the access exclusive")]
     pub unsafe fn get<const W: usize>(
         &self,
         band: Band,
@@ -217,6 +217,11 @@ impl<'a> Lines<'a> {
     /// Hands back the allowance of the resting pages that a thread has woken.
     pub fn settle(&self, hand: &mut Hand) {
         self.allowance.fetch_add(std::mem::take(&mut hand.allowance), Relaxed);
+    }
+
+    /// Takes back the free pages of a thread that ends.
+    pub fn retire(&self, hand: Hand) {
+        self.pool.give_all(hand.free);
     }
 
     fn put_away(&self, entries: &mut Vec<&AtomicU32>, hand: &mut Hand) -> Result<()> {

@@ -39,6 +39,8 @@ pub(crate) struct Solved<'a> {
 pub(crate) trait Output: Sync {
     /// The first task to cut from these cores.
     fn first_task(&self, cores: Task) -> Task;
+    /// Hears of cores that other ranks have solved.
+    fn solved_elsewhere(&self, bland: u32, cores: Range<u64>);
     /// One for each thread.
     fn sink(&self) -> Box<dyn Sink + '_>;
 }

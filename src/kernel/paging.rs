@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::bands::{Band, Bands, CLASSES};
+use super::bands::{Band, Bands, CLASSES, page_shift};
 use super::lines::{Hand, Lines};
 use super::pass::Pass;
 use crate::error::Result;
@@ -17,6 +17,11 @@ pub(super) struct Share {
     pub bland: u32,
     pub nth: u64,
     pub of: u64,
+}
+
+/// How many shares are worth making of this many bytes of lines.
+pub(super) fn shares(bytes: u64, threads: usize) -> u64 {
+    (bytes >> 22).clamp(1, 4 * threads as u64)
 }
 
 pub(super) struct Paging<'a> {
@@ -33,7 +38,9 @@ impl Paging<'_> {
         share: Share,
         pages_of: impl Fn(Band) -> P,
     ) -> impl Iterator<Item = (Band, u64, Range<u64>)> {
-        let blocks: Vec<_> = (self.bands.alike(self.bands.of_total(self.index, share.bland)))
+        let blocks: Vec<_> = self
+            .bands
+            .kept_of_total(self.index, share.bland)
             .flat_map(|(band, count)| {
                 pages_of(band).map(move |pages| (band, count, pages.start..pages.end.min(band.pages)))
             })
@@ -45,7 +52,8 @@ impl Paging<'_> {
             let [start, end] =
                 ends.map(|end| pages.end.min(pages.start + end.saturating_sub(before).div_ceil(count)));
             before += count * (pages.end - pages.start);
-            (start..end).map(move |page| (band, page, band.number_of(page)..band.number_of(page) + count))
+            let kept = (start..end).filter(move |page| band.keeps(page << page_shift(band.class())));
+            kept.map(move |page| (band, page, band.number_of(page)..band.number_of(page) + count))
         })
     }
 
@@ -57,7 +65,7 @@ impl Paging<'_> {
         self.lines.fetch(pages.flat_map(|(_, _, numbers)| numbers), hand)
     }
 
-    /// Releases the pages, but for those that the next steps touch.
+    /// Releases the pages, but for those that the next `STEPS_AT_ONCE` steps touch.
     ///
     /// # Safety
     ///

@@ -9,7 +9,6 @@ use std::ops::Range;
 use itertools::Itertools;
 use rangemap::RangeSet;
 
-use super::backing::PAGE_BYTES;
 use super::bands::{Band, CLASSES, page_shift};
 use super::cut::Cut;
 use crate::rank::Cores;
@@ -66,15 +65,24 @@ impl<'a> Pass<'a> {
         pages(self.touched(bland, false), class)
     }
 
-    /// The memory that a step's lines take in this many bands of each class.
-    pub fn working_bytes(&self, bland: u32, bands: [u64; CLASSES]) -> u64 {
+    /// The memory that a step's lines take if one page of each band of a class comes to this many bytes.
+    pub fn working_bytes(&self, bland: u32, page_bytes: [u64; CLASSES]) -> u64 {
         if self.step(bland).is_empty() {
             return 0;
         }
         let lines = self.touched(bland, true).collect_vec();
         let count =
             |class| pages(lines.iter().cloned(), class).map(|pages| pages.end - pages.start).sum::<u64>();
-        (0..CLASSES).map(|class| bands[class] * count(class)).sum::<u64>() * PAGE_BYTES as u64
+        (0..CLASSES).map(|class| page_bytes[class] * count(class)).sum()
+    }
+
+    /// The part of that which the step before works in too.
+    pub fn bytes_taken_over(&self, bland: u32, page_bytes: [u64; CLASSES]) -> u64 {
+        let count = |class| {
+            let [before, own] = [bland - 1, bland].map(|bland| RangeSet::from_iter(self.pages(bland, class)));
+            before.intersection(&own).map(|pages| pages.end - pages.start).sum::<u64>()
+        };
+        (0..CLASSES).map(|class| page_bytes[class] * count(class)).sum()
     }
 
     /// How many lines are carried beyond the pass to a reader of this total.

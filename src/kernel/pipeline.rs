@@ -1,8 +1,9 @@
-//! The order in which threads take the work of a pass.
+//! The order in which threads take the work of a pass, when one process has all the lines.
 //!
 //! There is no barrier between steps. A task follows the tasks of earlier steps through the tiles, and enters
 //! a tile once they have all left it. So a step with one strip does not leave the other threads idle. A step's
-//! pages are fetched beside the tasks of earlier ones, and released beside those of later ones.
+//! pages are fetched beside the tasks of earlier ones, and released beside those of later ones. Those
+//! chores may wait for the disk, so some further threads, the **porters**, may do nothing else.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -11,9 +12,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
+use super::bands::Band;
+use super::bland_moves::{BlandMoves, Flow};
 use super::output::{Output, Task};
-use super::paging::Share;
+use super::paging::{Share, shares};
 use super::pass::{Pass, STEPS_AT_ONCE};
+use super::turn::Turn;
+use crate::bits::Tile;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 
@@ -62,7 +67,6 @@ impl Chore {
 
 struct Step {
     bland: u32,
-    bytes: u64,
     fetch: Chore,
     unclaimed: Range<u64>,
     solving: u64,
@@ -78,13 +82,15 @@ struct Queue {
 
 /// What decides when a step begins.
 pub(super) struct Pace<'a> {
-    /// By bland total: how many cores a strip has, and the memory that the lines of the step take.
+    /// By bland total: how many cores a strip has, and the memory that the lines of the step take, in all and
+    /// beyond those of the step before.
     pub widths: &'a [u64],
-    pub step_bytes: Vec<u64>,
+    pub step_bytes: Vec<[u64; 2]>,
     /// Steps overlap only while their lines together take no more than this.
     pub working_bytes: u64,
     /// Whether to stop before the next step.
     pub pause: &'a (dyn Fn() -> bool + Sync),
+    pub has_porters: bool,
     /// Whether any page may need fetching.
     pub has_put_away: &'a (dyn Fn() -> bool + Sync),
 }
@@ -114,12 +120,12 @@ impl<'a> Pipeline<'a> {
         Self { pass, pace, output, interrupt, fronts, queue: Mutex::new(queue), changed, has_failed }
     }
 
-    /// Does jobs on one thread until there are none.
-    pub fn serve(&self, thread: usize, mut work: impl FnMut(&Job, Turn) -> Result<()>) {
+    /// Does jobs on one thread until there are none. A porter has no number.
+    pub fn serve(&self, thread: Option<usize>, mut work: impl FnMut(&Job) -> Result<()>) {
         let mut done = None;
         let serving = std::panic::AssertUnwindSafe(|| {
             while let Some(job) = self.next(thread, done.take()) {
-                work(&job, Turn { pipeline: self, thread, bland: job.bland().into(), clear_until: 0 })?;
+                work(&job)?;
                 done = Some(job);
             }
             Ok(())
@@ -135,6 +141,10 @@ impl<'a> Pipeline<'a> {
         }
     }
 
+    pub fn turn(&self, thread: usize, task: &Task) -> Follower<'_> {
+        Follower { pipeline: self, thread, bland: task.bland.into(), clear_until: 0 }
+    }
+
     fn fail(&self, error: Error) {
         self.queue.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).failure.get_or_insert(error);
         self.has_failed.store(true, Relaxed);
@@ -142,13 +152,13 @@ impl<'a> Pipeline<'a> {
     }
 
     /// The first total that was not solved.
-    pub fn finish(self) -> Result<u32> {
-        let queue = self.queue.into_inner().unwrap();
-        queue.failure.map_or(Ok(queue.totals.start), Err)
+    pub fn finish(&self) -> Result<u32> {
+        let mut queue = self.queue.lock().unwrap();
+        queue.failure.take().map_or(Ok(queue.totals.start), Err)
     }
 
-    fn next(&self, thread: usize, done: Option<Job>) -> Option<Job> {
-        self.fronts[thread].0.store(IDLE, Release);
+    fn next(&self, thread: Option<usize>, done: Option<Job>) -> Option<Job> {
+        thread.inspect(|&thread| self.fronts[thread].0.store(IDLE, Release));
         let mut queue = self.queue.lock().unwrap();
         if let Some(job) = done {
             let step =
@@ -165,7 +175,11 @@ impl<'a> Pipeline<'a> {
             queue.steps.retain(|step| step.release.left > 0);
         }
         while queue.failure.is_none() {
-            if let Some(job) = Self::claim_release(&mut queue).or_else(|| self.claim_task(&mut queue, thread))
+            let first_chore =
+                (thread.is_none() || !self.pace.has_porters).then(|| Self::claim_chore(&mut queue));
+            let task = |queue: &mut Queue| self.claim_task(queue, thread?);
+            if let Some(job) =
+                first_chore.flatten().or_else(|| task(&mut queue)).or_else(|| Self::claim_chore(&mut queue))
             {
                 return Some(job);
             } else if self.begin_step(&mut queue) {
@@ -179,36 +193,47 @@ impl<'a> Pipeline<'a> {
         None
     }
 
-    fn claim_release(queue: &mut Queue) -> Option<Job> {
+    fn claim_chore(queue: &mut Queue) -> Option<Job> {
         let mut solved =
             queue.steps.iter_mut().take_while(|step| step.unclaimed.is_empty() && step.solving == 0);
-        solved.find_map(|step| step.release.claim(step.bland)).map(Job::Release)
+        let release = solved.find_map(|step| step.release.claim(step.bland)).map(Job::Release);
+        release
+            .or_else(|| queue.steps.back_mut().and_then(|step| step.fetch.claim(step.bland)).map(Job::Fetch))
     }
 
     fn claim_task(&self, queue: &mut Queue, thread: usize) -> Option<Job> {
-        let step = queue.steps.back_mut().filter(|step| !step.unclaimed.is_empty())?;
-        if step.fetch.left > 0 {
-            return step.fetch.claim(step.bland).map(Job::Fetch);
-        }
+        let step = queue
+            .steps
+            .iter_mut()
+            .find(|step| !step.unclaimed.is_empty())
+            .filter(|step| step.fetch.left == 0)?;
         let (bland, cores) = (step.bland, step.unclaimed.clone());
         let task = self.output.first_task(Task { bland, cores, strip: self.pace.widths[bland as usize] });
         (step.unclaimed.start, step.solving) = (task.cores.end, step.solving + 1);
         self.fronts[thread].0.store(u64::from(bland) << TILE_BITS, Release);
+        if step.unclaimed.is_empty() {
+            self.changed.notify_all();
+        }
         Some(Job::Solve(task))
     }
 
     fn begin_step(&self, queue: &mut Queue) -> bool {
-        if queue.steps.back().is_some_and(|step| !step.unclaimed.is_empty()) {
+        // With porters, one step is fetched ahead of those whose tasks are being claimed.
+        let waiting = queue.steps.iter().filter(|step| !step.unclaimed.is_empty()).count();
+        if waiting > usize::from(self.pace.has_porters)
+            || queue.steps.back().is_some_and(|step| step.fetch.left > 0)
+        {
             return false;
         }
         let Some(bland) = queue.totals.clone().find(|&bland| !self.pass.step(bland).is_empty()) else {
             queue.totals.start = queue.totals.end;
             return false;
         };
-        let bytes = self.pace.step_bytes[bland as usize];
+        let [bytes, _] = self.pace.step_bytes[bland as usize];
         let is_crowded = queue.steps.front().is_some_and(|oldest| {
-            let under_way: u64 = queue.steps.iter().map(|step| step.bytes).sum();
-            bland > oldest.bland + STEPS_AT_ONCE || under_way + bytes > self.pace.working_bytes
+            let sizes = &self.pace.step_bytes[oldest.bland as usize..=bland as usize];
+            let under_way = sizes[0][0] + sizes[1..].iter().map(|[_, added]| added).sum::<u64>();
+            bland > oldest.bland + STEPS_AT_ONCE || under_way > self.pace.working_bytes
         });
         if is_crowded {
             return false;
@@ -217,28 +242,21 @@ impl<'a> Pipeline<'a> {
             queue.totals.end = queue.totals.start;
             return false;
         }
-        let shares = (bytes >> 22).clamp(1, 4 * self.fronts.len() as u64);
+        let shares = shares(bytes, self.fronts.len());
         let (fetch, release) =
             (Chore::new(if (self.pace.has_put_away)() { shares } else { 0 }), Chore::new(shares));
-        queue.steps.push_back(Step {
-            bland,
-            bytes,
-            fetch,
-            unclaimed: self.pass.step(bland),
-            solving: 0,
-            release,
-        });
+        queue.steps.push_back(Step { bland, fetch, unclaimed: self.pass.step(bland), solving: 0, release });
         queue.totals.start = bland + 1;
         true
     }
 }
 
-fn stopped() -> Error {
+pub(super) fn stopped() -> Error {
     Error::new(ErrorKind::Interrupted, "another thread has failed")
 }
 
 /// A task's place behind the tasks of earlier steps.
-pub(super) struct Turn<'a> {
+pub(super) struct Follower<'a> {
     pipeline: &'a Pipeline<'a>,
     thread: usize,
     bland: u64,
@@ -246,9 +264,14 @@ pub(super) struct Turn<'a> {
     clear_until: u64,
 }
 
-impl Turn<'_> {
-    /// Waits until the lines of a tile are the task's own.
-    pub fn enter(&mut self, tile: u64) -> Result<()> {
+// SAFETY: the tasks of a step have different lines, and `enter` waits for those of earlier steps.
+#[allow(unsafe_code)]
+unsafe impl Turn for Follower<'_> {
+    fn enter_next(&mut self, tile: u64) -> Result<()> {
+        self.enter(tile)
+    }
+
+    fn enter(&mut self, tile: u64) -> Result<()> {
         for round in 0u64.. {
             self.pipeline.interrupt.check()?;
             if self.pipeline.has_failed.load(Relaxed) {
@@ -268,8 +291,9 @@ impl Turn<'_> {
         Ok(())
     }
 
-    /// Lets later steps into the tiles before this one.
-    pub fn leave_before(&self, tile: u64) {
+    fn relay(&mut self, _: &BlandMoves, _: Flow, _: Band, _: &mut Tile) {}
+
+    fn leave_before(&self, tile: u64) {
         self.pipeline.fronts[self.thread].0.store(self.bland << TILE_BITS | tile.min(LAST_TILE), Release);
     }
 }

@@ -65,6 +65,10 @@ impl<'a> Pool<'a> {
         }
     }
 
+    pub fn give_all(&self, pages: Vec<u32>) {
+        self.stock.lock().unwrap().0.extend(pages);
+    }
+
     #[inline(always)]
     pub fn address(&self, page: u32) -> *mut Page {
         let map = self.maps[(page >> self.map_shift) as usize].get().expect("the page was taken");

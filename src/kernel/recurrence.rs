@@ -19,13 +19,14 @@
 use bytemuck::cast_slice_mut;
 use itertools::izip;
 
-use super::bands::{Bands, TileColumns};
+use super::bands::{Band, Bands};
 use super::bland_moves::{BlandMoves, Flow};
 use super::chains::{Chains, last_spicy};
 use super::lines::{Hand, Lines};
 use super::output::{Sink, Solved, Task};
-use super::pipeline::Turn;
 use super::spicy_moves::SpicyMoves;
+use super::tiles::{TileColumns, TileWalk};
+use super::turn::Turn;
 use crate::bits::{Isa, Map, Prefetcher, Row, Tile, Words, first_bits, prefetch, words_for};
 use crate::error::Result;
 use crate::rank::{BlockId, Index, RowLists, Segment};
@@ -74,8 +75,15 @@ impl Worker {
         Self { hand, scratch, chains, moves, spare_lists, ahead, next_lines, tile, hot, reduced }
     }
 
-    pub fn solve(&mut self, shared: Shared, task: &Task, turn: &mut Turn, sink: &mut dyn Sink) -> Result<()> {
+    pub fn solve(
+        &mut self,
+        shared: Shared,
+        task: &Task,
+        turn: &mut dyn Turn,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
         self.chains = Chains::new(shared.index, task.bland);
+        sink.begin(task);
         for cores in task.strips() {
             self.moves.list(shared.index, task.bland, cores.clone());
             let (is_last, strip) = (cores.end == task.cores.end, Task { cores, ..*task });
@@ -86,7 +94,7 @@ impl Worker {
                 _ => self.solve_strip::<8>(shared, &strip, is_last, turn, sink),
             }?;
         }
-        Ok(())
+        sink.end()
     }
 
     fn solve_strip<const N: usize>(
@@ -94,16 +102,16 @@ impl Worker {
         shared: Shared,
         strip: &Task,
         is_last: bool,
-        turn: &mut Turn,
+        turn: &mut dyn Turn,
         sink: &mut dyn Sink,
     ) -> Result<()> {
         let (Shared { index, bands, isa, .. }, bland) = (shared, strip.bland);
         let valid = Words::of(&first_bits((strip.cores.end - strip.cores.start) as usize));
-        let mut tiles = bands.tiles(index, bland, index.max_total);
+        let mut tiles = TileWalk::new(index, bands, bland, index.max_total);
         let [mut columns, mut next]: [TileColumns; 2] = Default::default();
         // A seed is not zero in the columns of the next total, and is first read two totals on.
         let has_seeds = index.space.folds() && bland + 2 <= index.bland.last_total();
-        let mut seed_tiles = has_seeds.then(|| bands.tiles(index, bland + 1, index.max_total - 1));
+        let mut seed_tiles = has_seeds.then(|| TileWalk::new(index, bands, bland + 1, index.max_total - 1));
         let mut seeds = TileColumns { tile: u64::MAX, segments: Vec::new() };
         seed_tiles.iter_mut().for_each(|tiles| tiles.advance(&mut seeds));
         tiles.advance(&mut columns);
@@ -148,14 +156,19 @@ impl Worker {
 
     /// Line (1): fills the tile with a row for each column, set where a move in the bland core wins.
     #[allow(unsafe_code)]
-    fn gather(&mut self, shared: Shared, columns: &TileColumns, words: usize, turn: &mut Turn) -> Result<()> {
+    fn gather(
+        &mut self,
+        shared: Shared,
+        columns: &TileColumns,
+        words: usize,
+        turn: &mut dyn Turn,
+    ) -> Result<()> {
         self.tile.0[..64 * words].fill(Row::default());
-        turn.enter(columns.tile)?;
+        turn.enter_next(columns.tile)?;
         let mut width = 0;
         for band in shared.bands.of_tile(columns.tile, columns.last_column()) {
-            let lines = (shared.lines, &mut self.hand);
             // SAFETY: the task has entered the tile, and has not left it.
-            unsafe { self.moves.transfer(shared.isa, Flow::Gather, lines, band, &mut self.tile)? };
+            unsafe { self.transfer(shared, Flow::Gather, band, turn)? };
             width = band.first_word + band.words;
         }
         self.tile.transpose(shared.isa, words, width);
@@ -171,7 +184,7 @@ impl Worker {
         words: usize,
         flows: &[Flow],
         reader: u32,
-        turn: &mut Turn,
+        turn: &mut dyn Turn,
     ) -> Result<()> {
         let bands = shared
             .bands
@@ -191,10 +204,25 @@ impl Worker {
         turn.enter(columns.tile)?;
         for (band, &flow) in bands.flat_map(|band| flows.iter().map(move |flow| (band, flow))) {
             // SAFETY: the task has entered the tile, and has not left it.
+            unsafe { self.transfer(shared, flow, band, turn)? };
+        }
+        Ok(())
+    }
+
+    /// Moves bits between the tile and a band's lines, on whichever ranks they are.
+    ///
+    /// # Safety
+    ///
+    /// It must be the task's turn in the band.
+    #[allow(unsafe_code)]
+    unsafe fn transfer(&mut self, shared: Shared, flow: Flow, band: Band, turn: &mut dyn Turn) -> Result<()> {
+        if band.has_own_piece() {
+            // SAFETY: the caller vouches for the band.
             unsafe {
                 self.moves.transfer(shared.isa, flow, (shared.lines, &mut self.hand), band, &mut self.tile)?
             };
         }
+        turn.relay(&self.moves, flow, band, &mut self.tile);
         Ok(())
     }
 

@@ -1,10 +1,13 @@
 //! Fitting the kernel into a budget: how wide the strips are, where the passes end, and what memory is for what.
+//!
+//! With several ranks, every size is that of the rank that has most.
 
 use itertools::{Itertools, izip};
 
-use super::bands::{Bands, CLASSES};
+use super::bands::{Bands, CLASSES, page_shift};
 use super::chains::{Chains, last_spicy};
 use super::cut::Cut;
+use super::dealer::shared_width;
 use super::lines::Lines;
 use super::pass::Pass;
 use super::pool::map_bytes;
@@ -14,6 +17,7 @@ use crate::bits::ROW_BITS;
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::rank::Index;
+use crate::team::Seat;
 
 /// Lines of this size are not worth cutting into passes.
 const SMALL_BYTES: u64 = 48 << 20;
@@ -24,6 +28,10 @@ const ROUNDINGS: [u64; 4] = [512, 256, 128, 64];
 const MOST_PASSES: usize = 300;
 /// How often the scratch of a strip is halved before threads are given up.
 const MOST_NARROWINGS: u32 = 5;
+/// When more lines than this are put away, some threads move them while the others compute.
+const PORTERS_FROM_BYTES: u64 = 64 << 20;
+const PORTERS: usize = 3;
+const PORTER_BYTES: u64 = 1 << 20;
 
 // Rough costs, in that of one word of a cell. They only choose among schedules.
 const CELL_COST: u64 = 3;
@@ -34,7 +42,11 @@ const AWAY_BYTES_A_COST: u64 = 3;
 pub(crate) struct Schedule {
     /// The cut that is solved already, and the end of each pass.
     pub cuts: Vec<Cut>,
+    pub ranks: usize,
+    /// On each rank.
     pub threads: usize,
+    /// How many more threads only wait for the disk.
+    pub(super) porters: usize,
     /// By bland total, the cores in a strip.
     pub(super) widths: Vec<u64>,
     pub(super) listed_totals: u32,
@@ -59,8 +71,10 @@ struct Planner<'a> {
     index: &'a Index,
     interrupt: &'a Interrupt,
     solved: Cut,
+    ranks: u64,
+    threads: u64,
     /// By bland total.
-    bands: Vec<[u64; CLASSES]>,
+    page_bytes: Vec<[u64; CLASSES]>,
     scratch_rows: Vec<u64>,
 }
 
@@ -78,9 +92,9 @@ impl Passes {
         self.carried.iter().copied().max().unwrap_or(0)
     }
 
-    /// The size of the working lines is an estimate, so they get some more.
+    /// The size of the working lines is an estimate, and the next step's are fetched early. So they get some more.
     fn least_working(&self) -> u64 {
-        self.working + self.working / 8
+        self.working + self.working / 4
     }
 
     /// With `room` bytes of memory for all lines.
@@ -96,14 +110,22 @@ impl Schedule {
     pub fn new(
         index: &Index,
         solved: Cut,
-        threads: usize,
+        (ranks, threads): (usize, usize),
         budget: u64,
         interrupt: &Interrupt,
     ) -> Result<Self> {
-        let (all_bands, totals) = (Bands::new(index), 0..=index.bland.last_total());
-        let bands = totals.clone().map(|bland| all_bands.count_by_class(index, bland)).collect();
+        let (all_bands, totals) = (Bands::new(index, Seat { rank: 0, ranks }), 0..=index.bland.last_total());
+        let page_bytes = totals.clone().map(|bland| all_bands.page_bytes(index, bland)).collect();
         let scratch_rows = totals.clone().map(|bland| Chains::new(index, bland).rows).collect();
-        let planner = Planner { index, interrupt, solved, bands, scratch_rows };
+        let planner = Planner {
+            index,
+            interrupt,
+            solved,
+            ranks: ranks as u64,
+            threads: threads as u64,
+            page_bytes,
+            scratch_rows,
+        };
 
         let most_singles = if index.space.folds() { index.max_total as i32 / 2 } else { 0 };
         let last =
@@ -134,19 +156,23 @@ impl Schedule {
             // What is left over goes half to each kind, since both sizes are estimates.
             let working_bytes = least_working + room.saturating_sub(least_working + carried) / 2;
             let pool_bytes = room.min(line_bytes);
+            let away_bytes = carried.saturating_sub(room - working_bytes);
+            let porters = if away_bytes > PORTERS_FROM_BYTES && ranks == 1 { PORTERS } else { 0 };
             return Ok(Self {
+                porters,
                 cuts: passes.cuts,
+                ranks,
                 threads,
                 widths,
                 listed_totals,
                 scratch_bytes,
                 pool_bytes,
                 working_bytes,
-                resting_bytes: room - working_bytes,
+                resting_bytes: (room - working_bytes).saturating_sub(porters as u64 * PORTER_BYTES),
                 heap_bytes,
                 memory_bytes: set_aside + pool_bytes,
                 line_bytes,
-                away_bytes: carried.saturating_sub(room - working_bytes),
+                away_bytes,
             });
         }
         unreachable!("one pass fits an unlimited budget")
@@ -157,16 +183,25 @@ impl Planner<'_> {
     /// Narrow strips take less scratch and fewer lines, but more time. So only the totals with the most
     /// columns get them.
     fn widths(&self, narrowing: u32) -> Vec<u64> {
-        let columns = |bands: &[u64; CLASSES]| bands.iter().sum::<u64>();
-        let most = (self.bands.iter().map(columns).max().unwrap_or(0) * ROW_BITS as u64) >> narrowing;
+        let tiles = |bland| {
+            self.index.columns_to(bland, self.index.max_total).div_ceil(ROW_BITS as u64) + CLASSES as u64
+        };
+        let totals = 0..=self.index.bland.last_total();
+        let most = (totals.clone().map(tiles).max().unwrap_or(0) * ROW_BITS as u64) >> narrowing;
         let width =
-            |bands| [512, 256, 128].into_iter().find(|width| columns(bands) * width <= most).unwrap_or(64);
-        self.bands.iter().map(width).collect()
+            |bland| [512, 256, 128].into_iter().find(|width| tiles(bland) * width <= most).unwrap_or(64);
+        totals.map(width).collect()
+    }
+
+    /// The cores in a strip, when a step has this many.
+    fn strip(&self, widest: u64, cores: u64) -> u64 {
+        if self.ranks == 1 { widest } else { shared_width(widest, cores, self.ranks * self.threads) }
     }
 
     fn scratch_bytes(&self, widths: &[u64]) -> u64 {
         let bytes = |(bland, (rows, &width)): (u32, (&u64, &u64))| {
-            let cores = self.index.bland.count(bland).min(width);
+            let cores = self.index.bland.count(bland);
+            let cores = cores.min(self.strip(width, cores));
             if cores == 0 { 0 } else { rows * 8 * strip_words(cores) as u64 }
         };
         (0..).zip(self.scratch_rows.iter().zip(widths)).map(bytes).max().unwrap_or(0).next_multiple_of(64)
@@ -174,20 +209,30 @@ impl Planner<'_> {
 
     fn working_bytes(&self, from: &Cut, to: &Cut) -> u64 {
         let pass = Pass::new(&self.index.bland, from, to);
-        (0..).zip(&self.bands).map(|(bland, &bands)| pass.working_bytes(bland, bands)).max().unwrap_or(0)
+        (0..).zip(&self.page_bytes).map(|(bland, &bytes)| pass.working_bytes(bland, bytes)).max().unwrap_or(0)
     }
 
     fn carried_bytes(&self, cut: &Cut) -> u64 {
         let pass = Pass::new(&self.index.bland, cut, cut);
-        let line_bytes =
-            |bands: &[u64; CLASSES]| (0..CLASSES).map(|class| bands[class] * (8 << class)).sum::<u64>();
-        (0..).zip(&self.bands).map(|(bland, bands)| pass.carried_to(bland) * line_bytes(bands)).sum()
+        let bytes = |(bland, page_bytes): (u32, &[u64; CLASSES])| {
+            let lines = u128::from(pass.carried_to(bland));
+            (0..CLASSES)
+                .map(|class| ((lines * u128::from(page_bytes[class])) >> page_shift(class)) as u64)
+                .sum::<u64>()
+        };
+        (0..).zip(&self.page_bytes).map(bytes).sum()
     }
 
     fn computing_cost(&self, from: &Cut, to: &Cut, widths: &[u64]) -> u64 {
         let step = |(bland, (from, to, &width)): (u32, (&u64, &u64, &u64))| {
             let strip = |cores: u64| if cores == 0 { 0 } else { CELL_COST + strip_words(cores) as u64 };
-            let strips = (to - from) / width * strip(width) + strip((to - from) % width);
+            let (cores, width) = (to - from, self.strip(width, to - from));
+            let strips = if self.ranks == 1 {
+                cores / width * strip(width) + strip(cores % width)
+            } else {
+                // Steps do not overlap, so all wait for the thread that has most.
+                cores.div_ceil(width * self.ranks * self.threads) * strip(width.min(cores)) * self.threads
+            };
             strips * self.index.columns_to(bland, self.index.max_total)
         };
         (0..).zip(izip!(&from.0, &to.0, widths)).map(step).sum()
@@ -195,7 +240,7 @@ impl Planner<'_> {
 
     /// The cheapest passes found whose working lines fit in `room` bytes.
     fn best_passes(&self, widths: &[u64], one_pass: u64, room: u64) -> Result<Option<Passes>> {
-        let (most, mut best) = (room / 9 * 8, None::<Passes>);
+        let (most, mut best) = (room / 5 * 4, None::<Passes>);
         let limits = PASS_SHARES.map(|share| (one_pass / share).max(SMALL_BYTES.min(room / 2)).min(most));
         for rounding in ROUNDINGS {
             let roundings = widths.iter().map(|&width| width.min(rounding)).collect_vec();

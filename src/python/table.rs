@@ -71,7 +71,7 @@ pub(super) fn generate(
             Event::Checked { done, total } => tell("checking what is stored".into(), done, total),
             Event::Compared { done, total } => tell("comparing with the old digest".into(), done, total),
             Event::Computed { done, total, max_total, .. } => tell(format!("total {max_total}"), done, total),
-            Event::Discarded(_) | Event::Stray(_) | Event::Unlocked => {}
+            Event::Discarded(_) | Event::Stray(_) | Event::Waiting(_) | Event::Shared { .. } => {}
         };
         crate::generate::generate(dir, &options.interrupt(interrupt).listener(listener))
     })?;

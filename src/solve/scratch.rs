@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use crate::error::Result;
 use crate::game::Position;
-use crate::generate::{GenerateOptions, machine_budget, table_in_memory};
+use crate::generate::{GenerateOptions, table_in_memory};
+use crate::machine::machine_budget;
 use crate::rank::Index;
 use crate::solve::oracle::{Answer, Oracle, Source};
 use crate::solve::shelf::MEMORY;

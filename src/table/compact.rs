@@ -31,7 +31,7 @@ impl Table {
         self.check_footers()?;
         let (directory, space) = (Directory::new(to), self.space());
         refuse_table(&directory, to, space)?;
-        let _lock = directory.claim()?;
+        let _lock = directory.claim(interrupt, &drop)?;
         refuse_table(&directory, to, space)?;
         directory
             .part_numbers()?

@@ -1,24 +1,27 @@
 //! A table on disk: the files of its directory, and the right to write there.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use itertools::Itertools;
 use positioned_io::ReadAt;
 
+use super::lease::{Holder, Lease, await_expiry, busy, lease_number};
 use super::manifest::{CensusFile, MANIFEST};
 use super::part::Part;
 use super::source::{Destination, Source};
 use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
+use crate::team::Seat;
 
-/// While a run is unfinished: how far it is, and the lines that it has put away.
+/// While a run is unfinished: how far it is.
 pub(crate) const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
-pub(crate) const LINES: &str = "spicy-nim.lines";
 /// A file that is about to replace another.
 const NEXT: &str = "spicy-nim-manifest.next";
 const LOCK: &str = "spicy-nim.lock";
@@ -27,8 +30,17 @@ const CLUTTER: [&str; 4] = ["lost+found", ".DS_Store", "Thumbs.db", "desktop.ini
 /// A table can have thousands of parts, and a process only so many open files.
 const OPEN_FILES: usize = 16;
 
+/// The file for the lines that a rank has put away.
+pub(crate) fn lines_name(Seat { rank, ranks }: Seat) -> String {
+    if ranks == 1 { "spicy-nim.lines".to_owned() } else { format!("spicy-nim.{rank}-of-{ranks}.lines") }
+}
+
 pub(crate) struct Directory {
     path: PathBuf,
+    /// Nothing is changed unless this still stands.
+    lease: OnceLock<Lease>,
+    /// The parts that this process has made. It writes to no others.
+    created: Mutex<HashSet<String>>,
     /// The latest first.
     open_files: Mutex<VecDeque<(String, Arc<File>)>>,
     syncer: Mutex<Option<Syncer>>,
@@ -44,20 +56,21 @@ struct Syncer {
 /// Keeps other writers out until it is dropped or its process dies.
 pub(crate) struct Lock {
     file: File,
-    /// False on a file system without locks, as some NFS and Lustre mounts are.
-    pub is_held: bool,
+    holder: Option<Holder>,
 }
 
 impl Drop for Lock {
     /// Closing would not do: a child that another thread has just forked holds the file for a moment too.
     fn drop(&mut self) {
+        self.holder = None;
         let _ = self.file.unlock();
     }
 }
 
 impl Directory {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), open_files: Mutex::default(), syncer: Mutex::default() }
+        let (lease, created, open_files, syncer) = Default::default();
+        Self { path: path.to_owned(), lease, created, open_files, syncer }
     }
 
     /// There are none in a directory that does not exist.
@@ -79,8 +92,18 @@ impl Directory {
         Ok(self.names()?.iter().filter_map(|name| CensusFile::total_of(name)).sorted().collect())
     }
 
+    /// The names of the files of lines that are here, of any number of ranks.
+    pub fn lines_names(&self) -> Result<Vec<String>> {
+        Ok(self
+            .names()?
+            .into_iter()
+            .filter(|name| name.starts_with("spicy-nim.") && name.ends_with(".lines"))
+            .collect())
+    }
+
     /// Makes the directory ours to write in. One that holds other things and no table is left untouched.
-    pub fn claim(&self) -> Result<Lock> {
+    /// `waiting` hears of a wait to see whether a run on another machine is alive.
+    pub fn claim(&self, interrupt: &Interrupt, waiting: &dyn Fn(Duration)) -> Result<Lock> {
         let dir = &self.path;
         if dir.exists() && !dir.is_dir() {
             return Err(Error::input("this is a file, and a table is a directory; name another").at(dir));
@@ -102,18 +125,47 @@ impl Directory {
             .create(true)
             .open(&path)
             .map_err(|cause| write_error(&path, cause))?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Error::new(
-                ErrorKind::Io,
-                "another run is writing this table; wait for it to end, or stop it",
-            )
-            .at(dir)),
-            locked => Ok(Lock { is_held: locked.is_ok(), file }),
+        // Some NFS and Lustre mounts have no locks, and others lock one machine only.
+        let (locked, mut lock) = (file.try_lock(), Lock { file, holder: None });
+        if matches!(locked, Err(TryLockError::WouldBlock)) {
+            return Err(busy(dir));
         }
+        let leases = self.names()?.iter().filter_map(|name| lease_number(name)).sorted().collect_vec();
+        leases.last().map_or(Ok(()), |&last| await_expiry(dir, last, locked.is_ok(), interrupt, waiting))?;
+        let holder = Holder::take(dir, &leases).map_err(|cause| match cause.kind() {
+            io::ErrorKind::AlreadyExists => busy(dir),
+            _ => write_error(dir, cause),
+        })?;
+        self.lease.get_or_init(|| holder.lease.clone());
+        lock.holder = Some(holder);
+        Ok(lock)
+    }
+
+    pub fn lease(&self) -> Lease {
+        self.lease.get().expect("the directory is claimed").clone()
+    }
+
+    /// Writes under the lease of another rank.
+    pub fn join(&self, lease: Lease) -> Result<()> {
+        if !self.lease.get_or_init(|| lease).is_in(&self.path)? {
+            let error = Error::input("this is not the directory that rank 0 sees");
+            return Err(error
+                .advise("put the table on a file system that all machines share")
+                .at(&self.path));
+        }
+        Ok(())
+    }
+
+    fn check_lease(&self) -> Result<()> {
+        if !self.lease().is_in(&self.path)? {
+            return Err(Error::new(ErrorKind::Io, "another run has taken this table over").at(&self.path));
+        }
+        Ok(())
     }
 
     /// A file that is not there is no error.
     pub fn remove(&self, name: &str) -> Result<()> {
+        self.check_lease()?;
         self.open_files.lock().unwrap().retain(|(open, _)| open != name);
         match fs::remove_file(self.path.join(name)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
@@ -138,9 +190,13 @@ impl Directory {
         Ok(file)
     }
 
-    /// Makes the directory's entries durable. Windows cannot open a directory as a file.
+    /// Makes the directory's entries durable. Windows and some file systems offer no way to ask for that.
     fn sync_entries(&self) -> io::Result<()> {
-        if cfg!(unix) { File::open(&self.path)?.sync_all() } else { Ok(()) }
+        use io::ErrorKind::{InvalidInput, Unsupported};
+        match if cfg!(unix) { File::open(&self.path)?.sync_all() } else { Ok(()) } {
+            Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported) => Ok(()),
+            result => result,
+        }
     }
 }
 
@@ -171,8 +227,14 @@ fn sync_file(path: &Path) -> Result<()> {
 
 impl Destination for Directory {
     fn write_at(&self, name: &str, offset: u64, bytes: &[u8]) -> Result<()> {
-        let path = self.path.join(name);
-        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        self.check_lease()?;
+        let (path, mut created) = (self.path.join(name), self.created.lock().unwrap());
+        if !created.contains(name) {
+            File::create_new(&path).map_err(|cause| write_error(&path, cause))?;
+            created.insert(name.to_owned());
+        }
+        drop(created);
+        let file = File::options().write(true).open(&path);
         file.and_then(|file| write_all_at(&file, offset, bytes)).map_err(|cause| {
             // This gives a torn part's room back. If it fails too, the next run removes the part.
             let _ = fs::remove_file(&path);
@@ -202,6 +264,7 @@ impl Destination for Directory {
     }
 
     fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.check_lease()?;
         let next = self.path.join(NEXT);
         let replace = || {
             let mut file = File::create(&next)?;

@@ -13,6 +13,8 @@ mod envelope;
 mod format1;
 mod format2;
 mod frame_list;
+#[cfg(not(target_family = "wasm"))]
+mod lease;
 mod lookup;
 mod manifest;
 mod masks;
@@ -33,9 +35,11 @@ pub use census::{Census, SidesCensus};
 pub(crate) use contents::Contents;
 pub(crate) use damage::unless_damaged;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use directory::{CHECKPOINT, Directory, LINES, write_all_at, write_error};
+pub(crate) use directory::{CHECKPOINT, Directory, Lock, lines_name, write_all_at, write_error};
 pub(crate) use envelope::{FORMAT, seal, unseal};
 pub(crate) use format2::{Coverage, Record, RecordEncoder};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use lease::Lease;
 pub(crate) use manifest::{CensusFile, Manifest, StoredSpace};
 pub(crate) use part::{Form, Part, PartKind, PartSummary};
 pub(crate) use plane::{Plane, Shape};

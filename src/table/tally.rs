@@ -57,6 +57,18 @@ impl Tally {
         task.blocks.drain(..).for_each(|(block, nulls, sum)| self.add_block(block, nulls, sum));
     }
 
+    /// Adds the tally of other cores.
+    pub fn merged(mut self, other: Self) -> Self {
+        for (layer, other) in self.0.iter_mut().zip(other.0) {
+            layer.sum = layer.sum.wrapping_add(other.sum);
+            layer.nulls.resize(layer.nulls.len().max(other.nulls.len()), [0; 2]);
+            for (nulls, other) in layer.nulls.iter_mut().zip(other.nulls) {
+                *nulls = from_fn(|heat| nulls[heat] + other[heat]);
+            }
+        }
+        self
+    }
+
     /// These counts, with the sums of another tally.
     pub(super) fn with_sums_of(mut self, other: &Self) -> Self {
         self.0.iter_mut().zip(&other.0).for_each(|(layer, other)| layer.sum = other.sum);

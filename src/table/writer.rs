@@ -9,6 +9,7 @@ use super::part::{Footer, Form, Part, PartSummary};
 use super::source::Destination;
 use crate::error::Result;
 use crate::rank::Space;
+use crate::team::Seat;
 
 /// A lookup reads all the entries of a part: this keeps them to 48 KiB.
 const MOST_RECORDS: usize = 1024;
@@ -29,8 +30,9 @@ struct OpenPart {
 
 impl OpenPart {
     /// Gives this part, and opens the next.
-    fn close(&mut self) -> Self {
-        let next = Self { number: self.number + 1, written: self.written + self.bytes, ..Self::default() };
+    fn close(&mut self, stride: u64) -> Self {
+        let next =
+            Self { number: self.number + stride, written: self.written + self.bytes, ..Self::default() };
         std::mem::replace(self, next)
     }
 }
@@ -39,6 +41,8 @@ pub(crate) struct PartWriter<'a> {
     destination: &'a dyn Destination,
     space: Space,
     form: Form,
+    /// From one part's number to the next.
+    stride: u64,
     open: Mutex<OpenPart>,
     sealed: Mutex<Vec<PartSummary>>,
 }
@@ -47,7 +51,13 @@ impl<'a> PartWriter<'a> {
     /// No file has `first_number`, or a higher one.
     pub fn new(destination: &'a dyn Destination, space: Space, form: Form, first_number: u64) -> Self {
         let open = Mutex::new(OpenPart { number: first_number, ..OpenPart::default() });
-        Self { destination, space, form, open, sealed: Mutex::default() }
+        Self { destination, space, form, stride: 1, open, sealed: Mutex::default() }
+    }
+
+    /// Takes only one rank's share of the numbers.
+    pub fn for_seat(mut self, seat: Seat) -> Self {
+        self.open.get_mut().unwrap().number += seat.rank as u64;
+        Self { stride: seat.ranks as u64, ..self }
     }
 
     pub fn form(&self) -> Form {
@@ -62,7 +72,7 @@ impl<'a> PartWriter<'a> {
             open.bytes += record.bytes.len() as u64;
             let is_full = open.entries.len() == MOST_RECORDS
                 || open.bytes >= (open.written / PARTS_PER_TABLE).clamp(LEAST_FULL_BYTES, MOST_FULL_BYTES);
-            (number, offset, is_full.then(|| open.close()))
+            (number, offset, is_full.then(|| open.close(self.stride)))
         };
         self.destination.write_at(&Part::name_of(number), offset, record.bytes)?;
         full.map_or(Ok(()), |part| self.seal(part))
@@ -86,7 +96,7 @@ impl<'a> PartWriter<'a> {
     /// Ends the open part, so that the next run can adopt it. Every record so far must have been written whole.
     pub fn close_part(&mut self) -> Result<()> {
         let open = self.open.get_mut().unwrap();
-        let part = (!open.entries.is_empty()).then(|| open.close());
+        let part = (!open.entries.is_empty()).then(|| open.close(self.stride));
         part.map_or(Ok(()), |part| self.seal(part))
     }
 

@@ -17,6 +17,7 @@ fn start(ranks: usize, prelude: &str, flags: &str, dir: impl AsRef<Path>) -> Chi
         .arg(dir.as_ref())
         .env("OMPI_MCA_rmaps_base_oversubscribe", "1")
         .env("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe")
+        .envs(["OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM"].map(|name| (name, "1")))
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -33,7 +34,7 @@ fn finish(job: Child) -> Run {
 #[test]
 fn any_number_of_ranks_gives_the_digest_of_a_plain_run() {
     let digest = undisturbed_digest(44);
-    for (ranks, flags) in [(1, ""), (2, "--threads 2"), (3, "--threads 1"), (2, "--threads 1 --memory 32M")] {
+    for (ranks, flags) in [(1, ""), (2, "--threads 2"), (3, "--threads 1"), (2, "--threads 1 --memory 40M")] {
         let dir = scratch();
         let summary = finish(start(ranks, "", &format!("--max-total 44 {flags}"), &dir)).succeeds();
         assert_eq!(summary.matches("positions").count(), 1, "one report for the whole job");
@@ -65,8 +66,8 @@ fn ranks_and_plain_runs_extend_each_other() {
 fn a_job_with_a_killed_rank_ends_and_other_ranks_resume_it() {
     let (dir, ids) = (scratch(), tempfile::NamedTempFile::new().unwrap());
     let tell_id = format!("echo $$ >> '{}'", ids.path().display());
-    for (ranks, name, bytes) in [(3, "KILL", 1 << 19), (2, "TERM", 1 << 20)] {
-        let mut job = start(ranks, &tell_id, "--max-total 54 --threads 1", &dir);
+    for (ranks, name, bytes) in [(3, "KILL", 1 << 18), (2, "TERM", 1 << 19)] {
+        let mut job = start(ranks, &tell_id, "--max-total 54 --threads 1 --checkpoint-every 0", &dir);
         await_bytes(&mut job, &dir, bytes);
         signal(name, fs::read_to_string(&ids).unwrap().lines().last().unwrap().parse().unwrap());
         let ended = finish(job);
@@ -87,7 +88,17 @@ fn a_rank_that_fails_ends_the_job_with_its_message() {
 fn a_rank_that_sees_another_directory_writes_nothing_there() {
     let (dir, _) = table_of(Space::default(), 20);
     let elsewhere = r#"[ "${PMI_RANK-$OMPI_COMM_WORLD_RANK}" = 0 ] || set -- "$1/local""#;
-    finish(start(2, elsewhere, "--max-total 30", &dir)).succeeds();
+    finish(start(2, elsewhere, "--max-total 30", &dir)).fails(2, "not the directory that rank 0 sees");
     assert!(!dir.path().join("local").exists());
-    assert_eq!(verified_digest(&dir), undisturbed_digest(30));
+    assert_eq!(verified_digest(&dir), undisturbed_digest(20));
+}
+
+#[test]
+fn a_rank_that_falls_silent_ends_the_job() {
+    let (dir, ids) = (scratch(), tempfile::NamedTempFile::new().unwrap());
+    let tell_id = format!("echo $$ >> '{}'", ids.path().display());
+    let mut job = start(2, &tell_id, "--max-total 80 --threads 1 --memory 200M --rank-timeout 10", &dir);
+    await_bytes(&mut job, &dir, 1);
+    signal("STOP", fs::read_to_string(&ids).unwrap().lines().last().unwrap().parse().unwrap());
+    finish(job).fails(1, "has not answered for");
 }

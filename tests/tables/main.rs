@@ -12,8 +12,8 @@ mod naive;
 #[cfg(unix)]
 mod ordeal;
 mod refusals;
-#[cfg(unix)]
 mod resume;
+mod writers;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -24,7 +24,11 @@ use std::time::Duration;
 use spicy_nim::{GenerateOptions, Space, Table, generate};
 use tempfile::TempDir;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_spicy-nim");
+/// Tests for another processor are built with a command that runs the program in an emulator.
+const PROGRAM: &str = match option_env!("SPICY_NIM_EMULATED") {
+    Some(command) => command,
+    None => env!("CARGO_BIN_EXE_spicy-nim"),
+};
 const MANIFEST: &str = "spicy-nim-manifest.json";
 const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
 const LINES: &str = "spicy-nim.lines";

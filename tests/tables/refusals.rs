@@ -69,7 +69,7 @@ fn a_run_that_cannot_work_is_refused_before_it_starts() {
         ("--max-total 70 --memory 1M", 2, "the least that would do is --memory"),
         ("--max-total 20 --memory lots", 2, "such as 512M"),
         ("--max-total 20 --checkpoint-every=-1", 2, "a number of seconds"),
-        ("--max-total 140", 1, "the disk has"),
+        ("--max-total 160", 1, "the disk has"),
         ("--max-total 20 --threads 0", 2, "0 threads"),
         ("--max-total 20 --take 1-3", 2, "lookup"),
         ("--max-total 20 --game marienbad", 2, "lookup"),

@@ -1,13 +1,17 @@
 //! Runs that are killed, stopped or starved go on to the table of an undisturbed one.
 
+#![cfg_attr(not(unix), allow(unused_imports))]
+
 use std::fs;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use spicy_nim::{GenerateOptions, Space, generate};
 
+#[cfg(unix)]
+use super::signal;
 use super::{
-    CHECKPOINT, LINES, PROGRAM, Run, await_bytes, command, copy_of, parts, run, scratch, signal, table_of,
+    CHECKPOINT, LINES, PROGRAM, Run, await_bytes, command, copy_of, parts, run, scratch, table_of,
     undisturbed_digest, verified_digest,
 };
 
@@ -15,6 +19,7 @@ fn start(args: &str, dir: impl AsRef<Path>) -> Child {
     command(args, dir).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
+#[cfg(unix)]
 fn run_under(limit: &str, args: &str, dir: impl AsRef<Path>) -> Run {
     let script = format!("ulimit {limit} && exec \"$0\" {args} --table \"$1\"");
     Command::new("sh").args(["-c", &script, PROGRAM]).arg(dir.as_ref()).output().unwrap().into()
@@ -60,6 +65,7 @@ fn a_checkpoint_does_not_serve_another_total() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_signal_stops_a_run_which_says_how_to_go_on() {
     let dir = scratch();
@@ -86,6 +92,7 @@ fn a_signal_stops_a_run_which_says_how_to_go_on() {
     assert_eq!(verified_digest(&dir), undisturbed_digest(56));
 }
 
+#[cfg(unix)]
 #[test]
 fn during_a_run_readers_work_and_a_second_writer_is_refused() {
     let (dir, _) = table_of(Space::default(), 24);
@@ -101,6 +108,7 @@ fn during_a_run_readers_work_and_a_second_writer_is_refused() {
     verify.succeeds();
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_ends_a_run_which_goes_on_once_there_is_room() {
     let dir = scratch();
@@ -112,6 +120,7 @@ fn a_full_disk_ends_a_run_which_goes_on_once_there_is_room() {
     assert_eq!(verified_digest(&dir), undisturbed_digest(48));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_table_can_have_more_parts_than_open_files() {
     let (dir, space) = (scratch(), Space::default().bland_rows(2).spicy_rows(1));

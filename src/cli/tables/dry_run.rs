@@ -8,10 +8,12 @@ use crate::cli::output::{Field, Format, Lines, Records};
 use crate::cli::status::Status;
 use crate::error::Result;
 use crate::generate::{GenerateOptions, forecast};
+use crate::kernel::Sharing;
 
 pub fn run(options: &GenerateOptions, dir: &Path, ranks: usize, format: Format) -> Result<Status> {
-    let forecast = forecast(dir, options)?;
+    let forecast = forecast(dir, options, ranks)?;
     let disk_bytes = forecast.table_bytes + forecast.temporary_bytes;
+    let Sharing { busiest_pairs, critical_pairs, traffic_bytes } = forecast.sharing;
     let names = [
         "disk_bytes",
         "memory_bytes",
@@ -22,6 +24,7 @@ pub fn run(options: &GenerateOptions, dir: &Path, ranks: usize, format: Format) 
         "table_bytes",
         "temporary_bytes",
         "passes",
+        "critical_path_pairs",
     ];
     if let Some(mut records) = Records::start(format, &names)? {
         let values = [
@@ -29,11 +32,12 @@ pub fn run(options: &GenerateOptions, dir: &Path, ranks: usize, format: Format) 
             forecast.memory_bytes,
             forecast.pairs,
             ranks as u64,
-            forecast.pairs,
-            0,
+            busiest_pairs,
+            traffic_bytes,
             forecast.table_bytes,
             forecast.temporary_bytes,
             forecast.passes as u64,
+            critical_pairs,
         ];
         records.write(&values.map(|value| Field::Number(value.into())))?;
         return records.flush().map(|()| Status::Done);
@@ -54,7 +58,21 @@ pub fn run(options: &GenerateOptions, dir: &Path, ranks: usize, format: Format) 
     ))?;
     out.line(format_args!("work:     {} bits to compute", HumanCount(2 * forecast.pairs)))?;
     if ranks > 1 {
-        out.line(format_args!("balance:  one of the {ranks} ranks does all the work"))?;
+        out.line(format_args!("balance:  {}", balance(ranks, busiest_pairs, forecast.pairs)))?;
+        let gain = forecast.pairs as f64 / critical_pairs as f64;
+        out.line(format_args!(
+            "speed:    at best {gain:.1} times that of one rank, since each step waits for its busiest"
+        ))?;
+        out.line(format_args!("traffic:  about {} between ranks", HumanBytes(traffic_bytes)))?;
     }
     out.flush().map(|()| Status::Done)
+}
+
+pub fn balance(ranks: usize, busiest: u64, pairs: u64) -> String {
+    let share = busiest as f64 / pairs.max(1) as f64;
+    format!(
+        "the busiest of {ranks} ranks does {:.1}% of the work, {:.2} times an even share",
+        100.0 * share,
+        share * ranks as f64
+    )
 }

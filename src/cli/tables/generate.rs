@@ -13,7 +13,7 @@ use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note};
 use crate::error::{ErrorKind, Result};
-use crate::generate::{Event, GenerateOptions, generate, stored_space};
+use crate::generate::{Event, GenerateOptions, fill, stored_space};
 use crate::rank::{Bounds, Space};
 use crate::table::Table;
 
@@ -25,7 +25,7 @@ pub struct Args {
     /// Store only cold positions, in a third of the room; hot ones are then slower to look up
     #[arg(long)]
     compact: bool,
-    /// How many threads compute [default: one for each core]
+    /// How many threads compute in each process [default: one for each core]
     #[arg(long, value_name = "T")]
     threads: Option<usize>,
     /// The most memory that one process uses, such as 512M or 4G [default: 70% of the machine's]
@@ -40,6 +40,9 @@ pub struct Args {
     /// With --dry-run: estimate for this many MPI ranks
     #[arg(long, value_name = "R", requires = "dry_run", value_parser = clap::value_parser!(u16).range(1..=4096))]
     ranks: Option<u16>,
+    /// Under MPI: end the job if a rank keeps the others waiting for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 900, value_parser = clap::value_parser!(u64).range(1..))]
+    rank_timeout: u64,
     #[command(flatten)]
     bounds: SpaceArgs,
     /// The player who cannot move wins
@@ -75,43 +78,63 @@ impl Args {
         })
     }
 
-    fn options(&self, dir: &Path) -> Result<GenerateOptions> {
-        let options = GenerateOptions::new(self.max_total).space(self.space(dir)?);
+    fn options(&self, space: Space) -> GenerateOptions {
+        let options = GenerateOptions::new(self.max_total).space(space);
         let options = if self.compact { options.compact() } else { options };
         let options = self.memory.into_iter().fold(options, GenerateOptions::memory);
         let options = self.checkpoint_every.into_iter().fold(options, GenerateOptions::checkpoint_every);
-        Ok(self.threads.into_iter().fold(options, GenerateOptions::threads))
+        self.threads.into_iter().fold(options, GenerateOptions::threads)
     }
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let (dir, started) = (global.table_dir(), Instant::now());
     if args.dry_run {
-        return dry_run::run(&args.options(&dir)?, &dir, args.ranks.unwrap_or(1).into(), global.format);
+        return dry_run::run(
+            &args.options(args.space(&dir)?),
+            &dir,
+            args.ranks.unwrap_or(1).into(),
+            global.format,
+        );
     }
-    launcher::run(|| {
-        let result =
-            generate(&dir, &args.options(&dir)?.interrupt(interrupt_on_signal()).listener(reporter()));
-        let table = result.map_err(|error| match error.kind() {
+    launcher::run(Duration::from_secs(args.rank_timeout), |team| {
+        let (seat, interrupt) = (team.seat, interrupt_on_signal());
+        launcher::check_binding(&team, args.threads, &interrupt)?;
+        // The others keep off the directory until it is made: a file server's client would remember that it was not.
+        let options = if seat.leads() {
+            args.options(args.space(&dir)?).listener(reporter(seat.ranks))
+        } else {
+            args.options(Space::default())
+        };
+        fill(&dir, &options.team(team).interrupt(interrupt)).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => {
                 error.advise("run the same command again to go on from the last checkpoint")
             }
             _ => error,
         })?;
-        summarise(&table, started, global).map(|()| Status::Done)
+        if seat.leads() {
+            summarise(&Table::open(&dir)?, started, global)?;
+        }
+        Ok(Status::Done)
     })
 }
 
-fn reporter() -> impl Fn(Event) {
+fn reporter(ranks: usize) -> impl Fn(Event) {
     let phases = Phases::default();
     move |event| match event {
         Event::Discarded(why) => {
             note(format_args!("replacing {}", why.to_string().split("; ").next().unwrap_or_default()))
         }
         Event::Stray(part) => note(format_args!("ignoring {}, which is of another table", part.display())),
-        Event::Unlocked => {
-            note("this file system has no locks: make sure that no other run writes this table")
-        }
+        Event::Waiting(time) => note(format_args!(
+            "waiting {} seconds to see whether an earlier run still writes this table",
+            time.as_secs()
+        )),
+        Event::Shared { busiest, pairs, traffic } => note(format_args!(
+            "{}; they sent {}",
+            dry_run::balance(ranks, busiest, pairs),
+            HumanBytes(traffic)
+        )),
         Event::Checked { done, total } => phases.show("checking what is stored", "B", [0, done, total]),
         Event::Compared { done, total } => {
             phases.show("comparing with the old digest", "bit", [0, done, total])

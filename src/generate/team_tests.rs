@@ -1,0 +1,133 @@
+//! Several ranks, as threads of one process, make the table that one makes.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::options::{Event, GenerateOptions};
+use super::run::fill;
+use super::{Audit, forecast, table_in_memory};
+use crate::error::{ErrorKind, Result};
+use crate::interrupt::Interrupt;
+use crate::rank::Space;
+use crate::table::{CHECKPOINT, Table};
+use crate::team::on_ranks;
+
+fn on(ranks: usize, dir: &Path, options: &GenerateOptions) -> Result<()> {
+    on_ranks(ranks, |team| fill(dir, &options.clone().team(team))).into_iter().collect()
+}
+
+#[track_caller]
+fn assert_is_the_plain_table(dir: &Path, options: &GenerateOptions) {
+    let plain =
+        table_in_memory(&GenerateOptions::new(options.max_total).space(options.space.unwrap())).unwrap();
+    let (table, audit) =
+        (Table::open(dir).unwrap(), Audit { interrupt: Interrupt::new(), listener: Arc::new(|_, _, _| ()) });
+    assert_eq!((table.digest(), table.census().unwrap()), (plain.digest(), plain.census().unwrap()));
+    // This one is made from the stored bits, hot and cold.
+    assert_eq!(audit.first_digest(&table).unwrap(), audit.first_digest(&plain).unwrap());
+}
+
+fn spaces() -> [GenerateOptions; 6] {
+    let all = Space::default();
+    let spaces = [
+        (all, 46),
+        (all.misere(), 32),
+        (all.bland_rows(3).spicy_rows(2), 70),
+        (all.longest_bland(5).longest_spicy(3), 60),
+        (all.spicy_rows(0), 45),
+        (all, 1),
+    ];
+    spaces.map(|(space, max_total)| GenerateOptions::new(max_total).space(space))
+}
+
+#[test]
+fn any_ranks_and_threads_make_the_table_of_a_plain_run() {
+    for (options, (ranks, threads)) in itertools::iproduct!(spaces(), [(2, 1), (3, 2), (8, 1)]) {
+        let dir = tempfile::tempdir().unwrap();
+        on(ranks, dir.path(), &options.clone().threads(threads)).unwrap();
+        assert_is_the_plain_table(dir.path(), &options);
+    }
+}
+
+#[test]
+fn a_stopped_job_goes_on_from_its_checkpoint_on_any_ranks() {
+    for options in &spaces()[..5] {
+        let (dir, mut reached) = (tempfile::tempdir().unwrap(), 0);
+        for (nth, ranks) in (1..).zip([3, 3, 4, 1, 2]) {
+            let (interrupt, resumed_at) = (Interrupt::new(), Arc::new(Mutex::new(0)));
+            let (stop, seen) = (interrupt.clone(), Arc::clone(&resumed_at));
+            let listener = move |event| match event {
+                Event::Computed { done, total, resumed, .. } => {
+                    *seen.lock().unwrap() = resumed;
+                    if nth < 5 && done > total / 6 * nth {
+                        stop.raise();
+                    }
+                }
+                Event::Discarded(why) => panic!("{why}"),
+                _ => {}
+            };
+            let options = options.clone().threads(1).checkpoint_every(Duration::ZERO).interrupt(interrupt);
+            match on(ranks, dir.path(), &options.listener(listener)) {
+                Ok(()) => assert_eq!(nth, 5),
+                Err(error) => assert!(error.kind() == ErrorKind::Interrupted && nth < 5, "{error}"),
+            }
+            let resumed = *resumed_at.lock().unwrap();
+            assert!(resumed >= std::mem::replace(&mut reached, resumed) && (resumed > 0) == (nth > 1));
+        }
+        assert_is_the_plain_table(dir.path(), options);
+        let names =
+            std::fs::read_dir(&dir).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        assert_eq!(names.filter(|name| name.ends_with(".lines") || name == CHECKPOINT).count(), 0);
+    }
+}
+
+#[test]
+fn ranks_with_little_memory_put_lines_away() {
+    let (dir, options) =
+        (tempfile::tempdir().unwrap(), GenerateOptions::new(56).space(Space::default()).threads(1));
+    let fits = |megabytes: &u64| forecast(dir.path(), &options.clone().memory(megabytes << 20), 2).is_ok();
+    let tight = options.clone().memory(((0..).find(fits).unwrap() + 8) << 20);
+    let plan = forecast(dir.path(), &tight, 2).unwrap();
+    assert!(plan.passes > 1 && plan.temporary_bytes > 0);
+    on(2, dir.path(), &tight).unwrap();
+    assert_eq!(Table::open(&dir).unwrap().digest(), table_in_memory(&options).unwrap().digest());
+}
+
+#[test]
+fn ranks_share_the_testing_of_parts_and_repair_what_any_finds() {
+    let (dir, options) =
+        (tempfile::tempdir().unwrap(), GenerateOptions::new(40).space(Space::default()).threads(1));
+    on(4, dir.path(), &options).unwrap();
+    for number in [1, 2] {
+        let path = dir.path().join(crate::table::Part::name_of(number));
+        let mut bytes = std::fs::read(&path).unwrap();
+        bytes[10] ^= 1;
+        std::fs::write(path, bytes).unwrap();
+    }
+    on(3, dir.path(), &options).unwrap();
+    assert_is_the_plain_table(dir.path(), &options);
+}
+
+#[test]
+fn a_dry_run_tells_what_the_ranks_do() {
+    for options in &spaces()[..3] {
+        let (dir, told) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(None)));
+        let (options, heard) = (options.clone().threads(1).memory(1 << 30), Arc::clone(&told));
+        let plan = forecast(dir.path(), &options, 4).unwrap();
+        let listener = move |event| {
+            if let Event::Shared { busiest, pairs, traffic } = event {
+                *heard.lock().unwrap() = Some((busiest, pairs, traffic));
+            }
+        };
+        on(4, dir.path(), &options.listener(listener)).unwrap();
+        let (busiest, pairs, traffic) = told.lock().unwrap().unwrap();
+        assert_eq!((busiest, pairs), (plan.sharing.busiest_pairs, plan.pairs));
+        assert!((busiest..pairs).contains(&plan.sharing.critical_pairs));
+        assert!(
+            traffic.abs_diff(plan.sharing.traffic_bytes) < traffic / 4,
+            "{traffic} {}",
+            plan.sharing.traffic_bytes
+        );
+    }
+}

@@ -1,0 +1,60 @@
+//! Ranks that are threads of one process, for tests without MPI.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+
+use itertools::Itertools;
+
+use super::letter::{Letter, Post};
+use super::ranks::{Seat, Team};
+use crate::error::{Error, ErrorKind, Result};
+
+const LANES: usize = 4;
+
+/// By rank and lane.
+struct Channels {
+    seat: Seat,
+    senders: Vec<Sender<Letter>>,
+    receivers: Vec<Mutex<Receiver<Letter>>>,
+}
+
+impl Post for Channels {
+    fn exchange(
+        &self,
+        lane: usize,
+        outbox: &mut [Letter],
+        inbox: &mut [Letter],
+        watch: &dyn Fn() -> Result<()>,
+    ) -> Result<()> {
+        for rank in self.seat.others() {
+            let _ = self.senders[rank * LANES + lane].send(outbox[rank].clone());
+        }
+        for rank in self.seat.others() {
+            let receiver = self.receivers[rank * LANES + lane].lock().unwrap();
+            inbox[rank] = loop {
+                match receiver.recv_timeout(std::time::Duration::from_millis(20)) {
+                    Ok(letter) => break letter,
+                    Err(std::sync::mpsc::RecvTimeoutError::Timeout) => watch()?,
+                    Err(_) => return Err(Error::new(ErrorKind::Interrupted, "a rank has left")),
+                }
+            };
+        }
+        Ok(())
+    }
+}
+
+/// Runs `work` on each rank of a new team.
+pub(crate) fn on_ranks<T: Send>(ranks: usize, work: impl Fn(Team) -> T + Sync) -> Vec<T> {
+    let seats = (0..ranks).map(|rank| Seat { rank, ranks });
+    let mut posts =
+        seats.map(|seat| Channels { seat, senders: Vec::new(), receivers: Vec::new() }).collect_vec();
+    for (from, to, _) in itertools::iproduct!(0..ranks, 0..ranks, 0..LANES) {
+        let (sender, receiver) = channel();
+        posts[from].senders.push(sender);
+        posts[to].receivers.push(Mutex::new(receiver));
+    }
+    std::thread::scope(|scope| {
+        let spawn = |post: Channels| scope.spawn(|| work(Team::new(post.seat, Arc::new(post))));
+        posts.into_iter().map(spawn).collect_vec().into_iter().map(|rank| rank.join().unwrap()).collect()
+    })
+}

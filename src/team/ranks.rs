@@ -1,0 +1,109 @@
+//! What ranks do together. A process that works alone is a team of one.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::letter::{Block, Letter, Post};
+use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt::Interrupt;
+
+/// Which rank of how many.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Seat {
+    pub rank: usize,
+    pub ranks: usize,
+}
+
+impl Seat {
+    pub const ALONE: Self = Self { rank: 0, ranks: 1 };
+
+    /// The leader does what only one rank may.
+    pub fn leads(self) -> bool {
+        self.rank == 0
+    }
+
+    pub fn others(self) -> impl Iterator<Item = usize> {
+        (1..self.ranks).map(move |step| (self.rank + step) % self.ranks)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Team {
+    pub seat: Seat,
+    post: Option<Arc<dyn Post>>,
+    sent_bytes: Arc<AtomicU64>,
+}
+
+impl Team {
+    pub fn alone() -> Self {
+        Self { seat: Seat::ALONE, post: None, sent_bytes: Arc::default() }
+    }
+
+    #[cfg(any(test, feature = "mpi"))]
+    pub(super) fn new(seat: Seat, post: Arc<dyn Post>) -> Self {
+        Self { seat, post: Some(post), sent_bytes: Arc::default() }
+    }
+
+    pub fn sent_bytes(&self) -> u64 {
+        self.sent_bytes.load(Ordering::Relaxed)
+    }
+
+    /// Both boxes have a letter for each rank, and this rank's own are left alone. An error of `watch` ends the wait.
+    pub fn exchange(
+        &self,
+        lane: usize,
+        outbox: &mut [Letter],
+        inbox: &mut [Letter],
+        watch: &dyn Fn() -> Result<()>,
+    ) -> Result<()> {
+        let bytes = self.seat.others().map(|rank| size_of_val(outbox[rank].blocks()) as u64);
+        self.sent_bytes.fetch_add(bytes.sum(), Ordering::Relaxed);
+        self.post.as_ref().map_or(Ok(()), |post| post.exchange(lane, outbox, inbox, watch))
+    }
+
+    /// Waits for every rank to give a value, and gives them all, by rank.
+    pub fn share<T: Serialize + DeserializeOwned>(&self, value: T, interrupt: &Interrupt) -> Result<Vec<T>> {
+        if self.seat.ranks == 1 {
+            return Ok(vec![value]);
+        }
+        let (text, mut letter) = (serde_json::to_vec(&value).expect("it is plain data"), Letter::default());
+        let bytes: &mut [u8] = cast_slice_mut(letter.grow(text.len().div_ceil(size_of::<Block>())));
+        bytes.fill(b' ');
+        bytes[..text.len()].copy_from_slice(&text);
+        let [mut outbox, mut inbox] = [(); 2].map(|()| vec![letter.clone(); self.seat.ranks]);
+        self.exchange(0, &mut outbox, &mut inbox, &|| interrupt.check())?;
+        let garbled = |_| disagreement().advise("run the same spicy-nim on every machine");
+        inbox
+            .iter()
+            .map(|letter| serde_json::from_slice(cast_slice(letter.blocks())).map_err(garbled))
+            .collect()
+    }
+
+    /// Has the leader do something while the others wait, and gives them all its result.
+    pub fn lead<T: Serialize + DeserializeOwned>(
+        &self,
+        interrupt: &Interrupt,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        // In a list, since JSON cannot tell some empty values from none.
+        let result = Vec::from_iter(self.seat.leads().then(work).transpose()?);
+        Ok(self.share(result, interrupt)?.swap_remove(0).pop().expect("the leader gave a result"))
+    }
+
+    /// Fails unless every rank gives the same value.
+    pub fn agree(&self, value: &impl Serialize, interrupt: &Interrupt, advice: &str) -> Result<()> {
+        let hash = xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(value).expect("it is plain data"));
+        if self.share(hash, interrupt)?.iter().any(|&other| other != hash) {
+            return Err(disagreement().advise(advice));
+        }
+        Ok(())
+    }
+}
+
+fn disagreement() -> Error {
+    Error::new(ErrorKind::Io, "the ranks do not agree on the work")
+}
