@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::remedy::Remedy;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -28,6 +30,7 @@ pub struct Error {
     kind: ErrorKind,
     path: Option<PathBuf>,
     message: String,
+    remedy: Option<Box<Remedy>>,
 }
 
 impl Error {
@@ -41,8 +44,13 @@ impl Error {
         self.path.as_deref()
     }
 
+    /// What would get past it, where that depends on the caller's settings.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.remedy.as_deref()
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, path: None, message: message.into() }
+        Self { kind, path: None, message: message.into(), remedy: None }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -61,7 +69,25 @@ impl Error {
         Self { path: Some(path.to_owned()), ..self }
     }
 
-    /// Adds what to do about it.
+    pub(crate) fn mended_by(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(Box::new(remedy)), ..self }
+    }
+
+    /// Says first what it is about.
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+        Self { message: format!("{subject}: {}", self.problem()), path: None, ..self }
+    }
+
+    fn problem(&self) -> String {
+        self.path.iter().map(|path| format!("{}: ", path.display())).collect::<String>() + &self.message
+    }
+
+    /// The whole message, with the remedy in a caller's own words.
+    pub(crate) fn worded(&self, words: impl FnOnce(&Remedy) -> String) -> String {
+        self.problem() + &self.remedy().map_or(String::new(), |remedy| format!("; {}", words(remedy)))
+    }
+
+    /// Adds what to do about it, in words that suit every caller.
     pub(crate) fn advise(self, advice: impl fmt::Display) -> Self {
         Self { message: format!("{}; {advice}", self.message), ..self }
     }
@@ -69,11 +95,14 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(path) = &self.path {
-            write!(f, "{}: ", path.display())?;
-        }
-        f.write_str(&self.message)
+        f.write_str(&self.worded(Remedy::to_string))
     }
 }
 
 impl std::error::Error for Error {}
+
+/// A size for a message.
+pub(crate) fn size(bytes: u64) -> String {
+    let (shift, unit) = if bytes >> 30 > 0 { (30, "GiB") } else { (20, "MiB") };
+    format!("{:.1} {unit}", bytes as f64 / (1u64 << shift) as f64)
+}

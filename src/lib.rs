@@ -12,13 +12,15 @@
 //! assert_eq!(table.census()?[24].positions, 94_235);
 //! # Ok::<(), spicy_nim::Error>(())
 //! ```
+//!
+//! The default features `cli`, `pictures` and `serve` are for the program. A library needs none of them.
 
-// The WebAssembly module exports only the explorer, which uses a part of the rest. It has neither threads nor
-// files, so the generator, and what calls it, are left out.
-#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+// Much of what is private serves only the command line. The WebAssembly module, which exports only the explorer,
+// has neither threads nor files, so there the generator, and what calls it, are left out.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bits;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod error;
@@ -36,19 +38,23 @@ mod machine;
 #[cfg(feature = "python")]
 mod python;
 mod rank;
+mod remedy;
 mod solve;
 mod study;
 mod table;
 mod team;
 
 pub use error::{Error, ErrorKind, Result};
-pub use game::*;
+pub use game::{Heat, Move, Outcome, Position, Rules};
 #[cfg(not(target_family = "wasm"))]
-pub use generate::{GenerateOptions, generate};
+pub use generate::{Audit, Checking, Event, Forecast, GenerateOptions, forecast, generate};
 #[cfg(not(target_family = "wasm"))]
-pub use graph::*;
+pub use graph::{Graph, Kernel, Vertex};
 pub use interrupt::Interrupt;
 pub use rank::{Multisets, Space};
-pub use solve::*;
-pub use study::*;
+pub use remedy::Remedy;
+pub use solve::{Answer, Oracle, Reply, Source};
+pub use study::Scan;
+#[cfg(not(target_family = "wasm"))]
+pub use study::{Positions, Verdict};
 pub use table::{Census, SidesCensus, Table};

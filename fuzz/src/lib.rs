@@ -1,6 +1,6 @@
 //! What must hold of the readers for any input. They are compiled in from their source, since they are not
 //! public, and the rest of the crate is slow to build with instruments.
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code, unexpected_cfgs, unused_imports)]
 
 #[path = "../../src/error.rs"]
 mod error;
@@ -8,6 +8,8 @@ mod error;
 mod game;
 #[path = "../../src/graph/mod.rs"]
 mod graph;
+#[path = "../../src/remedy.rs"]
+mod remedy;
 
 use error::{Error, ErrorKind};
 use game::{Position, PositionFile};

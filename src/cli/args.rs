@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Arg, Args, Command};
 
+use crate::cli::advice::with_advice;
 use crate::cli::output::Format;
 use crate::cli::status::note;
 use crate::error::{Error, ErrorKind, Result};
@@ -69,7 +70,7 @@ impl Global {
             Err(_) if is_unborn() => Ok(None),
             Err(error) if error.kind() == ErrorKind::Input && self.named_table().is_none() => {
                 if dir.exists() {
-                    note(format_args!("spicy-nim: going on without a table: {error}"));
+                    note(format_args!("spicy-nim: going on without a table: {}", with_advice(&error)));
                 }
                 Ok(None)
             }

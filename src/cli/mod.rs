@@ -1,5 +1,6 @@
 //! The command line: parse, call the library, print. It is no part of the library's API.
 
+mod advice;
 mod aligned;
 mod args;
 mod coach;

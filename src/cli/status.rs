@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
+use crate::cli::advice::with_advice;
 use crate::error::{Error, ErrorKind};
 
 const CLOSED_PIPE: &str = "the output pipe was closed";
@@ -42,7 +43,7 @@ pub fn closed_pipe() -> Error {
 /// Prints an error and gives the status that it stands for.
 pub fn report(error: &Error) -> Status {
     if !error.to_string().starts_with(CLOSED_PIPE) {
-        note(format_args!("spicy-nim: {error}"));
+        note(format_args!("spicy-nim: {}", with_advice(error)));
     }
     match error.kind() {
         ErrorKind::Input => Status::BadInput,

@@ -2,7 +2,9 @@
 
 mod board;
 pub(crate) mod closed_forms;
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 mod file;
+mod formula;
 pub(crate) mod hardness;
 mod moves;
 mod near_balance;
@@ -12,7 +14,9 @@ mod rules;
 pub(crate) mod theorems;
 
 pub(crate) use board::Board;
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(crate) use file::{Entry, PositionFile};
+pub(crate) use formula::Formula;
 #[cfg(any(feature = "serve", target_family = "wasm"))]
 pub(crate) use moves::Illegal;
 pub use moves::Move;

@@ -171,8 +171,26 @@ impl Rules {
     }
 
     /// The legal moves, one for each distinct result: by row in printed order, smallest take first.
-    pub(crate) fn moves(&self, position: &Position) -> impl Iterator<Item = Move> {
+    ///
+    /// ```
+    /// let (rules, position) = (spicy_nim::Rules::default(), "(2;1)".parse()?);
+    /// let next = |played| Ok(rules.play(&position, played)?.to_string());
+    /// let options: spicy_nim::Result<Vec<_>> = rules.moves(&position).map(next).collect();
+    /// assert_eq!(options?, ["(1;1)", "(;1)", "(2;)H"]);
+    /// # Ok::<(), spicy_nim::Error>(())
+    /// ```
+    pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> {
         position.playable_rows().flat_map(|row| self.amounts(row.length).map(move |taken| row.take(taken)))
+    }
+
+    /// The position after a move.
+    ///
+    /// # Errors
+    ///
+    /// If the move is not legal there.
+    pub fn play(&self, position: &Position, played: Move) -> Result<Position> {
+        let illegal = |fault| Error::input(format!("that move is not legal in {position}: {fault}"));
+        self.check(position, played).map_err(illegal).map(|()| position.after(played))
     }
 
     pub(crate) fn check(&self, position: &Position, played: Move) -> Result<(), Illegal> {

@@ -114,7 +114,7 @@ impl fmt::Display for Component {
                 if index > 0 {
                     f.write_str(",")?;
                 }
-                f.write_str(itoa::Buffer::new().format(row))?;
+                write!(f, "{row}")?;
             }
         }
         f.write_str(")")?;
@@ -203,7 +203,7 @@ impl Position {
     }
 
     /// The number of sticks.
-    pub(crate) fn total(&self) -> u128 {
+    pub fn total(&self) -> u128 {
         self.components.iter().flat_map(Component::groups).map(|(_, rows)| sticks(rows)).sum()
     }
 

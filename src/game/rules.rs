@@ -44,12 +44,13 @@ impl Rules {
         Ok(Self { takes: Some(takes.into_iter().collect()), ..self })
     }
 
-    pub(crate) fn is_misere(&self) -> bool {
+    /// Whether the player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
         self.misere
     }
 
     /// The amounts that a move may take, ascending, if they are limited.
-    pub(crate) fn takes(&self) -> Option<&[u64]> {
+    pub fn takes(&self) -> Option<&[u64]> {
         self.takes.as_deref()
     }
 

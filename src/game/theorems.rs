@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::game::closed_forms::Formula;
+use crate::game::formula::Formula;
 use crate::game::position::sticks;
 use crate::game::{Heat, Outcome, Position, Rules};
 

@@ -9,19 +9,24 @@ use super::options::{Event, GenerateOptions};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::machine::machine_budget;
+use crate::remedy::Remedy;
 use crate::table::Table;
 
 /// What a check is doing. Each has its own unit of work.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Checking {
-    /// Bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Checking {
+    /// Testing checksums, in bytes.
     Checksums,
-    /// Pairs of cores.
+    /// Making a full table to compare a compact one with.
     FullTable,
+    /// Rederiving bits from the rules.
     Rules,
+    /// Working out the digest from the bits.
     Digest,
+    /// The same by the method of format 1.
     FirstDigest,
-    /// Positions.
+    /// Rederiving random positions, in positions.
     Sample,
 }
 
@@ -47,13 +52,48 @@ pub(crate) fn parse_digest(text: &str) -> Result<String> {
         .ok_or_else(|| Error::input("a digest is 32 hexadecimal digits"))
 }
 
-pub(crate) struct Audit {
-    pub interrupt: Interrupt,
-    /// Hears how much is done, and of how much.
-    pub listener: Arc<dyn Fn(Checking, u64, u64) + Send + Sync>,
+/// Checks tables. Each check fails with [`ErrorKind::Damaged`] if the table does not pass.
+///
+/// ```
+/// use spicy_nim::{Audit, GenerateOptions, Interrupt, generate};
+///
+/// let dirs = [tempfile::tempdir()?, tempfile::tempdir()?];
+/// let table = generate(&dirs[0], &GenerateOptions::new(20))?;
+/// let copy = table.compact(&dirs[1], 20, &Interrupt::new(), |_, _| ())?;
+/// assert!(copy.is_compact() && Audit::new().faults(&copy)?.is_empty());
+/// Audit::new().has_digest(&copy, table.digest())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Audit {
+    interrupt: Interrupt,
+    listener: Arc<dyn Fn(Checking, u64, u64) + Send + Sync>,
+}
+
+impl Default for Audit {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Audit {
+    /// One that runs to its end in silence.
+    pub fn new() -> Self {
+        Self { interrupt: Interrupt::new(), listener: Arc::new(|_, _, _| ()) }
+    }
+
+    /// Stops soon after this flag is raised.
+    #[must_use]
+    pub fn interrupt(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
+    }
+
+    /// Tells `listener`, from any thread, what is being done, how much is done, and of how much.
+    #[must_use]
+    pub fn listener(self, listener: impl Fn(Checking, u64, u64) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
+    }
+
     fn counting(&self, checking: Checking, total: u64) -> impl Fn(u64) + Sync {
         let done = AtomicU64::new(0);
         (self.listener)(checking, 0, total);
@@ -65,20 +105,18 @@ impl Audit {
         table.faults(&self.interrupt, &self.counting(Checking::Checksums, table.bytes()))
     }
 
+    /// Rederives this many random positions of the top ten totals from their moves.
     pub fn sample(&self, table: &Table, count: u64) -> Result<()> {
         table.check_sample(count, &self.interrupt, &self.counting(Checking::Sample, count))
     }
 
     /// Rederives every bit up to a total from the rules, and then the census and the digest from the bits.
     pub fn deep(&self, table: &Table, max_total: u32) -> Result<()> {
+        table.check_reaches(max_total)?;
         table.check_room_to_rederive(max_total, machine_budget())?;
         let made = table.is_compact().then(|| self.full_twin(table, max_total)).transpose();
         let made = made.map_err(|error| {
-            if error.kind() == ErrorKind::OutOfReach {
-                error.advise("give a lower --max-total")
-            } else {
-                error
-            }
+            if error.kind() == ErrorKind::OutOfReach { error.mended_by(Remedy::LowerTotal) } else { error }
         })?;
         let (full, pairs) = (made.as_ref().unwrap_or(table), table.index().stored_pairs(max_total));
         full.rederive(max_total, &self.interrupt, &self.counting(Checking::Rules, 2 * pairs))?;
@@ -96,7 +134,7 @@ impl Audit {
 
     /// Fails unless the bits give this digest, by the method of either format.
     pub fn has_digest(&self, table: &Table, digest: &str) -> Result<()> {
-        let found = self.digest(table, table.max_total())?;
+        let (digest, found) = (parse_digest(digest)?, self.digest(table, table.max_total())?);
         let first = match found == digest {
             true => return Ok(()),
             false => self.first_digest(table),

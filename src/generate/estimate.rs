@@ -2,45 +2,62 @@
 
 use std::path::Path;
 
-use indicatif::HumanBytes;
-
 use super::in_memory::table_in_memory;
 use super::options::GenerateOptions;
 use super::plan::{Plan, index_within_limits};
 use super::recorder::cost_of;
 use super::request::{Request, stored_kind};
 use super::survey::Stock;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, size};
 use crate::kernel::{Cut, Sharing};
 use crate::rank::Index;
+use crate::remedy::Remedy;
 use crate::table::{Directory, Form};
 use crate::team::Team;
 
+const MOST_RANKS: usize = 4096;
 /// The cost of the table that is made to see how well a space compresses: a fraction of a second.
 const TRIAL_COST: u64 = 1 << 28;
 /// A run that costs more than this on each thread is likely to make checkpoints.
 const CHECKPOINTED_COST: u64 = 1 << 38;
 
-/// The answer of a dry run.
-pub(crate) struct Forecast {
+/// What a run would need and do. Sizes are estimates.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// Of the finished table.
     pub table_bytes: u64,
     /// On disk during the run, and gone after it.
     pub temporary_bytes: u64,
+    /// The room on the table's disk now, if the system tells.
     pub free_bytes: Option<u64>,
     /// Of one rank.
     pub memory_bytes: u64,
+    /// The pairs of cores to compute.
     pub pairs: u64,
+    /// How many passes that takes.
     pub passes: usize,
-    pub sharing: Sharing,
+    /// The most pairs that one rank computes.
+    pub busiest_pairs: u64,
+    /// The pairs of each step's busiest rank, added up.
+    pub critical_pairs: u64,
+    /// What all ranks send one another.
+    pub traffic_bytes: u64,
 }
 
-pub(crate) fn forecast(dir: &Path, options: &GenerateOptions, ranks: usize) -> Result<Forecast> {
+/// Plans the making of a whole table in `dir` by this many MPI ranks, or by 1 for a plain run. It writes nothing.
+pub fn forecast(dir: impl AsRef<Path>, options: &GenerateOptions, ranks: usize) -> Result<Forecast> {
+    let dir = dir.as_ref();
+    if !(1..=MOST_RANKS).contains(&ranks) {
+        return Err(Error::input(format!("a plan is for 1 to {MOST_RANKS} ranks, not {ranks}")));
+    }
     let request = Request { ranks, ..Request::for_table(options, stored_kind(&Directory::new(dir))?, dir)? };
     let (plan, index) = (
         Plan::new(request, &Stock::default(), &options.interrupt)?,
         Index::new(request.space, request.max_total)?,
     );
     let schedule = &plan.stages.last().expect("a new table lacks something").schedule;
+    let Sharing { busiest_pairs, critical_pairs, traffic_bytes } = Sharing::of(&index, schedule);
     Ok(Forecast {
         table_bytes: table_bytes(&index, request.form, options)?,
         temporary_bytes: temporary_bytes(&index, &plan, options),
@@ -48,7 +65,9 @@ pub(crate) fn forecast(dir: &Path, options: &GenerateOptions, ranks: usize) -> R
         memory_bytes: plan.stages.iter().map(|stage| stage.memory_bytes()).max().unwrap_or(0),
         pairs: index.stored_pairs(request.max_total),
         passes: schedule.cuts.len() - 1,
-        sharing: Sharing::of(&index, schedule),
+        busiest_pairs,
+        critical_pairs,
+        traffic_bytes,
     })
 }
 
@@ -82,8 +101,8 @@ pub(super) fn check_room(
         return Ok(());
     };
     let index = index_within_limits(request.space, plan.map_or(request.max_total, |plan| plan.max_total))?;
-    let size = |name: &String| std::fs::metadata(dir.join(name)).map_or(0, |file| file.len());
-    let lines: u64 = Directory::new(dir).lines_names()?.iter().map(size).sum();
+    let length = |name: &String| std::fs::metadata(dir.join(name)).map_or(0, |file| file.len());
+    let lines: u64 = Directory::new(dir).lines_names()?.iter().map(length).sum();
     let used = lines + stock.parts.iter().map(|part| part.bytes).sum::<u64>();
     let temporary = plan.map_or(0, |plan| temporary_bytes(&index, plan, options));
     if index.stored_pairs(index.max_total) / 4 + temporary <= used + free {
@@ -91,14 +110,9 @@ pub(super) fn check_room(
     }
     let needed = table_bytes(&index, request.form, options)? + temporary;
     if needed / 3 * 2 > used + free {
-        let problem = format!(
-            "the run needs about {} more, and the disk has {} free",
-            HumanBytes(needed - used),
-            HumanBytes(free)
-        );
-        return Err(Error::new(ErrorKind::Io, problem)
-            .advise("make room, or choose another --table or a lower --max-total")
-            .at(dir));
+        let problem =
+            format!("the run needs about {} more, and the disk has {} free", size(needed - used), size(free));
+        return Err(Error::new(ErrorKind::Io, problem).mended_by(Remedy::MoreDisk).at(dir));
     }
     Ok(())
 }

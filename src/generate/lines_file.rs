@@ -12,14 +12,14 @@ use std::sync::{Mutex, OnceLock};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use fs4::FileExt;
-use indicatif::HumanBytes;
 use positioned_io::ReadAt;
 use rangemap::RangeSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bits::Map;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, size};
 use crate::kernel::{Backing, PAGE_BYTES, Page};
+use crate::remedy::Remedy;
 use crate::table::{lines_name, write_all_at, write_error};
 use crate::team::Seat;
 
@@ -60,8 +60,8 @@ fn checksum(page: &Page) -> u32 {
 
 pub(super) fn anonymous_map(bytes: usize) -> Result<Map> {
     Map::anonymous(bytes).map_err(|cause| {
-        let problem = format!("cannot map {} of memory: {cause}", HumanBytes(bytes as u64));
-        Error::new(ErrorKind::Io, problem).advise("try a lower --memory")
+        let problem = format!("cannot map {} of memory: {cause}", size(bytes as u64));
+        Error::new(ErrorKind::Io, problem).mended_by(Remedy::LessMemory)
     })
 }
 

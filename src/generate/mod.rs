@@ -16,11 +16,11 @@ mod survey;
 #[cfg(test)]
 mod team_tests;
 
-pub(crate) use audit::{Audit, Checking, parse_digest};
-pub(crate) use estimate::forecast;
+pub(crate) use audit::parse_digest;
+pub use audit::{Audit, Checking};
+pub use estimate::{Forecast, forecast};
 pub(crate) use in_memory::{fits_in_memory, table_in_memory};
-pub(crate) use options::Event;
-pub use options::GenerateOptions;
+pub use options::{Event, GenerateOptions};
 pub(crate) use request::stored_space;
 pub(crate) use run::fill;
 pub use run::generate;

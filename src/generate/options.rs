@@ -11,21 +11,50 @@ use crate::kernel::{Backing, Means};
 use crate::rank::Space;
 use crate::team::Team;
 
-pub(crate) enum Event {
-    /// Bytes of existing parts whose checksums are tested.
-    Checked { done: u64, total: u64 },
-    /// Pairs of cores whose new bits are compared with the digest of format 1 that the table had.
-    Compared { done: u64, total: u64 },
-    /// A file that failed its check. What it held is computed again.
+/// What a run tells its [listener](GenerateOptions::listener). Progress may come out of order.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// Checksums of what is stored are tested.
+    Checked {
+        /// In bytes.
+        done: u64,
+        /// What `done` will reach.
+        total: u64,
+    },
+    /// New bits are compared with the digest of format 1 that the table had.
+    Compared {
+        /// In pairs of cores.
+        done: u64,
+        /// What `done` will reach.
+        total: u64,
+    },
+    /// Bits are computed.
+    Computed {
+        /// In pairs of cores, weighted by their cost.
+        done: u64,
+        /// What `done` will reach.
+        total: u64,
+        /// The part of `done` that earlier runs did.
+        resumed: u64,
+        /// Of the table that is being made. A long run makes a smaller one first.
+        max_total: u32,
+    },
+    /// A file has failed its check. What it held is computed again.
     Discarded(Error),
-    /// A whole part of another table, which is left where it is.
+    /// A whole part of another table is left where it is.
     Stray(PathBuf),
     /// A run on another machine may still be writing the table. It takes this long to be sure that it is not.
     Waiting(Duration),
-    /// What the ranks did for one table: the pairs of cores of the busiest and of all, and the bytes that they sent.
-    Shared { busiest: u64, pairs: u64, traffic: u64 },
-    /// Of the table to `max_total`, in pairs of cores weighted by their cost. Earlier runs did `resumed` of them.
-    Computed { done: u64, total: u64, resumed: u64, max_total: u32 },
+    /// Several ranks have made a table.
+    Shared {
+        /// The most pairs of cores that one computed.
+        busiest: u64,
+        /// Those that all computed.
+        pairs: u64,
+        /// The bytes that they sent.
+        traffic: u64,
+    },
 }
 
 /// The settings of [`generate`](crate::generate).
@@ -91,11 +120,43 @@ impl GenerateOptions {
         Self { interrupt, ..self }
     }
 
+    /// The total that is asked for.
+    pub fn max_total(&self) -> u32 {
+        self.max_total
+    }
+
+    /// The space, if one is asked for.
+    pub fn get_space(&self) -> Option<Space> {
+        self.space
+    }
+
+    /// Whether a compact table is asked for.
+    pub fn is_compact(&self) -> bool {
+        self.compact
+    }
+
+    /// The number of threads, if it is set.
+    pub fn get_threads(&self) -> Option<usize> {
+        self.threads
+    }
+
+    /// The memory budget, if it is set.
+    pub fn get_memory(&self) -> Option<u64> {
+        self.memory
+    }
+
+    /// The time between checkpoints, if it is set.
+    pub fn get_checkpoint_every(&self) -> Option<Duration> {
+        self.checkpoint_every
+    }
+
     pub(super) fn means<'a>(&'a self, backing: &'a dyn Backing) -> Means<'a> {
         Means { backing, isa: self.isa, team: &self.team, interrupt: &self.interrupt }
     }
 
-    pub(crate) fn checkpoint_every(self, interval: Duration) -> Self {
+    /// Makes a checkpoint this often. By default a stop costs at most two minutes, or a tenth of the run.
+    #[must_use]
+    pub fn checkpoint_every(self, interval: Duration) -> Self {
         Self { checkpoint_every: Some(interval), ..self }
     }
 
@@ -104,7 +165,9 @@ impl GenerateOptions {
         Self { team, ..self }
     }
 
-    pub(crate) fn listener(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+    /// Tells `listener` how the run goes, from any of its threads.
+    #[must_use]
+    pub fn listener(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self { listener: Arc::new(listener), ..self }
     }
 }

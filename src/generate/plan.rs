@@ -1,13 +1,12 @@
 //! The plan of a run: which tables are computed and committed in turn, and how each fits the budget.
 
-use indicatif::HumanBytes;
-
 use super::request::Request;
 use super::survey::Stock;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, size};
 use crate::interrupt::Interrupt;
 use crate::kernel::{Cut, Schedule, letter_bytes};
 use crate::rank::{Index, Space};
+use crate::remedy::Remedy;
 
 const MAX_PAIRS: u64 = 1 << 56;
 /// No top layer is whole until a run ends. So one that takes minutes first commits a table this many times smaller.
@@ -32,7 +31,7 @@ pub(super) fn index_within_limits(space: Space, max_total: u32) -> Result<Index>
         let last =
             (0..max_total).take_while(|&total| index.stored_pairs(total) <= MAX_PAIRS).last().unwrap_or(0);
         let limit = format!("total {max_total} is too large: a table of this space stops at {last}");
-        return Err(Error::input(limit).advise("bounds such as --bland-rows 3 --spicy-rows 2 reach further"));
+        return Err(Error::input(limit).mended_by(Remedy::NarrowerSpace));
     }
     Ok(index)
 }
@@ -68,11 +67,9 @@ impl Stage {
             + threads as u64 * letter_bytes(ranks)
             + library;
         let Some(spare) = memory.checked_sub(least) else {
-            let problem = format!("{} of memory is too little for this table", HumanBytes(memory));
-            let least = least.div_ceil(1 << 20);
-            return Err(
-                Error::input(problem).advise(format_args!("the least that would do is --memory {least}M"))
-            );
+            let problem = format!("{} of memory is too little for this table", size(memory));
+            let least_bytes = least.next_multiple_of(1 << 20);
+            return Err(Error::input(problem).mended_by(Remedy::MoreMemory { least_bytes }));
         };
         let (resumes, budget) = (solved.is_some(), spare - spare / LEDGER_SHARE);
         let schedule = Schedule::new(

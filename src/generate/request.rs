@@ -9,6 +9,7 @@ use super::options::GenerateOptions;
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{cores, machine_budget};
 use crate::rank::Space;
+use crate::remedy::Remedy;
 use crate::table::{Directory, Form, Manifest, Part, PartKind, Source, StoredSpace, unless_damaged};
 
 const MAX_THREADS: usize = 1024;
@@ -71,20 +72,16 @@ impl Request {
     pub fn for_table(options: &GenerateOptions, stored: Option<PartKind>, dir: &Path) -> Result<Self> {
         let asked = Self::new(options)?;
         let Some(PartKind { format, space, form }) = stored else { return Ok(asked) };
-        let (problem, advice) = if (format, form) == (1, Form::Compact) {
-            let advice =
-                "`compact --to DIR` writes a copy in the present format, which can be extended and repaired";
-            ("this is a compact copy of format 1, which is read-only".to_owned(), advice)
+        let (problem, remedy) = if (format, form) == (1, Form::Compact) {
+            ("this is a compact copy of format 1, which is read-only".to_owned(), Remedy::ConvertTable)
         } else if options.space.is_some_and(|asked| asked != space) {
-            let advice = "leave the bounds out to extend it, or name another with --table";
-            (format!("this is a table of {space}, not of {}", asked.space), advice)
+            (format!("this is a table of {space}, not of {}", asked.space), Remedy::KeepSpace)
         } else if options.compact && form == Form::Full {
-            let advice = "leave out --compact to extend it, or make a compact copy with `compact --to DIR`";
-            ("this is a full table, and a table keeps its form".to_owned(), advice)
+            ("this is a full table, and a table keeps its form".to_owned(), Remedy::KeepForm)
         } else {
             return Ok(Self { space, form, ..asked });
         };
-        Err(Error::input(problem).advise(advice).at(dir))
+        Err(Error::input(problem).mended_by(remedy).at(dir))
     }
 
     pub fn thread_pool(&self) -> Result<ThreadPool> {

@@ -255,8 +255,8 @@ impl Run<'_> {
             // It began in format 1, and people may have published that digest.
             let table = Table::listed(Arc::clone(self.directory) as _, census.manifest(&stock.parts))?;
             let tell = Arc::clone(&self.options.listener);
-            let listener = Arc::new(move |_, done, total| tell(Event::Compared { done, total }));
-            let audit = Audit { interrupt: self.options.interrupt.clone(), listener };
+            let listener = move |_, done, total| tell(Event::Compared { done, total });
+            let audit = Audit::new().interrupt(self.options.interrupt.clone()).listener(listener);
             if audit.first_digest(&table)? != digest {
                 return Err(changed(max_total));
             }

@@ -21,8 +21,7 @@ fn on(ranks: usize, dir: &Path, options: &GenerateOptions) -> Result<()> {
 fn assert_is_the_plain_table(dir: &Path, options: &GenerateOptions) {
     let plain =
         table_in_memory(&GenerateOptions::new(options.max_total).space(options.space.unwrap())).unwrap();
-    let (table, audit) =
-        (Table::open(dir).unwrap(), Audit { interrupt: Interrupt::new(), listener: Arc::new(|_, _, _| ()) });
+    let (table, audit) = (Table::open(dir).unwrap(), Audit::new());
     assert_eq!((table.digest(), table.census().unwrap()), (plain.digest(), plain.census().unwrap()));
     // This one is made from the stored bits, hot and cold.
     assert_eq!(audit.first_digest(&table).unwrap(), audit.first_digest(&plain).unwrap());
@@ -122,12 +121,8 @@ fn a_dry_run_tells_what_the_ranks_do() {
         };
         on(4, dir.path(), &options.listener(listener)).unwrap();
         let (busiest, pairs, traffic) = told.lock().unwrap().unwrap();
-        assert_eq!((busiest, pairs), (plan.sharing.busiest_pairs, plan.pairs));
-        assert!((busiest..pairs).contains(&plan.sharing.critical_pairs));
-        assert!(
-            traffic.abs_diff(plan.sharing.traffic_bytes) < traffic / 4,
-            "{traffic} {}",
-            plan.sharing.traffic_bytes
-        );
+        assert_eq!((busiest, pairs), (plan.busiest_pairs, plan.pairs));
+        assert!((busiest..pairs).contains(&plan.critical_pairs));
+        assert!(traffic.abs_diff(plan.traffic_bytes) < traffic / 4, "{traffic} {}", plan.traffic_bytes);
     }
 }

@@ -10,6 +10,7 @@ use crate::graph::edge_cells::{Cell, Kind, Line, SEPARATORS, Separator, is_comme
 use crate::graph::edge_dialect::{Dialect, Extras, Header, other_format};
 use crate::graph::edge_rows::{QUOTE_IT, Reading, fault, too_many_names};
 use crate::graph::named::Loaded;
+use crate::remedy::Remedy;
 
 const LONGEST_LINE: usize = 10_000_000;
 /// How many of the first rows are searched for a header that was missed.
@@ -101,15 +102,17 @@ impl<'a> Reading<'a> {
     /// Refuses a header whose names are vertices too, and an edge that looks like a header and touches no other.
     fn check_header(&self) -> Result<()> {
         let Dialect { separator, from, to, header, .. } = self.dialect;
-        let doubt =
-            |line, why: &str| Err(Error::input(format!("line {line} looks like a header, but {why}")));
+        let doubt = |line, why: &str| {
+            Err(Error::input(format!("line {line} looks like a header, but {why}"))
+                .mended_by(Remedy::ChooseHeader))
+        };
         if let Some(((line, heading), _)) = header {
             // The columns that pandas numbers 0 and 1 are known by the empty heading before them.
             let is_used = |cell: &Cell| !cell.is_number() && self.is_vertex(&cell.text);
             let Some(Cell { text: name, .. }) = separator.cells(heading).into_iter().find(is_used) else {
                 return Ok(());
             };
-            return doubt(line, &format!("{name:?} is also a vertex; choose with --header or --no-header"));
+            return doubt(line, &format!("{name:?} is also a vertex"));
         }
         for (at, (line, text)) in rows(self.text).take(TOP_ROWS).enumerate() {
             if !self.is_apart(text) {
@@ -117,10 +120,7 @@ impl<'a> Reading<'a> {
             }
             let cells = separator.cells(text);
             if self.dialect.named_columns(text).is_some() {
-                return doubt(
-                    line,
-                    "other rows stand above it; start a title with #, or keep every edge with --no-header",
-                );
+                return doubt(line, "other rows stand above it, and a title starts with #");
             }
             // pandas numbers the columns that have no names.
             let mut others = self.graph.names().skip(2).peekable();
@@ -129,7 +129,7 @@ impl<'a> Reading<'a> {
                 && others.peek().is_some()
                 && others.all(|name| Kind::of(name) != Kind::Whole)
             {
-                return doubt(line, "could be an edge; choose with --header or --no-header");
+                return doubt(line, "could be an edge");
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::graph::edge_cells::{Cell, Kind, Line, SEPARATORS, Separator, is_row, lines};
 use crate::graph::edge_dialect::{Dialect, Extras, undirected};
 use crate::graph::named::Graph;
+use crate::remedy::Remedy;
 
 pub(super) const QUOTE_IT: &str = "write one edge a line, and quote a name that holds a separator";
 
@@ -24,10 +25,7 @@ pub(super) fn fault((number, line): Line, problem: impl Display) -> Error {
 }
 
 pub(super) fn too_many_names(row: Line, count: usize) -> Error {
-    fault(row, format_args!("expected FROM and TO, but found {count} names")).advise(
-        "say with --weighted that the rest is data, or with --adjacency that it is more moves; \
-         or quote a name that holds a separator",
-    )
+    fault(row, format_args!("expected FROM and TO, but found {count} names")).mended_by(Remedy::ChooseExtras)
 }
 
 impl<'a> Reading<'a> {

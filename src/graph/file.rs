@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::graph::edge_dialect::{Extras, Header};
 use crate::graph::named::{Graph, Loaded};
 use crate::graph::{dot_reader, edge_list};
+use crate::remedy::Remedy;
 
 const MAX_BYTES: u64 = 1 << 30;
 
@@ -44,7 +45,7 @@ impl Graph {
         let (mut text, encoding, is_malformed) = hints.encoding.unwrap_or(UTF_8).decode(&bytes);
         if is_malformed || text.contains('\0') {
             return Err(Error::input(format!("this is not text in {}", encoding.name()))
-                .advise("save it as UTF-8, or name its encoding, as in --encoding latin1"));
+                .mended_by(Remedy::NameEncoding));
         }
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();

@@ -3,6 +3,7 @@
 mod dot_reader;
 mod dot_tokens;
 mod dot_writer;
+#[cfg(feature = "cli")]
 mod doubts;
 mod edge_cells;
 mod edge_dialect;

@@ -12,7 +12,7 @@ use crate::rank::Index;
 const CORES_A_STORE: usize = 8;
 
 /// Consecutive lines that lie in one page of any band, with the cores that meet them.
-struct Run {
+struct LineSpan {
     lines: Range<u64>,
     first_core: usize,
 }
@@ -33,8 +33,8 @@ pub(super) struct BlandMoves {
     pub strip: Range<u64>,
     /// By row length, the cores that have such a row.
     cores: Vec<u16>,
-    starts: Vec<Run>,
-    reads: Vec<Run>,
+    starts: Vec<LineSpan>,
+    reads: Vec<LineSpan>,
     /// The same as bits, for the lengths that cancel against a spicy row. The others are empty.
     pub cancelling: Vec<Row>,
 }
@@ -53,7 +53,7 @@ impl BlandMoves {
             while line < first + after {
                 let end = (first + after).min((line + 1).next_multiple_of(1 << page_shift(CLASSES - 1)));
                 let runs = if row == 0 { &mut self.starts } else { &mut self.reads };
-                runs.push(Run { lines: line..end, first_core: listed });
+                runs.push(LineSpan { lines: line..end, first_core: listed });
                 (listed, line) = (listed + (end - line) as usize, end);
             }
             listed += if before < after { CORES_A_STORE } else { 0 };

@@ -102,7 +102,7 @@ impl Desk {
 
 /// What the lanes of a rank have in common during a step.
 #[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
+pub(super) struct SharedStep<'a> {
     pub shared: Shared<'a>,
     pub team: &'a Team,
     pub bland: u32,
@@ -115,7 +115,7 @@ pub(super) struct Step<'a> {
 }
 
 pub(super) struct Lane<'a> {
-    step: Step<'a>,
+    step: SharedStep<'a>,
     number: usize,
     desk: &'a mut Desk,
     /// Claimed, but not begun.
@@ -129,7 +129,7 @@ pub(super) struct Lane<'a> {
 }
 
 impl<'a> Lane<'a> {
-    pub fn new(step: Step<'a>, number: usize, desk: &'a mut Desk) -> Self {
+    pub fn new(step: SharedStep<'a>, number: usize, desk: &'a mut Desk) -> Self {
         for letter in &mut desk.outbox {
             letter.clear();
             letter.grow(1)[0] = cast(Head { first_order: 1, ..Head::zeroed() });

@@ -65,7 +65,7 @@ impl Chore {
     }
 }
 
-struct Step {
+struct OpenStep {
     bland: u32,
     fetch: Chore,
     unclaimed: Range<u64>,
@@ -74,7 +74,7 @@ struct Step {
 }
 
 struct Queue {
-    steps: VecDeque<Step>,
+    steps: VecDeque<OpenStep>,
     /// The totals that are still to begin.
     totals: Range<u32>,
     failure: Option<Error>,
@@ -245,7 +245,13 @@ impl<'a> Pipeline<'a> {
         let shares = shares(bytes, self.fronts.len());
         let (fetch, release) =
             (Chore::new(if (self.pace.has_put_away)() { shares } else { 0 }), Chore::new(shares));
-        queue.steps.push_back(Step { bland, fetch, unclaimed: self.pass.step(bland), solving: 0, release });
+        queue.steps.push_back(OpenStep {
+            bland,
+            fetch,
+            unclaimed: self.pass.step(bland),
+            solving: 0,
+            release,
+        });
         queue.totals.start = bland + 1;
         true
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::backing::Backing;
 use super::dealer::Dealer;
-use super::lane::{Desk, Lane, Step};
+use super::lane::{Desk, Lane, SharedStep};
 use super::lines::Hand;
 use super::output::{Output, Task};
 use super::paging::{Paging, Share, shares};
@@ -157,7 +157,8 @@ impl Work<'_> {
             Some(task)
         };
         let watch = || if failure.get().is_some() { Err(stopped()) } else { means.interrupt.check() };
-        let step = Step { shared, team: means.team, bland, tiles: &tiles, claim: &claim, watch: &watch };
+        let step =
+            SharedStep { shared, team: means.team, bland, tiles: &tiles, claim: &claim, watch: &watch };
         let run = |number, worker: &mut Worker, desk: &mut Desk| {
             let (mut lane, mut sink) = (Lane::new(step, number, desk), output.sink());
             while let Some(task) = lane.next_task()? {

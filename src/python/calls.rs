@@ -4,11 +4,10 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use numpy::{Element, PyArray1};
-use pyo3::exceptions::{PyOSError, PyTypeError};
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
 
-use super::position::position_of;
+use super::position::{items, position_of};
 use crate::error::{Error, Result};
 use crate::game::Position;
 use crate::interrupt::Interrupt;
@@ -70,18 +69,6 @@ pub(super) fn watch_with<T: Send>(
     })
 }
 
-/// Iterates over anything but a text, whose characters would pass for items.
-pub(super) fn items<'py>(
-    iterable: &Bound<'py, PyAny>,
-    what: &str,
-) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, PyAny>>> + use<'py>> {
-    if iterable.is_instance_of::<PyString>() || iterable.is_instance_of::<PyBytes>() {
-        return Err(PyTypeError::new_err(format!("expected a list of {what}, not one string")));
-    }
-    let py = iterable.py();
-    Ok(iterable.try_iter()?.map(move |item| py.check_signals().and(item)))
-}
-
 /// The array of the answers that `ask` gives for the positions of an iterable.
 pub(super) fn answer_all<'py, T: Element>(
     positions: &Bound<'py, PyAny>,
@@ -103,7 +90,7 @@ pub(super) fn all_or_failure<T>(
     positions: &[Position],
     answers: impl IntoIterator<Item = Result<T>>,
 ) -> Result<Vec<T>> {
-    let about = |position, error: Error| Error::new(error.kind(), format!("{position}: {error}"));
+    let about = |position, error: Error| error.about(position);
     positions
         .iter()
         .zip(answers)

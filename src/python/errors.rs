@@ -4,6 +4,7 @@ use pyo3::exceptions::{PyException, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::{PyErr, create_exception};
 
 use crate::error::{Error, ErrorKind};
+use crate::remedy::Remedy;
 
 create_exception!(
     spicy_nim,
@@ -15,7 +16,7 @@ create_exception!(spicy_nim, DamagedTableError, PyOSError, "A file of a table is
 
 /// Not `From`, which would make pyo3 a part of the public API.
 pub(super) fn exception(error: Error) -> PyErr {
-    let message = error.to_string();
+    let message = error.worded(advice);
     match error.kind() {
         ErrorKind::Input => PyValueError::new_err(message),
         ErrorKind::OutOfReach => OutOfReachError::new_err(message),
@@ -23,5 +24,24 @@ pub(super) fn exception(error: Error) -> PyErr {
         ErrorKind::Io => PyOSError::new_err(message),
         // The call that Ctrl-C stopped has raised what the signal's handler did. This one comes after it.
         ErrorKind::Interrupted => PyRuntimeError::new_err("this was interrupted earlier; start it again"),
+    }
+}
+
+/// A remedy, with Python's keywords where it has any.
+fn advice(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::MoreMemory { least_bytes } => format!("the least that would do is memory={least_bytes}"),
+        Remedy::LowerTotal => "give a lower max_total".into(),
+        Remedy::NarrowerSpace => {
+            "give a lower max_total, or bounds such as bland_rows=3, spicy_rows=2".into()
+        }
+        Remedy::MakeTable => "name another, or make one with generate(path, 64)".into(),
+        Remedy::RepairTable => "copy the table again, or repair it with generate()".into(),
+        Remedy::ConvertTable => "Table.compact() writes a copy that can be extended and repaired".into(),
+        Remedy::KeepForm => "leave out compact=True to extend it, or make a copy with Table.compact()".into(),
+        Remedy::MatchRules { takes: true, .. } => "leave out take or table".into(),
+        Remedy::MatchRules { misere: true, .. } => "add misere=True, or leave out table".into(),
+        Remedy::MatchRules { .. } => "leave out misere or table".into(),
+        other => other.to_string(),
     }
 }

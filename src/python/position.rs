@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use pyo3::types::{PyString, PyTuple};
 
-use super::calls::items;
 use super::errors::exception;
 use crate::game::{Heat, Position, Rules};
 
@@ -107,4 +107,16 @@ pub(super) fn count(value: &Bound<'_, PyAny>, what: &str) -> PyResult<u64> {
         }
         PyValueError::new_err(format!("{what} must be neither negative nor as large as 2**64"))
     })
+}
+
+/// Iterates over anything but a text, whose characters would pass for items.
+pub(super) fn items<'py>(
+    iterable: &Bound<'py, PyAny>,
+    what: &str,
+) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, PyAny>>> + use<'py>> {
+    if iterable.is_instance_of::<PyString>() || iterable.is_instance_of::<PyBytes>() {
+        return Err(PyTypeError::new_err(format!("expected a list of {what}, not one string")));
+    }
+    let py = iterable.py();
+    Ok(iterable.try_iter()?.map(move |item| py.check_signals().and(item)))
 }

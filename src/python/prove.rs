@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use pyo3::prelude::*;
 
-use super::calls::{Threads, items, watch};
+use super::calls::{Threads, watch};
 use super::errors::exception;
 use super::position::count;
+use super::position::items;
 use crate::error::Result;
 use crate::game::{Heat, Position};
 use crate::interrupt::Interrupt;

@@ -2,7 +2,6 @@
 
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
 use numpy::PyArray1;
@@ -146,7 +145,7 @@ impl PyTable {
             let max_total = max_total.unwrap_or(table.max_total());
             table.check_reaches(max_total)?;
             let listener = move |checking: Checking, done, total| tell(checking.to_string(), done, total);
-            let audit = Audit { interrupt, listener: Arc::new(listener) };
+            let audit = Audit::new().interrupt(interrupt).listener(listener);
             audit.faults(table)?.into_iter().next().map_or(Ok(()), Err)?;
             digest.iter().try_for_each(|digest| audit.has_digest(table, digest))?;
             if sample > 0 {
@@ -167,11 +166,7 @@ impl PyTable {
     ) -> PyResult<Self> {
         let (dir, max_total) = (path::absolute(path)?, max_total.unwrap_or(self.0.max_total()));
         let copy = with_progress(py, Threads::EveryCore, progress, |interrupt, tell| {
-            self.0.check_reaches(max_total)?;
-            let (done, total) = (AtomicU64::new(0), self.0.index().stored_pairs(max_total));
-            let count =
-                |more| tell("compacting".into(), done.fetch_add(more, Ordering::Relaxed) + more, total);
-            self.0.compact(&dir, max_total, &interrupt, &count)
+            self.0.compact(&dir, max_total, &interrupt, |done, total| tell("compacting".into(), done, total))
         })?;
         Ok(Self(Arc::new(copy)))
     }

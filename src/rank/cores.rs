@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 use super::space::Bounds;
 use crate::error::{Error, Result};
+use crate::remedy::Remedy;
 
 /// The largest total of any table.
 pub(crate) const MAX_TOTAL: u32 = 1000;
@@ -36,7 +37,7 @@ impl Cores {
         let entries = (room + 1) * (max_total + 1) * (longest + 1);
         if entries > MAX_ENTRIES {
             let problem = format!("{room} rows of {max_total} sticks are too many to tabulate");
-            return Err(Error::input(problem).advise("ask for fewer rows, or a lower --max-total"));
+            return Err(Error::input(problem).mended_by(Remedy::NarrowerSpace));
         }
         let (shortest, row_cost) = (1 + usize::from(folded), usize::from(rows.is_some()));
         let counts = Vec::with_capacity(entries);

@@ -72,6 +72,31 @@ impl Space {
         self
     }
 
+    /// The most bland rows, if that is bounded.
+    pub fn get_bland_rows(&self) -> Option<u32> {
+        self.bland.rows
+    }
+
+    /// The most spicy rows, if that is bounded.
+    pub fn get_spicy_rows(&self) -> Option<u32> {
+        self.spicy.rows
+    }
+
+    /// The longest bland row, if that is bounded.
+    pub fn get_longest_bland(&self) -> Option<u32> {
+        self.bland.longest
+    }
+
+    /// The longest spicy row, if that is bounded.
+    pub fn get_longest_spicy(&self) -> Option<u32> {
+        self.spicy.longest
+    }
+
+    /// Whether the player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
     pub(crate) fn contains(&self, position: &Position) -> bool {
         self.bland.admit(position.bland()) && self.spicy.admit(position.spicy())
     }
@@ -86,18 +111,6 @@ impl Space {
     pub(crate) fn folds(&self) -> bool {
         !self.misere
             && [self.bland, self.spicy].iter().all(|side| side.rows.is_none() && side.longest != Some(0))
-    }
-
-    /// The flags that select this space, each after a space.
-    pub(crate) fn flags(&self) -> String {
-        let bounds = [
-            ("bland-rows", self.bland.rows),
-            ("spicy-rows", self.spicy.rows),
-            ("longest-bland", self.bland.longest),
-            ("longest-spicy", self.spicy.longest),
-        ];
-        let bounds = bounds.into_iter().filter_map(|(flag, bound)| Some(format!(" --{flag} {}", bound?)));
-        bounds.chain(self.misere.then(|| " --misere".to_owned())).collect()
     }
 }
 

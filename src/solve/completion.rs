@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Component, Heat, Outcome, Position, closed_forms, sticks, theorems};
+use crate::solve::one_spice::OneSpice;
 use crate::solve::oracle::{Oracle, needs_solver};
 use crate::solve::searches::{QUICK_STEPS, Search, allowance};
-use crate::solve::shelf::Extent;
-use crate::solve::sweep::Sweep;
+use crate::solve::solutions::Extent;
 
 /// With several spices, each length that the theorem allows is tried. The solver stops before this many.
 const MOST_TRIED: u128 = 100_000;
@@ -18,7 +18,7 @@ fn fit(row: u128) -> Result<u64> {
 }
 
 fn extent(others: &Position) -> Extent {
-    Sweep::extent(others.bland(), others.spicy(), u64::try_from(others.total()).unwrap_or(u64::MAX))
+    OneSpice::extent(others.bland(), others.spicy(), u64::try_from(others.total()).unwrap_or(u64::MAX))
 }
 
 impl Oracle {
@@ -50,9 +50,11 @@ impl Oracle {
         let mut search = self.searches.batch(&self.interrupt);
         for most_steps in [QUICK_STEPS, u64::MAX] {
             let extents = open.iter().map(|(_, others)| extent(others)).collect_vec();
-            let read = |sweep: &Sweep, i: usize| sweep.completion(open[i].1.bland(), open[i].1.spicy());
+            let read = |sweep: &OneSpice, i: usize| sweep.completion(open[i].1.bland(), open[i].1.spicy());
             let swept = match self.may_solve {
-                true => self.sweeps.answer_within(most_steps, &extents, &self.rules, &self.interrupt, read),
+                true => {
+                    self.one_spice.answer_within(most_steps, &extents, &self.rules, &self.interrupt, read)
+                }
                 false => vec![Err(needs_solver()); open.len()],
             };
             for ((index, others), row) in open.iter().zip(swept) {

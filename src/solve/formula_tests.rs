@@ -5,10 +5,10 @@ use itertools::{Itertools, iproduct};
 use crate::game::theorems::Theorem;
 use crate::game::{Heat, Outcome, Position, Rules, closed_forms};
 use crate::interrupt::Interrupt;
+use crate::solve::one_spice::OneSpice;
 use crate::solve::searches::Searches;
 use crate::solve::shapes::Shapes;
-use crate::solve::shelf::Solution;
-use crate::solve::sweep::Sweep;
+use crate::solve::solutions::Solution;
 
 fn shapes(bound: &[u64]) -> Vec<Vec<u64>> {
     let mut all = Vec::new();
@@ -24,7 +24,7 @@ fn shapes(bound: &[u64]) -> Vec<Vec<u64>> {
 fn compare(bland: &[u64], spicy: &[u64]) -> usize {
     let rules = Rules::default();
     let longest = bland.iter().chain(spicy).sum::<u64>() + 1;
-    let sweep = Sweep::solve(&Sweep::extent(bland, spicy, longest), &rules, &Interrupt::new()).unwrap();
+    let sweep = OneSpice::solve(&OneSpice::extent(bland, spicy, longest), &rules, &Interrupt::new()).unwrap();
     let mut compared = 0;
     for (mut others, spicy) in
         shapes(&bland.iter().rev().copied().collect_vec()).into_iter().cartesian_product(shapes(spicy))
@@ -66,7 +66,7 @@ fn the_formula_for_short_spicy_rows_is_exact() {
 fn compare_searches(bland: &[u64], spicy: &[u64], wanted: impl Fn(&[u64], &[u64]) -> bool) -> usize {
     let (rules, interrupt, searches) = (Rules::default(), Interrupt::new(), Searches::default());
     let longest = bland.iter().chain(spicy).sum::<u64>() + 1;
-    let sweep = Sweep::solve(&Sweep::extent(bland, spicy, longest), &rules, &interrupt).unwrap();
+    let sweep = OneSpice::solve(&OneSpice::extent(bland, spicy, longest), &rules, &interrupt).unwrap();
     let (mut search, mut compared) = (searches.batch(&interrupt), 0);
     let bland = shapes(&bland.iter().rev().copied().collect_vec());
     for (mut others, spicy) in bland.into_iter().rev().cartesian_product(shapes(spicy)) {
@@ -111,8 +111,8 @@ fn compare_packings(small: &[u64], w: u64, rows: &[u64], theorem: Theorem) {
     let (rules, interrupt, searches) = (Rules::default(), Interrupt::new(), Searches::default());
     let (x, y) = (9 * w, 12 * w - 1);
     let spicy = [&[y, x], rows].concat();
-    let extent = Sweep::extent(&[small, &[x + w - 1]].concat(), &spicy, y + w);
-    let sweep = Sweep::solve(&extent, &rules, &interrupt).unwrap();
+    let extent = OneSpice::extent(&[small, &[x + w - 1]].concat(), &spicy, y + w);
+    let sweep = OneSpice::solve(&extent, &rules, &interrupt).unwrap();
     let (mut null, small) = (0, shapes(&small.iter().rev().copied().collect_vec()));
     for (small, rows, a, b, heat) in
         iproduct!(small, shapes(rows), x - 1..x + w, y - 1..y + w, [Heat::Cold, Heat::Hot])

@@ -8,18 +8,18 @@ mod effort;
 #[cfg(test)]
 mod formula_tests;
 mod grundy;
+mod one_spice;
 mod oracle;
 mod packing;
 mod prove;
-#[cfg(not(target_family = "wasm"))]
-mod scratch;
 mod searches;
 mod shapes;
-mod shelf;
+mod solutions;
 mod states;
 mod subtraction;
-mod sweep;
 mod tables;
+#[cfg(not(target_family = "wasm"))]
+mod temporary_table;
 
 pub(crate) use best_play::JudgedMove;
 pub use best_play::Reply;

@@ -11,11 +11,12 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::theorems::Theorem;
 use crate::game::{Outcome, Position, Rules, closed_forms, theorems};
 use crate::interrupt::Interrupt;
+use crate::remedy::Remedy;
+use crate::solve::one_spice::OneSpice;
 use crate::solve::searches::{QUICK_STEPS, Searches, allowance, found};
-use crate::solve::shelf::Shelf;
+use crate::solve::solutions::Solutions;
 use crate::solve::states::States;
 use crate::solve::subtraction::Subtraction;
-use crate::solve::sweep::Sweep;
 use crate::table::Table;
 
 /// Smaller batches are not worth starting threads for.
@@ -83,10 +84,10 @@ pub struct Oracle {
     pub(super) interrupt: Interrupt,
     pub(super) may_solve: bool,
     pub(super) table: Option<Arc<Table>>,
-    pub(super) scratch: Mutex<Option<Arc<Table>>>,
-    pub(super) sweeps: Shelf<Sweep>,
+    pub(super) temporary_table: Mutex<Option<Arc<Table>>>,
+    pub(super) one_spice: Solutions<OneSpice>,
     pub(super) searches: Searches,
-    pub(super) states: Shelf<States>,
+    pub(super) states: Solutions<States>,
     pub(super) subtraction: Mutex<Subtraction>,
 }
 
@@ -130,10 +131,10 @@ impl Oracle {
             interrupt: Interrupt::new(),
             may_solve: true,
             table: None,
-            scratch: Mutex::default(),
-            sweeps: Shelf::new(),
+            temporary_table: Mutex::default(),
+            one_spice: Solutions::new(),
             searches: Searches::default(),
-            states: Shelf::new(),
+            states: Solutions::new(),
             subtraction: Mutex::default(),
         }
     }
@@ -153,6 +154,16 @@ impl Oracle {
     /// The rules that it answers under.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// The table that it reads, if it has one.
+    pub fn get_table(&self) -> Option<&Table> {
+        self.table.as_deref()
+    }
+
+    /// Whether it keeps to the theorems and the table.
+    pub fn is_table_only(&self) -> bool {
+        !self.may_solve
     }
 
     /// Who wins.
@@ -254,7 +265,7 @@ impl Oracle {
         let mut search = self.searches.batch(&self.interrupt);
         positions.iter().map(move |position| {
             let applies = self.rules.is_standard() && position.is_simple();
-            let steps = applies.then(|| allowance(&Sweep::extent_of(position)))??;
+            let steps = applies.then(|| allowance(&OneSpice::extent_of(position)))??;
             search.outcome(position, steps).transpose()
         })
     }
@@ -266,15 +277,15 @@ impl Oracle {
                 positions.len()
             ];
         }
-        let extents = positions.iter().map(Sweep::extent_of).collect_vec();
-        let read = |sweep: &Sweep, i: usize| Source::Solver.says(sweep.outcome(&positions[i]));
-        self.sweeps.answer_within(most_steps, &extents, &self.rules, &self.interrupt, read)
+        let extents = positions.iter().map(OneSpice::extent_of).collect_vec();
+        let read = |sweep: &OneSpice, i: usize| Source::Solver.says(sweep.outcome(&positions[i]));
+        self.one_spice.answer_within(most_steps, &extents, &self.rules, &self.interrupt, read)
     }
 
     fn sweep_or_advise(&self, positions: &[Position]) -> Vec<Result<Answer>> {
         let advised = |(answer, position): (Result<Answer>, _)| match answer {
             Err(error) if error.kind() == ErrorKind::OutOfReach => {
-                Err(error.advise(self.table_advice(position)))
+                Err(self.with_table_remedy(error, position))
             }
             answer => answer,
         };
@@ -322,5 +333,5 @@ impl Oracle {
 }
 
 pub(super) fn needs_solver() -> Error {
-    Error::out_of_reach("no theorem settles it and no table can hold it; leave out --table-only to solve it")
+    Error::out_of_reach("no theorem settles it and no table can hold it").mended_by(Remedy::AllowSolver)
 }

@@ -13,10 +13,10 @@ use crate::game::theorems::Theorem;
 use crate::game::{Heat, Outcome, Position, Rules, hardness};
 use crate::interrupt::Interrupt;
 use crate::solve::effort::Effort;
+use crate::solve::one_spice::OneSpice;
 use crate::solve::packing::is_packed;
 use crate::solve::prove::{BesideFour, ProvedAutomaton, ProvedPeriod};
-use crate::solve::shelf::{Extent, Solution};
-use crate::solve::sweep::Sweep;
+use crate::solve::solutions::{Extent, Solution};
 
 /// The bland rows beside which the search for an automaton is known to end, each before any that covers it.
 const AUTOMATA: [&[u64]; 5] = [&[1, 2], &[3], &[1, 1, 2], &[2, 2], &[1, 3]];
@@ -61,7 +61,7 @@ impl Searches {
 
 /// What a search may spend in place of the sweep of this extent, unless that is quick.
 pub(super) fn allowance(extent: &Extent) -> Option<u64> {
-    match Sweep::cost(extent, &Rules::default()) {
+    match OneSpice::cost(extent, &Rules::default()) {
         Ok(cost) => (cost.steps > QUICK_STEPS).then_some(cost.steps / 2),
         Err(_) => Some(Effort::DEFAULT_STEPS),
     }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{Component, Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
 use crate::solve::shapes::Shapes;
-use crate::solve::shelf::{Cost, Extent, MEMORY, Solution};
+use crate::solve::solutions::{Cost, Extent, MEMORY, Solution};
 
 const MOST_STATES: u64 = 50_000_000;
 /// A Grundy value of v needs v²/2 moves below it, so this also keeps the values within 16 bits.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::game::{Position, Rules};
 use crate::rank::{MAX_TOTAL, Space};
+use crate::remedy::Remedy;
 use crate::solve::oracle::{Answer, Oracle, Source};
 use crate::table::Table;
 
@@ -23,15 +24,16 @@ pub(super) fn read(table: &Table, positions: &[Position], source: Source) -> Vec
 }
 
 impl Table {
-    /// Fails, with the flag that would fit, if the table's outcomes are not those of these rules.
+    /// Fails if the table's outcomes are not those of these rules.
     pub(crate) fn check_rules(&self, rules: &Rules) -> Result<()> {
         let problem = match (rules.takes(), self.space().misere, rules.is_misere()) {
-            (Some(_), ..) => "the table is for moves that take any amount; leave out --take or --table",
-            (None, true, false) => "the table is for misère play; add --misere, or leave out --table",
-            (None, false, true) => "the table is for normal play; leave out --misere or --table",
+            (Some(_), ..) => "the table is for moves that take any amount",
+            (None, true, false) => "the table is for misère play",
+            (None, false, true) => "the table is for normal play",
             _ => return Ok(()),
         };
-        Err(Error::input(problem).at(self.dir()))
+        let remedy = Remedy::MatchRules { misere: self.space().misere, takes: rules.takes().is_some() };
+        Err(Error::input(problem).mended_by(remedy).at(self.dir()))
     }
 }
 
@@ -54,37 +56,27 @@ impl Oracle {
         }
     }
 
-    /// The command that makes a table with this reduced position in it.
-    pub(super) fn table_advice(&self, position: &Position) -> String {
+    /// Adds which table would have this reduced position in it.
+    pub(super) fn with_table_remedy(&self, error: Error, position: &Position) -> Error {
         let total = position.total();
         if total > MAX_TOTAL.into() {
-            return format!("a table would need --max-total {total}, and tables stop at {MAX_TOTAL}");
+            return error
+                .advise(format_args!("a table would need total {total}, and tables stop at {MAX_TOTAL}"));
         }
-        let command = format!("spicy-nim generate --max-total {total}");
-        let is_small = total <= LARGEST_UNBOUNDED.into();
+        let (max_total, is_small) = (total as u32, total <= LARGEST_UNBOUNDED.into());
         if let Some(table) = &self.table
             && table.can_grow()
             && table.space().contains(position)
             && (is_small || table.space() != whole_space(&self.rules))
         {
-            let (dir, reached) = (table.dir().display(), table.max_total());
-            return format!(
-                "the table in {dir} stops at total {reached}, and `{command}` on it would reach it"
-            );
-        }
-        if is_small {
-            let place = if self.table.is_some() { " with a new --table" } else { "" };
-            return format!("`{command}{}`{place} would reach it", whole_space(&self.rules).flags());
+            let (dir, reached) = (table.dir().to_owned(), table.max_total());
+            return error.mended_by(Remedy::ExtendTable { dir, reached, max_total });
         }
         let longest = |rows: &[u64]| rows.iter().max().map_or(0, |&row| row as u32);
         let (bland, spicy) = (position.bland(), position.spicy());
-        let bounded =
-            (whole_space(&self.rules).bland_rows(bland.len() as u32).spicy_rows(spicy.len() as u32))
-                .longest_bland(longest(bland))
-                .longest_spicy(longest(spicy));
-        format!(
-            "`{command}{}` with a new --table would reach it, if --dry-run says that it fits",
-            bounded.flags()
-        )
+        let bounds =
+            (!is_small).then(|| [bland.len() as u32, spicy.len() as u32, longest(bland), longest(spicy)]);
+        let (misere, has_other) = (self.rules.is_misere(), self.table.is_some());
+        error.mended_by(Remedy::NewTable { max_total, misere, bounds, has_other })
     }
 }

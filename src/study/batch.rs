@@ -1,15 +1,15 @@
-//! Runs one tile, a batch of positions at a time.
+//! Runs one patch, a batch of positions at a time.
 
 use itertools::Itertools;
 
-use super::cutter::Tile;
+use super::cutter::Patch;
 use super::expression::{Column, Evaluator, Facts, Fault, Operator};
 use super::query::Query;
 use super::sides::{Lanes, PackedPositions, Pairing, Sides, batches};
 use crate::error::{Error, Result};
 use crate::game::Outcome;
 
-/// Up to about a thousand positions of one tile, a lane for each.
+/// Up to about a thousand positions of one patch, a lane for each.
 pub(super) struct Batch<'a, 'q> {
     sides: &'a Sides<'a>,
     evaluators: &'a mut [Evaluator<'q>],
@@ -20,26 +20,26 @@ pub(super) struct Batch<'a, 'q> {
     pub kept_count: u64,
 }
 
-/// Visits the batches of a tile in which the scan keeps any position.
+/// Visits the batches of a patch in which the scan keeps any position.
 pub(super) fn run<T: Default>(
     query: &Query,
-    tile: &Tile,
+    patch: &Patch,
     visit: impl Fn(&mut T, &mut Batch) -> Result<()>,
 ) -> Result<T> {
     let mut result = T::default();
     query.scan.interrupt.check()?;
-    let short = tile.short.chunk(query);
+    let short = patch.short.chunk(query);
     if short.offsets.is_empty() {
         return Ok(result);
     }
-    let long = tile.long_chunk.get_or_init(|| tile.long.chunk(query));
+    let long = patch.long_chunk.get_or_init(|| patch.long.chunk(query));
     if long.offsets.is_empty() {
         return Ok(result);
     }
-    let (long, short) = (Lanes::new(&tile.long.piece, long), Lanes::new(&tile.short.piece, &short));
-    let sides = &Sides { query, tile, long, short };
+    let (long, short) = (Lanes::new(&patch.long.piece, long), Lanes::new(&patch.short.piece, &short));
+    let sides = &Sides { query, patch, long, short };
     let mut evaluators =
-        query.expressions().map(|expression| Evaluator::new(expression, tile.totals())).collect_vec();
+        query.expressions().map(|expression| Evaluator::new(expression, patch.totals())).collect_vec();
     let strokes = sides.strokes();
     let (mut rest, mut ahead) = (batches(&strokes), Vec::new().into_iter());
     while let Some(strokes) = rest.next() {
@@ -95,9 +95,9 @@ impl<'q> Batch<'_, 'q> {
     }
 
     fn evaluator(&mut self, expression: usize) -> &mut Evaluator<'q> {
-        let Sides { tile, long, short, .. } = self.sides;
+        let Sides { patch, long, short, .. } = self.sides;
         let (long, short) = (&long.chunk.values[expression], &short.chunk.values[expression]);
-        let one_sided = |side, index: usize| match (&self.pairing, side == tile.long_side) {
+        let one_sided = |side, index: usize| match (&self.pairing, side == patch.long_side) {
             (Pairing::Against(_), true) => long[index].clone(),
             (Pairing::Against(lane), false) => short[index].spread(*lane),
             (Pairing::Listed { long: lanes, .. }, true) => long[index].pick(lanes),

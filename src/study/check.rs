@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::batch::Batch;
 use super::expression::{Column, Expression, Subject};
+use super::patches::Patches;
 use super::query::Query;
 use super::scan::Scan;
 use super::sides::PackedPositions;
-use super::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::game::Position;
 
@@ -54,7 +54,7 @@ impl Scan {
             tally.failures += failures;
             Ok(())
         };
-        Tiles::granting(Query::new(self, vec![claim]), &mut verdict.checked)?.fold(visit, |tally| {
+        Patches::granting(Query::new(self, vec![claim]), &mut verdict.checked)?.fold(visit, |tally| {
             verdict.checked += tally.checked;
             verdict.failures += tally.failures;
             let found = tally.counterexamples.iter().flat_map(PackedPositions::iter);

@@ -119,7 +119,7 @@ impl<'a> Completions<'a> {
                 Err(error) if self.failures.iter().any(|earlier| earlier.kind() == error.kind()) => {}
                 Err(error) => {
                     let member = family.member(&family.values(batch.indexes[lane]));
-                    self.failures.push(Error::new(error.kind(), format!("{member}: {error}")));
+                    self.failures.push(error.about(member));
                 }
             }
         }

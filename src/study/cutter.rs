@@ -1,4 +1,4 @@
-//! Cuts a scan into tiles.
+//! Cuts a scan into patches.
 //!
 //! The positions with given bland and spicy totals form a rectangle. Its **long** side is the one with more
 //! multisets. The order of a scan is by rectangle, then band of the long side, then multiset of the short side.
@@ -22,14 +22,14 @@ use crate::rank::Cores;
 const CACHE_BYTES: usize = 256 << 20;
 
 /// A piece, with its chunk if the cache had room.
-pub(super) struct Strip {
+pub(super) struct CachedPiece {
     pub piece: Piece,
     side: Side,
     cached: OnceLock<Arc<Chunk>>,
     cache_used: Arc<AtomicUsize>,
 }
 
-impl Strip {
+impl CachedPiece {
     pub fn chunk(&self, query: &Query) -> Arc<Chunk> {
         if let Some(chunk) = self.cached.get() {
             return Arc::clone(chunk);
@@ -44,18 +44,18 @@ impl Strip {
 }
 
 /// Some bands of one piece of the long side, against one piece of the short side.
-pub(super) struct Tile {
+pub(super) struct Patch {
     pub long_side: Side,
-    pub long: Arc<Strip>,
-    /// Shared by the tiles of this long piece, so that it is computed once even with the cache full.
+    pub long: Arc<CachedPiece>,
+    /// Shared by the patches of this long piece, so that it is computed once even with the cache full.
     pub long_chunk: Arc<OnceLock<Arc<Chunk>>>,
     pub bands: Range<usize>,
-    pub short: Arc<Strip>,
+    pub short: Arc<CachedPiece>,
     /// For each long band, the block of each short band. Empty if no plane of a table is read.
     pub blocks: Vec<Arc<SharedBlock>>,
 }
 
-impl Tile {
+impl Patch {
     /// The bland and spicy totals.
     pub fn totals(&self) -> [u32; 2] {
         self.long_side.pair(self.long.piece.total, self.short.piece.total)
@@ -73,7 +73,7 @@ impl Tile {
     }
 }
 
-type Strips = Arc<[Arc<Strip>]>;
+type Strips = Arc<[Arc<CachedPiece>]>;
 
 /// The rectangle that is being cut.
 struct Rectangle {
@@ -106,8 +106,8 @@ impl Cutter {
         }
     }
 
-    /// Appends the tiles of the next long piece, if there is one.
-    pub fn cut_next(&mut self, query: &Query, tiles: &mut VecDeque<Tile>) {
+    /// Appends the patches of the next long piece, if there is one.
+    pub fn cut_next(&mut self, query: &Query, patches: &mut VecDeque<Patch>) {
         if self.rectangle.as_ref().is_none_or(|rectangle| rectangle.next_long == rectangle.long.len()) {
             self.rectangle = self.next_rectangle(query);
         }
@@ -132,7 +132,7 @@ impl Cutter {
                 }
                 let (long, long_chunk, short) =
                     (Arc::clone(long), Arc::clone(&long_chunk), Arc::clone(short));
-                tiles.push_back(Tile { long_side, long, long_chunk, bands: bands.clone(), short, blocks });
+                patches.push_back(Patch { long_side, long, long_chunk, bands: bands.clone(), short, blocks });
             }
         }
     }
@@ -148,7 +148,12 @@ impl Cutter {
 
     fn strips(&mut self, query: &Query, side: Side, total: u32) -> Strips {
         let strip = |piece| {
-            Arc::new(Strip { piece, side, cached: OnceLock::new(), cache_used: Arc::clone(&self.cache_used) })
+            Arc::new(CachedPiece {
+                piece,
+                side,
+                cached: OnceLock::new(),
+                cache_used: Arc::clone(&self.cache_used),
+            })
         };
         let cut = || Piece::cut(side.bounds(query.scan.space), total).into_iter().map(strip).collect();
         Arc::clone(self.strips.entry((side, total)).or_insert_with(cut))

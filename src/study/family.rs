@@ -17,6 +17,7 @@ use winnow::token::{one_of, take_while};
 use super::expression::point_at;
 use crate::error::{Error, Result};
 use crate::game::{Component, Position};
+use crate::remedy::Remedy;
 
 const MAX_MEMBERS: u64 = 1 << 26;
 /// The most members for what needs them all in memory: a picture, or the period along one variable.
@@ -103,7 +104,9 @@ impl Family {
             Row::Fixed(sticks) => Ok(Row::Fixed(sticks)),
             Row::Wanted => Ok(Row::Wanted),
             Row::Variable(name) => (ranges.iter().position(|range| range.name == name).map(Row::Variable))
-                .ok_or_else(|| Error::input(format!("`{name}` needs a range, such as --range {name}=0..63"))),
+                .ok_or_else(|| {
+                    Error::input(format!("`{name}` needs a range")).mended_by(Remedy::GiveRange(name.into()))
+                }),
         };
         let groups = groups.iter().map(|rows| rows.iter().map(resolve).try_collect()).try_collect()?;
         Ok(Self { groups, ranges })

@@ -12,13 +12,14 @@ use smallvec::SmallVec;
 use super::batch::Batch;
 use super::expression::{Column, Expression, Fault};
 use super::multisets::LANES;
+use super::patches::Patches;
 use super::query::Query;
 use super::scan::Scan;
 use super::sides::PackedPositions;
-use super::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
 use crate::interrupt::Interrupt;
+use crate::remedy::Remedy;
 
 /// Counts by value stay in memory.
 const MOST_VALUES: usize = 1_000_000;
@@ -26,7 +27,7 @@ const MOST_VALUES: usize = 1_000_000;
 /// A value for each expression that positions are counted by.
 pub(crate) type Key = SmallVec<[i64; 2]>;
 
-/// The counts of a tile that are not yet in the common ones.
+/// The counts of a patch that are not yet in the common ones.
 #[derive(Default)]
 struct Counts {
     by_key: FxHashMap<Key, u64>,
@@ -47,7 +48,7 @@ impl Scan {
     pub(crate) fn positions_with(&self, outputs: Vec<Expression>) -> Result<Positions> {
         Ok(Positions {
             outputs: outputs.len(),
-            tiles: Some(Tiles::new(Query::new(self, outputs))?),
+            patches: Some(Patches::new(Query::new(self, outputs))?),
             interrupt: self.interrupt.clone(),
             ready: VecDeque::new(),
             taken: 0,
@@ -61,7 +62,7 @@ impl Scan {
             *count += batch.kept_count;
             Ok(())
         };
-        Tiles::granting(Query::new(self, Vec::new()), &mut count)?.fold(visit, |part| {
+        Patches::granting(Query::new(self, Vec::new()), &mut count)?.fold(visit, |part| {
             count += part;
             Ok(())
         })?;
@@ -79,7 +80,7 @@ impl Scan {
                 return Err(Error::input(format!(
                     "`{texts}` has more than {MOST_VALUES} values to count by"
                 ))
-                .advise("--show lists any number of them"));
+                .mended_by(Remedy::ListValues));
             }
             Ok(())
         };
@@ -100,10 +101,10 @@ impl Scan {
                 }
             }
             part.positions += batch.kept_count;
-            // The tiles of a wave are kept until it ends, so each must stay far smaller than its positions.
+            // The patches of a wave are kept until it ends, so each must stay far smaller than its positions.
             if part.by_key.len() as u64 > 64 + part.positions / 64 { merge(part) } else { Ok(()) }
         };
-        Tiles::new(Query::new(self, keys))?.fold(visit, |mut part| merge(&mut part))?;
+        Patches::new(Query::new(self, keys))?.fold(visit, |mut part| merge(&mut part))?;
         Ok(all.into_inner().expect("adding counts does not panic").into_iter().sorted_unstable().collect())
     }
 }
@@ -116,7 +117,7 @@ struct Found {
 
 /// The positions of a [`Scan`] by rising total, found ahead in bounded memory. An error ends them.
 pub struct Positions {
-    tiles: Option<Tiles>,
+    patches: Option<Patches>,
     outputs: usize,
     interrupt: Interrupt,
     ready: VecDeque<Result<Found>>,
@@ -129,7 +130,7 @@ impl Positions {
     pub(crate) fn next_with(&mut self, values: &mut Vec<i64>) -> Result<Option<Position>> {
         let next = self.advance(values);
         if !matches!(next, Ok(Some(_))) {
-            self.tiles = None;
+            self.patches = None;
             self.ready.clear();
         }
         next
@@ -141,10 +142,10 @@ impl Positions {
     }
 
     fn advance(&mut self, values: &mut Vec<i64>) -> Result<Option<Position>> {
-        let Some(tiles) = &mut self.tiles else { return Ok(None) };
+        let Some(patches) = &mut self.patches else { return Ok(None) };
         self.interrupt.check()?;
         while self.ready.is_empty() {
-            let wave = tiles.wave(4 * LANES * LANES / (1 + self.outputs), |found: &mut Vec<_>, batch| {
+            let wave = patches.wave(4 * LANES * LANES / (1 + self.outputs), |found: &mut Vec<_>, batch| {
                 let positions = batch.positions(batch.kept.true_lanes(batch.width()));
                 let outputs = batch.outputs();
                 found.push(Found { positions, outputs: batch.kept_values(&outputs)? });

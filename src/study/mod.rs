@@ -11,19 +11,19 @@ mod family;
 #[cfg(not(target_family = "wasm"))]
 mod list;
 mod multisets;
-mod period;
 #[cfg(not(target_family = "wasm"))]
+mod patches;
+mod period;
+#[cfg(feature = "pictures")]
 mod picture;
 mod query;
 mod ray;
 mod scan;
-#[cfg(not(target_family = "wasm"))]
-mod scratch;
 mod sides;
 mod solved;
 mod source;
 #[cfg(not(target_family = "wasm"))]
-mod tiles;
+mod temporary_table;
 
 #[cfg(not(target_family = "wasm"))]
 pub use check::Verdict;
@@ -33,14 +33,14 @@ pub(crate) use family::{Family, Range};
 #[cfg(not(target_family = "wasm"))]
 pub use list::Positions;
 pub(crate) use period::Period;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(feature = "pictures")]
 pub(crate) use picture::{Look, PictureFormat, check_drawable, draw_family, draw_sides};
 pub(crate) use ray::Ray;
 pub use scan::Scan;
-pub(crate) use scan::{Listener, Step};
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use scratch::is_quick;
+pub(crate) use scan::{Listener, ScanEvent};
 pub(crate) use source::holds;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use temporary_table::is_quick;
 
 use crate::rank::{Bounds, Space};
 

@@ -14,7 +14,7 @@ use crate::table::Table;
 const MAX_THREADS: usize = 1024;
 
 /// How far a scan is. Work is counted in pairs of multisets, those that filters rule out included.
-pub(crate) enum Step {
+pub(crate) enum ScanEvent {
     /// Of a temporary table, before the scan starts.
     Generated {
         done: u64,
@@ -35,13 +35,13 @@ pub(crate) enum Step {
     Ended,
 }
 
-pub(crate) type Listener = Arc<dyn Fn(Step) + Send + Sync>;
+pub(crate) type Listener = Arc<dyn Fn(ScanEvent) + Send + Sync>;
 
 /// A pass over the positions of a table by rising total, to list them or to check a claim.
 ///
 /// It covers every cold position in normal play unless narrowed, whatever else the table holds. A compact
-/// table is read one position at a time, which is slow, so a large pass over one makes a full table in a
-/// temporary directory instead, if that takes only seconds.
+/// table is read one position at a time, which is slow, so a large pass over one makes a full table in
+/// memory instead, if that takes only seconds.
 ///
 /// ```
 /// use spicy_nim::{GenerateOptions, Scan, generate};
@@ -140,13 +140,13 @@ impl Scan {
     }
 
     /// Leaves out the positions with fewer sticks.
-    pub(crate) fn min_total(self, min_total: u32) -> Self {
+    pub fn min_total(self, min_total: u32) -> Self {
         Self { min_total, ..self }
     }
 
     /// Limits moves to the amounts of these rules and, with `no_repeat`, to rows that were not just played.
     /// Who wins at the end is for the space to say.
-    pub(crate) fn moves(self, rules: &Rules, no_repeat: bool) -> Self {
+    pub fn moves(self, rules: &Rules, no_repeat: bool) -> Self {
         Self { takes: rules.takes().map(<[u64]>::to_vec), no_repeat, ..self }
     }
 
@@ -188,6 +188,36 @@ impl Scan {
     /// Stops soon after this flag is raised.
     pub fn interrupt(self, interrupt: Interrupt) -> Self {
         Self { interrupt, ..self }
+    }
+
+    /// The totals that it covers.
+    pub fn totals(&self) -> std::ops::RangeInclusive<u32> {
+        self.min_total..=self.max_total
+    }
+
+    /// The space that it keeps to.
+    pub fn get_space(&self) -> Space {
+        self.space
+    }
+
+    /// The heat of its positions.
+    pub fn get_heat(&self) -> Heat {
+        self.heat
+    }
+
+    /// The outcome that it keeps to, if any.
+    pub fn get_outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// Whether it leaves out the positions that have a row length on both sides.
+    pub fn is_reduced(&self) -> bool {
+        self.reduced
+    }
+
+    /// How many threads it uses.
+    pub fn get_threads(&self) -> usize {
+        self.threads
     }
 
     pub(crate) fn listener(self, listener: Listener) -> Self {

@@ -1,4 +1,4 @@
-//! Pairs the multisets of a tile's two sides into batches of positions, and finds their outcomes.
+//! Pairs the multisets of a patch's two sides into batches of positions, and finds their outcomes.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::Side;
 use super::chunk::Chunk;
-use super::cutter::Tile;
+use super::cutter::Patch;
 use super::expression::{Column, Facts};
 use super::multisets::{LANES, Piece, Unpacked, WIDE};
 use super::query::Query;
@@ -40,7 +40,7 @@ impl<'a> Lanes<'a> {
 pub(super) struct Stroke {
     long: Range<usize>,
     short: usize,
-    /// Its place among the tile's blocks.
+    /// Its place among the patch's blocks.
     block: usize,
 }
 
@@ -91,10 +91,10 @@ impl Pairing {
     }
 }
 
-/// A tile under way.
+/// A patch under way.
 pub(super) struct Sides<'a> {
     pub query: &'a Query,
-    pub tile: &'a Tile,
+    pub patch: &'a Patch,
     pub long: Lanes<'a>,
     pub short: Lanes<'a>,
 }
@@ -102,7 +102,7 @@ pub(super) struct Sides<'a> {
 impl Sides<'_> {
     pub fn strokes(&self) -> Vec<Stroke> {
         let (mut strokes, mut block) = (Vec::new(), 0);
-        for band in self.tile.bands.clone() {
+        for band in self.patch.bands.clone() {
             let (long, has_singles) = (&self.long.chunk.bands[band], self.long.piece.bands[band].singles > 0);
             for (band, lanes) in self.short.piece.bands.iter().zip(&self.short.chunk.bands) {
                 let singles_cancel = self.query.scan.reduced && has_singles && band.singles > 0;
@@ -120,7 +120,7 @@ impl Sides<'_> {
             |[long, short]: [usize; 2]| [self.long.chunk.offsets[long], self.short.chunk.offsets[short]];
         PackedPositions {
             heat: self.query.scan.heat,
-            long_side: self.tile.long_side,
+            long_side: self.patch.long_side,
             rows: [self.long.rows(), self.short.rows()],
             offsets: lanes.map(offsets).collect(),
         }
@@ -133,7 +133,7 @@ impl Sides<'_> {
         mut batches: impl Iterator<Item = &'s [Stroke]>,
         ahead: &mut std::vec::IntoIter<i64>,
     ) -> Result<Facts> {
-        let (Self { query, tile, long, short }, scan) = (self, &self.query.scan);
+        let (Self { query, patch, long, short }, scan) = (self, &self.query.scan);
         let strokes = batches.next().expect("there is a batch");
         let width = strokes.iter().map(|stroke| stroke.long.len()).sum();
         let ranks =
@@ -141,22 +141,23 @@ impl Sides<'_> {
         if let Some(solved) = &query.solved {
             let mut lanes = Vec::with_capacity(width);
             for (long, short) in strokes.iter().map(ranks) {
-                let value = |&long| solved.value(tile.totals(), tile.long_side.pair(long, short), scan.heat);
+                let value =
+                    |&long| solved.value(patch.totals(), patch.long_side.pair(long, short), scan.heat);
                 lanes.extend(long.iter().map(value).map(i64::from));
             }
             let grundy = Column::new(lanes);
             return Ok(Facts { null: Some(grundy.not()), grundy: Some(grundy) });
         }
-        let null = if !tile.blocks.is_empty() {
+        let null = if !patch.blocks.is_empty() {
             let mut lanes = Vec::with_capacity(width);
             for stroke in strokes {
-                let block = &tile.blocks[stroke.block];
-                block.gather((scan.table(), scan.heat), tile.long_side, ranks(stroke), &mut lanes)?;
+                let block = &patch.blocks[stroke.block];
+                block.gather((scan.table(), scan.heat), patch.long_side, ranks(stroke), &mut lanes)?;
             }
             Column::new(lanes)
         } else if !query.needs_table() {
             return Ok(Facts::default());
-        } else if let Some(null) = scan.settled(tile.totals()) {
+        } else if let Some(null) = scan.settled(patch.totals()) {
             Column::Same(null.into())
         } else {
             if ahead.len() == 0 {
@@ -171,7 +172,7 @@ impl Sides<'_> {
     }
 }
 
-/// Some positions of a tile, at four bytes each.
+/// Some positions of a patch, at four bytes each.
 pub(super) struct PackedPositions {
     heat: Heat,
     long_side: Side,

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::Side;
-use super::scan::{Scan, Step};
+use super::scan::{Scan, ScanEvent};
 use crate::error::{Error, Result};
 use crate::game::Heat;
 use crate::rank::{Cores, Index};
@@ -215,7 +215,7 @@ impl Solved {
             let moves = self.reductions(scan, Side::Bland, total, &rows);
             let hot = self.first_state(total, rank, SPICE_BARRED);
             if rank == 0 {
-                (scan.listener)(Step::Solved { done: hot as u64, all: self.values.len() as u64 });
+                (scan.listener)(ScanEvent::Solved { done: hot as u64, all: self.values.len() as u64 });
             }
             for bar in 0..ROW_BARRED + if scan.no_repeat { rows.iter().dedup().count() } else { 0 } {
                 scan.interrupt.check()?;

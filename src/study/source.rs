@@ -48,7 +48,7 @@ pub(super) fn look_up(table: &Table, positions: &[Position]) -> Result<Vec<i64>>
     table.outcomes(positions).into_iter().map(is_null).collect()
 }
 
-/// A stored block, which the first tile to need it decodes for the others.
+/// A stored block, which the first patch to need it decodes for the others.
 pub(super) struct SharedBlock {
     id: BlockId,
     plane: OnceLock<Result<Plane>>,
@@ -77,7 +77,7 @@ impl SharedBlock {
     }
 }
 
-/// The blocks that tiles to come may read again.
+/// The blocks that patches to come may read again.
 #[derive(Default)]
 pub(super) struct Blocks {
     /// Where single sticks are folded, a block recurs at every second total.

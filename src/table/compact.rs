@@ -1,8 +1,8 @@
 //! The small copy: cold bits only, and perhaps only up to a lower total.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::digest::Done;
 use super::directory::Directory;
 use super::envelope::FORMAT;
 use super::manifest::{CensusFile, Manifest};
@@ -12,15 +12,17 @@ use super::writer::PartWriter;
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::rank::Space;
+use crate::remedy::Remedy;
 
 impl Table {
-    /// Writes a compact copy of the layers up to `max_total` into a new directory.
-    pub(crate) fn compact(
+    /// Writes a compact copy of the positions up to `max_total` into a new directory, and opens it. `progress`
+    /// hears how much is done, and of how much.
+    pub fn compact(
         &self,
-        to: &Path,
+        to: impl AsRef<Path>,
         max_total: u32,
         interrupt: &Interrupt,
-        done: Done,
+        progress: impl Fn(u64, u64) + Sync,
     ) -> Result<Self> {
         self.check_reaches(max_total)?;
         if self.is_compact() && max_total == self.max_total() && self.format() == FORMAT {
@@ -29,6 +31,8 @@ impl Table {
             );
         }
         self.check_footers()?;
+        let (to, pairs, done) = (to.as_ref(), self.index().stored_pairs(max_total), AtomicU64::new(0));
+        let done = &|more| progress(done.fetch_add(more, Ordering::Relaxed) + more, pairs);
         let (directory, space) = (Directory::new(to), self.space());
         refuse_table(&directory, to, space)?;
         let _lock = directory.claim(interrupt, &drop)?;
@@ -53,10 +57,8 @@ impl Table {
 
     pub(crate) fn check_reaches(&self, max_total: u32) -> Result<()> {
         if max_total > self.max_total() {
-            return Err(Error::input(format!(
-                "the table stops at total {}; give a --max-total up to that",
-                self.max_total()
-            )));
+            return Err(Error::input(format!("the table stops at total {}", self.max_total()))
+                .mended_by(Remedy::LowerTotal));
         }
         Ok(())
     }

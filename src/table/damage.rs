@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::remedy::Remedy;
 
 pub(crate) fn damaged(path: &Path, why: impl Display) -> Error {
-    let advice = "copy the table again, or repair it with `spicy-nim generate`";
-    Error::new(ErrorKind::Damaged, format!("damaged: {why}")).advise(advice).at(path)
+    Error::new(ErrorKind::Damaged, format!("damaged: {why}")).mended_by(Remedy::RepairTable).at(path)
 }
 
 /// Sets damage aside, since it can be repaired. Other errors stay errors.

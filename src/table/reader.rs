@@ -17,6 +17,7 @@ use super::tally::Tally;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Heat;
 use crate::rank::{BlockId, Index, Space};
+use crate::remedy::Remedy;
 
 /// The outcomes of every position of a [`Space`] up to a total, on disk.
 ///
@@ -44,7 +45,8 @@ pub(super) struct Edition {
 impl Edition {
     fn new(source: Arc<dyn Source>, manifest: Manifest) -> Result<Self> {
         let max_total = manifest.max_total.ok_or_else(|| {
-            Error::new(ErrorKind::Io, "the table has no complete layer yet; `spicy-nim generate` fills it")
+            Error::new(ErrorKind::Io, "the table has no complete layer yet")
+                .mended_by(Remedy::RepairTable)
                 .at(source.place())
         })?;
         let kind = PartKind { format: manifest.format, space: manifest.space, form: manifest.form };
@@ -139,11 +141,13 @@ impl Table {
         parts.iter().map(|part| part.bytes).chain(census.iter().map(|census| census.bytes)).sum()
     }
 
-    pub(crate) fn dir(&self) -> &Path {
+    /// Its directory.
+    pub fn dir(&self) -> &Path {
         self.opened.contents.source.place()
     }
 
-    pub(crate) fn format(&self) -> u32 {
+    /// The version of the format that it is stored in.
+    pub fn format(&self) -> u32 {
         self.opened.manifest.format
     }
 
@@ -151,7 +155,8 @@ impl Table {
         self.opened.manifest.parts.len()
     }
 
-    pub(crate) fn is_compact(&self) -> bool {
+    /// Whether it stores only the outcomes of cold positions.
+    pub fn is_compact(&self) -> bool {
         self.opened.manifest.form == Form::Compact
     }
 
@@ -224,9 +229,7 @@ fn no_table(directory: &Directory) -> Error {
     }
     let problem =
         if dir.exists() { "this is not a table: it has no manifest" } else { "there is no such table" };
-    Error::input(problem)
-        .advise("name another with --table, or make one with `spicy-nim generate --max-total 64`")
-        .at(dir)
+    Error::input(problem).mended_by(Remedy::MakeTable).at(dir)
 }
 
 impl fmt::Debug for Table {

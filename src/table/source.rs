@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::damage::damaged;
 use crate::error::{Error, Result};
+use crate::remedy::Remedy;
 
 /// The files of one table, by name.
 pub(crate) trait Source: Send + Sync {
@@ -30,8 +31,7 @@ impl dyn Source + '_ {
         match cause.kind() {
             io::ErrorKind::NotFound => damaged(&path, "it is missing"),
             io::ErrorKind::UnexpectedEof => damaged(&path, "it is cut short"),
-            _ => Error::io(&path, cause)
-                .advise("if it stays unreadable, remove it and run `spicy-nim generate`"),
+            _ => Error::io(&path, cause).mended_by(Remedy::RemoveFile),
         }
     }
 

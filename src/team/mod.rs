@@ -14,5 +14,5 @@ mod ranks;
 pub(crate) use channels::on_ranks;
 pub(crate) use letter::{Block, Letter};
 #[cfg(feature = "mpi")]
-pub(crate) use mpi::Job;
+pub(crate) use mpi::MpiJob;
 pub(crate) use ranks::{Seat, Team};

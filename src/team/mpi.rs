@@ -13,14 +13,15 @@ use mpi::traits::{Communicator, Destination, Equivalence, Source};
 use super::letter::{Letter, Post};
 use super::ranks::{Seat, Team};
 use crate::error::{Error, ErrorKind, Result};
+use crate::remedy::Remedy;
 
 /// A wait that is longer than this sleeps, to leave the core to others.
 const BUSY_WAIT: Duration = Duration::from_millis(5);
 
 /// This process's place in the job. Dropping it leaves the job, together with the other ranks.
-pub(crate) struct Job(Universe);
+pub(crate) struct MpiJob(Universe);
 
-impl Job {
+impl MpiJob {
     pub fn join() -> Result<Self> {
         match mpi::initialize_with_threading(Threading::Serialized) {
             Some((universe, threading)) if threading >= Threading::Serialized => Ok(Self(universe)),
@@ -116,8 +117,7 @@ impl Post for Messages {
             let waited = began.elapsed();
             let silent = || {
                 let problem = format!("rank {} has not answered for {} seconds", late.rank, waited.as_secs());
-                Error::new(ErrorKind::Io, problem)
-                    .advise("check its machine and the network, or raise --rank-timeout")
+                Error::new(ErrorKind::Io, problem).mended_by(Remedy::WaitLonger)
             };
             if let Err(error) =
                 watch().and_then(|()| if waited > self.patience { Err(silent()) } else { Ok(()) })

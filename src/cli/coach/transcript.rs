@@ -13,7 +13,7 @@ pub const WIDEST_COLUMN: usize = 100;
 const ALARM: Style = AnsiColor::Red.on_default().bold();
 
 /// What is known of a position of the game. The outcome is `None` where it is out of reach.
-struct Step {
+struct Ply {
     outcome: Option<Outcome>,
     /// The move that led here, except at the start.
     played: Option<Move>,
@@ -27,7 +27,7 @@ struct Step {
 pub struct Transcript {
     start: Board,
     end: Board,
-    steps: Vec<Step>,
+    steps: Vec<Ply>,
 }
 
 /// The player who makes the move of this number.
@@ -37,7 +37,7 @@ pub fn player(number: usize) -> &'static str {
 
 impl Transcript {
     pub fn new(start: Position, outcome: Option<Outcome>) -> Self {
-        let (start, steps) = (Board::new(start), vec![Step { outcome, played: None, better: None }]);
+        let (start, steps) = (Board::new(start), vec![Ply { outcome, played: None, better: None }]);
         Self { end: start.clone(), start, steps }
     }
 
@@ -55,7 +55,7 @@ impl Transcript {
 
     pub fn push(&mut self, played: Move, outcome: Option<Outcome>, better: Option<Move>) {
         self.end = self.end.after_move(played);
-        self.steps.push(Step { outcome, played: Some(played), better });
+        self.steps.push(Ply { outcome, played: Some(played), better });
     }
 
     /// Whether the move of this number threw away a win, if that is known.
@@ -68,7 +68,7 @@ impl Transcript {
     }
 
     /// Each step, with the boards before and after its move. The start has the same for both.
-    fn replay(&self) -> impl Iterator<Item = (&Step, Board, Board)> {
+    fn replay(&self) -> impl Iterator<Item = (&Ply, Board, Board)> {
         self.steps.iter().scan(self.start.clone(), |now, step| {
             let board = step.played.map_or_else(|| now.clone(), |played| now.after_move(played));
             Some((step, std::mem::replace(now, board.clone()), board))

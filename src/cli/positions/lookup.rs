@@ -164,7 +164,7 @@ impl Printer {
             }
             if let Some((what, error)) = failure {
                 lines.flush()?;
-                let error = Error::new(error.kind(), format!("{what}{text} is unknown: {error}"));
+                let error = error.clone().about(format_args!("{what}{text} is unknown"));
                 self.status = self.status.and(report(&error));
             }
         }

@@ -47,14 +47,14 @@ impl Moves {
         }
         let unknown = replies.iter().find_map(|reply| {
             let error = reply.outcome.as_ref().err()?;
-            Some(Error::new(error.kind(), format!("{} is unknown: {error}", position.after(reply.played))))
+            Some(error.clone().about(format_args!("{} is unknown", position.after(reply.played))))
         });
         Ok(unlisted.or(unknown).map_or(Status::Done, |error| report(&error)))
     }
 
     /// The moves to list, and why some are missing if they are.
     fn replies(&self, oracle: &Oracle, position: &Position) -> Result<(Vec<JudgedMove>, Option<Error>)> {
-        let about = |error: Error| Error::new(error.kind(), format!("{position}: {error}"));
+        let about = |error: Error| error.about(&position);
         match if self.all { oracle.judged_moves(position) } else { oracle.judged_wins(position) } {
             Ok(replies) => Ok((replies, None)),
             Err(error) if error.kind() == ErrorKind::OutOfReach && !self.all => {

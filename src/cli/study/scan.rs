@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use clap::Args;
 
+use crate::cli::advice::space_flags;
 use crate::cli::args::{Global, SpaceArgs};
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
@@ -13,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::amounts;
 use crate::game::{Heat, Rules};
 use crate::rank::{Index, Space};
-use crate::study::{Expression, Listener, Scan, Step, Subject, holds, is_quick};
+use crate::study::{Expression, Listener, Scan, ScanEvent, Subject, holds, is_quick};
 use crate::table::Table;
 
 pub const LANGUAGE: &str = "\
@@ -138,7 +139,7 @@ impl ScanArgs {
             Some(dir) => format!(" --table '{}'", dir.display()),
             None => String::new(),
         };
-        let command = format!("spicy-nim generate --max-total {max_total}{}{target}", space.flags());
+        let command = format!("spicy-nim generate --max-total {max_total}{}{target}", space_flags(space));
         Err(Error::out_of_reach(format!("{reason}, and this space is too large for a temporary one"))
             .advise(format!("run `{command}` first, or narrow it with --bland-rows and --spicy-rows")))
     }
@@ -177,13 +178,15 @@ fn progress(prints_early: bool) -> Listener {
             *prepared = done.max(*prepared);
         };
         match step {
-            Step::Generated { done, all } => prepare(done, all, "bit", "temporary table"),
-            Step::Solved { done, all } => prepare(done, all, " states", "solving"),
-            Step::Started { pairs } => *shown = (!prints_early).then(|| Progress::new(pairs, " positions")),
-            Step::Scanned { pairs, total } => {
+            ScanEvent::Generated { done, all } => prepare(done, all, "bit", "temporary table"),
+            ScanEvent::Solved { done, all } => prepare(done, all, " states", "solving"),
+            ScanEvent::Started { pairs } => {
+                *shown = (!prints_early).then(|| Progress::new(pairs, " positions"))
+            }
+            ScanEvent::Scanned { pairs, total } => {
                 shown.iter().for_each(|progress| progress.add(pairs, &format!("total {total}")));
             }
-            Step::Ended => *shown = None,
+            ScanEvent::Ended => *shown = None,
         }
     })
 }

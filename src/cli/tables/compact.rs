@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::info;
 use crate::cli::args::Global;
-use crate::cli::progress::Progress;
+use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::Status;
 use crate::error::{ErrorKind, Result};
@@ -23,15 +23,16 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let table = Table::open(global.table_dir())?;
     let max_total = args.max_total.unwrap_or(table.max_total());
-    table.check_reaches(max_total)?;
     let copy = {
-        let progress = Progress::new(table.index().stored_pairs(max_total), "bit");
+        let progress = Phases::default();
         table
-            .compact(&args.to, max_total, &interrupt_on_signal(), &|bits| progress.add(bits, "compacting"))
+            .compact(&args.to, max_total, &interrupt_on_signal(), |done, total| {
+                progress.show("compacting", "bit", [0, done, total])
+            })
             .map_err(|error| match error.kind() {
-            ErrorKind::Interrupted => error.advise("the copy is unfinished: run the same command again"),
-            _ => error,
-        })?
+                ErrorKind::Interrupted => error.advise("the copy is unfinished: run the same command again"),
+                _ => error,
+            })?
     };
     info::print(&copy, global.format).map(|()| Status::Done)
 }

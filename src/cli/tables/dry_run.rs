@@ -7,13 +7,12 @@ use indicatif::{HumanBytes, HumanCount};
 use crate::cli::output::{Field, Format, Lines, Records};
 use crate::cli::status::Status;
 use crate::error::Result;
-use crate::generate::{GenerateOptions, forecast};
-use crate::kernel::Sharing;
+use crate::generate::{Forecast, GenerateOptions, forecast};
 
 pub fn run(options: &GenerateOptions, dir: &Path, ranks: usize, format: Format) -> Result<Status> {
     let forecast = forecast(dir, options, ranks)?;
     let disk_bytes = forecast.table_bytes + forecast.temporary_bytes;
-    let Sharing { busiest_pairs, critical_pairs, traffic_bytes } = forecast.sharing;
+    let Forecast { busiest_pairs, critical_pairs, traffic_bytes, .. } = forecast;
     let names = [
         "disk_bytes",
         "memory_bytes",

@@ -42,7 +42,7 @@ pub fn check_binding(team: &Team, threads: Option<usize>, interrupt: &Interrupt)
 
 #[cfg(feature = "mpi")]
 fn as_rank(patience: Duration, job: impl FnOnce(Team) -> Result<Status>) -> Result<Status> {
-    let place = crate::team::Job::join()?;
+    let place = crate::team::MpiJob::join()?;
     let team = place.team(patience);
     let seat = team.seat;
     if started_ranks().is_some_and(|ranks| ranks != seat.ranks) {

@@ -1,7 +1,5 @@
 //! The `verify` command.
 
-use std::sync::Arc;
-
 use indicatif::{HumanBytes, HumanCount};
 
 use crate::cli::args::Global;
@@ -39,7 +37,7 @@ fn audit() -> Audit {
         };
         phases.show(&checking.to_string(), unit, [0, done, total]);
     };
-    Audit { interrupt: interrupt_on_signal(), listener: Arc::new(listener) }
+    Audit::new().interrupt(interrupt_on_signal()).listener(listener)
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {

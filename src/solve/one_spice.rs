@@ -19,7 +19,7 @@ use crate::game::theorems::longest_null_row;
 use crate::game::{Heat, Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
 use crate::solve::shapes::{Shapes, Slots};
-use crate::solve::shelf::{Cost, Extent, MEMORY, Solution};
+use crate::solve::solutions::{Cost, Extent, MEMORY, Solution};
 
 const MOST_STEPS: u64 = 8_000_000_000;
 const MOST_CELLS: u64 = MEMORY / 4;
@@ -27,13 +27,13 @@ const LONGEST_ROW: u64 = 1 << 31;
 /// The cell of rows whose null length is past the extent.
 const BEYOND: u32 = u32::MAX;
 
-pub(super) struct Sweep {
+pub(super) struct OneSpice {
     bland: Shapes,
     spicy: Shapes,
     cells: Vec<u32>,
 }
 
-impl Sweep {
+impl OneSpice {
     /// The extent for these rows, as a position lists them, and one more bland row of up to `longest`.
     pub fn extent(bland: &[u64], spicy: &[u64], longest: u64) -> Extent {
         let groups = vec![bland.iter().rev().copied().collect(), spicy.to_vec(), vec![longest]];
@@ -105,7 +105,7 @@ fn window(bland: &[u64], spicy_sticks: u64, words: usize, rules: &Rules) -> Rang
     start.min(words)..(limit(total) / 64 + 1).min(words)
 }
 
-impl Solution for Sweep {
+impl Solution for OneSpice {
     fn cost(extent: &Extent, _: &Rules) -> Result<Cost> {
         let (bland, spicy, words) = dimensions(extent)?;
         let cells = bland.count().saturating_mul(spicy.count());

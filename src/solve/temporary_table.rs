@@ -9,9 +9,9 @@ use crate::game::Position;
 use crate::generate::{GenerateOptions, table_in_memory};
 use crate::machine::machine_budget;
 use crate::rank::Index;
+use crate::solve::one_spice::OneSpice;
 use crate::solve::oracle::{Answer, Oracle, Source};
-use crate::solve::shelf::MEMORY;
-use crate::solve::sweep::Sweep;
+use crate::solve::solutions::MEMORY;
 use crate::solve::tables::{read, whole_space};
 use crate::table::Table;
 
@@ -28,20 +28,20 @@ const LEAST_STEPS: u64 = 5_000_000;
 impl Oracle {
     /// Answers the positions that an earlier temporary table holds, or that a new one is worth making for.
     pub(super) fn tabulate(&self, positions: &[Position]) -> Vec<Option<Result<Answer>>> {
-        match self.scratch_for(positions) {
-            Some(scratch) => read(&scratch, positions, Source::Solver),
+        match self.temporary_table_for(positions) {
+            Some(table) => read(&table, positions, Source::Solver),
             None => vec![None; positions.len()],
         }
     }
 
-    fn scratch_for(&self, positions: &[Position]) -> Option<Arc<Table>> {
-        let mut kept = self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        let first = kept.as_ref().map_or(0, |scratch| scratch.max_total() + 1);
+    fn temporary_table_for(&self, positions: &[Position]) -> Option<Arc<Table>> {
+        let mut kept = self.temporary_table.lock().unwrap_or_else(PoisonError::into_inner);
+        let first = kept.as_ref().map_or(0, |table| table.max_total() + 1);
         if self.may_solve
             && let Some(total) = self.best_total(positions, first)
-            && let Some(scratch) = self.make_scratch(total)
+            && let Some(table) = self.make_temporary_table(total)
         {
-            *kept = Some(Arc::new(scratch));
+            *kept = Some(Arc::new(table));
         }
         kept.clone()
     }
@@ -54,9 +54,9 @@ impl Oracle {
         if positions.len() < LEAST_BATCH {
             return None;
         }
-        let extents = positions.iter().map(|position| Sweep::extent_of(position)).collect_vec();
+        let extents = positions.iter().map(|position| OneSpice::extent_of(position)).collect_vec();
         let mut steps_by_total = [0; LARGEST_TOTAL as usize + 1];
-        for (position, steps) in positions.iter().zip(self.sweeps.forecast(&extents, &self.rules)) {
+        for (position, steps) in positions.iter().zip(self.one_spice.forecast(&extents, &self.rules)) {
             steps_by_total[position.total() as usize] += steps;
         }
         let index = Index::new(whole_space(&self.rules), LARGEST_TOTAL).ok()?;
@@ -70,7 +70,7 @@ impl Oracle {
     }
 
     /// Gives `None` if it cannot be made, with too little memory for instance: the solver then takes over.
-    fn make_scratch(&self, total: u32) -> Option<Table> {
+    fn make_temporary_table(&self, total: u32) -> Option<Table> {
         let options = (GenerateOptions::new(total).space(whole_space(&self.rules)))
             .memory(MEMORY.min(machine_budget()))
             .interrupt(self.interrupt.clone());

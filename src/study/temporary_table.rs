@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::scan::{Scan, Step};
+use super::scan::{Scan, ScanEvent};
 use crate::error::{Error, Result};
 use crate::generate::{Event, GenerateOptions, fits_in_memory, table_in_memory};
 use crate::rank::{Index, Space};
@@ -63,7 +63,7 @@ pub(super) fn provide(scan: &mut Scan, pairs: u64) -> Result<()> {
         .interrupt(scan.interrupt.clone())
         .listener(move |event| {
             if let Event::Computed { done, total, .. } = event {
-                listener(Step::Generated { done, all: total });
+                listener(ScanEvent::Generated { done, all: total });
             }
         });
     scan.table = Some(Arc::new(table_in_memory(&options)?));

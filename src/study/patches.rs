@@ -1,4 +1,4 @@
-//! Runs the tiles of a scan on all cores, a wave at a time, with results in a fixed order.
+//! Runs the patches of a scan on all cores, a wave at a time, with results in a fixed order.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use itertools::Itertools;
 
 use super::batch::{self, Batch};
-use super::cutter::{Cutter, Tile};
+use super::cutter::{Cutter, Patch};
 use super::expression::Expression;
 use super::multisets::LANES;
 use super::query::{Prospect, Query};
-use super::scan::{Scan, Step};
+use super::scan::{Scan, ScanEvent};
 use super::solved::Solved;
 use super::{scratch, source};
 use crate::error::{Error, Result};
@@ -20,14 +20,14 @@ use crate::rank::MAX_TOTAL;
 const MAX_MULTISETS: u64 = 1_000_000_000;
 
 /// A scan under way.
-pub(super) struct Tiles {
+pub(super) struct Patches {
     query: Query,
     cutter: Cutter,
-    ready: VecDeque<Tile>,
+    ready: VecDeque<Patch>,
 }
 
-impl Tiles {
-    /// Tiles for every position that the scan may keep.
+impl Patches {
+    /// Patches for every position that the scan may keep.
     pub fn new(query: Query) -> Result<Self> {
         Self::start(query, None)
     }
@@ -84,37 +84,37 @@ impl Tiles {
         } else if query.needs_table() {
             scratch::provide(&mut query.scan, pairs)?;
         }
-        (query.scan.listener)(Step::Started { pairs });
+        (query.scan.listener)(ScanEvent::Started { pairs });
         Ok(Self { query, cutter: Cutter::new(counts, totals), ready: VecDeque::new() })
     }
 
-    /// Runs about `pairs` more pairs on each thread, and gives what `visit` made of each tile, in order.
+    /// Runs about `pairs` more pairs on each thread, and gives what `visit` made of each patch, in order.
     /// Gives nothing once the scan is over.
     pub fn wave<T: Default + Send>(
         &mut self,
         pairs: usize,
         visit: impl Fn(&mut T, &mut Batch) -> Result<()> + Sync,
     ) -> Vec<Result<T>> {
-        let (mut tiles, mut room) = (Vec::new(), pairs.saturating_mul(self.query.scan.threads));
+        let (mut patches, mut room) = (Vec::new(), pairs.saturating_mul(self.query.scan.threads));
         while room > 0
-            && let Some(tile) = self.next_tile()
+            && let Some(patch) = self.next_patch()
         {
-            room = room.saturating_sub(tile.weight());
-            tiles.push(tile);
+            room = room.saturating_sub(patch.weight());
+            patches.push(patch);
         }
-        let Some(last) = tiles.last() else { return Vec::new() };
-        let step = Step::Scanned {
-            pairs: tiles.iter().map(|tile| tile.pairs() as u64).sum(),
+        let Some(last) = patches.last() else { return Vec::new() };
+        let step = ScanEvent::Scanned {
+            pairs: patches.iter().map(|patch| patch.pairs() as u64).sum(),
             total: last.totals().iter().sum(),
         };
 
-        // Not rayon: a worker that waits for a block must not steal a tile that waits for the same one.
-        let helpers = self.query.scan.threads.min(tiles.len()).saturating_sub(1);
-        let queue = Mutex::new(tiles.into_iter().enumerate());
+        // Not rayon: a worker that waits for a block must not steal a patch that waits for the same one.
+        let helpers = self.query.scan.threads.min(patches.len()).saturating_sub(1);
+        let queue = Mutex::new(patches.into_iter().enumerate());
         let work = || {
-            let next = || queue.lock().expect("taking a tile does not panic").next();
+            let next = || queue.lock().expect("taking a patch does not panic").next();
             std::iter::from_fn(next)
-                .map(|(order, tile)| (order, batch::run(&self.query, &tile, &visit)))
+                .map(|(order, patch)| (order, batch::run(&self.query, &patch, &visit)))
                 .collect_vec()
         };
         let mut results = std::thread::scope(|scope| {
@@ -149,7 +149,7 @@ impl Tiles {
         }
     }
 
-    fn next_tile(&mut self) -> Option<Tile> {
+    fn next_patch(&mut self) -> Option<Patch> {
         if self.ready.is_empty() {
             self.cutter.cut_next(&self.query, &mut self.ready);
         }
@@ -162,8 +162,8 @@ fn too_large(limit: &str) -> Error {
         .advise("lower the total, bound the rows of both sides, or keep to sum(spicy) <= sum(bland)")
 }
 
-impl Drop for Tiles {
+impl Drop for Patches {
     fn drop(&mut self) {
-        (self.query.scan.listener)(Step::Ended);
+        (self.query.scan.listener)(ScanEvent::Ended);
     }
 }

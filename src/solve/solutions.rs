@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::interrupt::Interrupt;
 
-/// The bytes that one solution may take, and that those on one shelf may take together.
+/// The bytes that one solution may take, and that those on one kept may take together.
 pub(super) const MEMORY: u64 = 1 << 30;
 const MOST_KEPT: usize = 32;
 
@@ -68,9 +68,9 @@ struct Kept<S> {
 
 /// Solutions, the most recently used first. They are made under the lock, so that threads cannot multiply the
 /// memory; a solver must therefore not hand work to a thread pool.
-pub(super) struct Shelf<S>(Mutex<VecDeque<Kept<S>>>);
+pub(super) struct Solutions<S>(Mutex<VecDeque<Kept<S>>>);
 
-impl<S: Solution> Shelf<S> {
+impl<S: Solution> Solutions<S> {
     pub fn new() -> Self {
         Self(Mutex::default())
     }

@@ -1,0 +1,75 @@
+//! The library's remedies, in the words of the command line.
+
+use crate::error::Error;
+use crate::rank::Space;
+use crate::remedy::Remedy;
+
+pub fn with_advice(error: &Error) -> String {
+    error.worded(advice)
+}
+
+/// The flags that select a space, each after a space.
+pub fn space_flags(space: Space) -> String {
+    let bounds = [
+        ("bland-rows", space.get_bland_rows()),
+        ("spicy-rows", space.get_spicy_rows()),
+        ("longest-bland", space.get_longest_bland()),
+        ("longest-spicy", space.get_longest_spicy()),
+    ];
+    let bounds = bounds.into_iter().filter_map(|(flag, bound)| Some(format!(" --{flag} {}", bound?)));
+    bounds.chain(space.is_misere().then(|| " --misere".to_owned())).collect()
+}
+
+fn advice(remedy: &Remedy) -> String {
+    let words = match remedy {
+        Remedy::MoreMemory { least_bytes } => {
+            &format!("the least that would do is --memory {}M", least_bytes >> 20)
+        }
+        Remedy::LessMemory => "try a lower --memory",
+        Remedy::MoreDisk => "make room, or choose another --table or a lower --max-total",
+        Remedy::LowerTotal => "give a lower --max-total",
+        Remedy::NarrowerSpace => "give a lower --max-total, or bounds such as --bland-rows 3 --spicy-rows 2",
+        Remedy::MakeTable => {
+            "name another with --table, or make one with `spicy-nim generate --max-total 64`"
+        }
+        Remedy::RepairTable => "copy the table again, or repair it with `spicy-nim generate`",
+        Remedy::RemoveFile => "if it stays unreadable, remove it and run `spicy-nim generate`",
+        Remedy::ConvertTable => {
+            "`compact --to DIR` writes a copy in the present format, which can be extended and repaired"
+        }
+        Remedy::KeepSpace => "leave the bounds out to extend it, or name another with --table",
+        Remedy::KeepForm => {
+            "leave out --compact to extend it, or make a compact copy with `compact --to DIR`"
+        }
+        Remedy::MatchRules { takes: true, .. } => "leave out --take or --table",
+        Remedy::MatchRules { misere: true, .. } => "add --misere, or leave out --table",
+        Remedy::MatchRules { .. } => "leave out --misere or --table",
+        Remedy::ExtendTable { dir, reached, max_total } => &format!(
+            "the table in {} stops at total {reached}, and `spicy-nim generate --max-total {max_total}` on it would reach it",
+            dir.display()
+        ),
+        &Remedy::NewTable { max_total, misere, bounds, has_other } => {
+            let all = if misere { Space::default().misere() } else { Space::default() };
+            let flags = space_flags(bounds.map_or(all, |[bland, spicy, longest_bland, longest_spicy]| {
+                all.bland_rows(bland)
+                    .spicy_rows(spicy)
+                    .longest_bland(longest_bland)
+                    .longest_spicy(longest_spicy)
+            }));
+            let place = if has_other || bounds.is_some() { " with a new --table" } else { "" };
+            let doubt = if bounds.is_some() { ", if --dry-run says that it fits" } else { "" };
+            &format!("`spicy-nim generate --max-total {max_total}{flags}`{place} would reach it{doubt}")
+        }
+        Remedy::AllowSolver => "leave out --table-only to solve it",
+        Remedy::NameEncoding => "save it as UTF-8, or name its encoding, as in --encoding latin1",
+        Remedy::ChooseHeader => "choose with --header or --no-header",
+        Remedy::ChooseExtras => {
+            "say with --weighted that the rest is data, or with --adjacency that it is more moves; \
+             or quote a name that holds a separator"
+        }
+        Remedy::GiveRange(name) => &format!("give one such as --range {name}=0..63"),
+        Remedy::ListValues => "--show lists any number of them",
+        Remedy::WaitLonger => "check its machine and the network, or raise --rank-timeout",
+    };
+    words.to_owned()
+}
