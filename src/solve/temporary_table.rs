@@ -79,3 +79,29 @@ impl Oracle {
         made.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Heat, Rules};
+
+    #[test]
+    fn only_a_large_batch_gets_a_temporary_table_and_its_answers_are_those_of_the_solver() {
+        let mut random = fastrand::Rng::with_seed(8);
+        let mut rows = |mut sticks: u64| {
+            let next = || (sticks > 0).then(|| random.u64(1..=sticks)).inspect(|row| sticks -= row);
+            std::iter::from_fn(next).collect_vec()
+        };
+        let position =
+            |i: u64| Position::new(rows(22 + i % 5), rows(20), [Heat::Cold, Heat::Hot][i as usize % 2]);
+        let positions = (0..20_000).map(position).collect_vec();
+        for rules in [Rules::default(), Rules::default().misere()] {
+            let (batched, single) = (Oracle::new(rules.clone()), Oracle::new(rules));
+            for (position, answer) in positions.iter().zip(batched.answers(&positions)).step_by(67) {
+                assert_eq!(answer.unwrap().outcome, single.outcome(position).unwrap(), "{position}");
+            }
+            let has_table = |oracle: Oracle| oracle.temporary_table.into_inner().unwrap().is_some();
+            assert_eq!((has_table(batched), has_table(single)), (true, false));
+        }
+    }
+}

@@ -1,21 +1,18 @@
 //! `spicy-nim serve`, as a client sees it. The page has its own tests, in `web/tests`.
 #![cfg(all(unix, feature = "serve"))]
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod answers;
 mod server;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
+use common::program::program_in as program;
 use serde_json::Value;
-
-fn program(dir: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_spicy-nim"));
-    command.current_dir(dir).env_remove("SPICY_NIM_TABLE");
-    command
-}
 
 /// A server on a free port, in a directory of its own.
 struct Server {

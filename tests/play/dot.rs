@@ -81,7 +81,7 @@ fn another_encoding_is_read_only_when_it_is_named() {
 
 #[test]
 fn a_name_with_a_control_character_is_written_whole_and_shown_escaped() {
-    let written = run("kernel - --dot -", "digraph { \"a\x1b]\" -> b -> c }").done();
+    let written = run("kernel - --dot -", "digraph { \"a\x1b]\" -> b -> c }").succeeds();
     assert_eq!(values("", written), "a\x1b]=0 b=1 c=0");
     assert_has(&run("kernel -", "a\x1b] b\nb a\x1b]\n").failed(2), r"a\u{1b}] -> b -> a\u{1b}]");
 }

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::{assert_has, random_game, records, run, run_args};
+use crate::{Run, assert_has, random_game, records, run};
 
 /// As its author types it: semicolons between spicy rows, and the rows in their first order.
 const SAMPLE_GAME: &str =
     "(1,2,11;4;4) (1,2,5;4;4) (1,2,5;4;2)H (1,2,3;4;2) (1,2,3;2;2)H (1,2,1;2;2) (1,2,1;2)H";
 
 fn explain(arguments: &str) -> Vec<Value> {
-    records(&run(&format!("explain --format jsonl {arguments}"), "").done())
+    records(&run(&format!("explain --format jsonl {arguments}"), "").succeeds())
 }
 
 fn column(game: &[Value], field: &str) -> String {
@@ -28,7 +28,7 @@ fn in_the_sample_game_the_first_player_never_had_a_better_move() {
     let game = explain(SAMPLE_GAME);
     assert_eq!(column(&game, "outcome"), "P N P N P N P");
     assert_eq!(mistakes(&game), [0; 0]);
-    let text = run(&format!("explain {SAMPLE_GAME}"), "").done();
+    let text = run(&format!("explain {SAMPLE_GAME}"), "").succeeds();
     assert_has(&text, "From here, B wins");
     assert_has(&text, "A never had a winning move");
 }
@@ -36,7 +36,7 @@ fn in_the_sample_game_the_first_player_never_had_a_better_move() {
 #[test]
 fn a_game_reads_the_same_from_a_file_and_without_its_heat() {
     let file = SAMPLE_GAME.replace(' ', "\r\n");
-    assert_eq!(records(&run("explain --format jsonl --file -", file).done()), explain(SAMPLE_GAME));
+    assert_eq!(records(&run("explain --format jsonl --file -", file).succeeds()), explain(SAMPLE_GAME));
     assert_eq!(explain(&SAMPLE_GAME.replace('H', "")), explain(SAMPLE_GAME));
 }
 
@@ -46,14 +46,14 @@ fn the_fort_boyard_duel_was_lost_at_the_first_move() {
     let game = explain(duel);
     assert_eq!(mistakes(&game), [1]);
     assert_eq!(game[1]["better"], "(17;)");
-    assert_has(&run(&format!("explain {duel}"), "").done(), "A lost the game at move 1.");
+    assert_has(&run(&format!("explain {duel}"), "").succeeds(), "A lost the game at move 1.");
 }
 
 #[test]
 fn of_several_mistakes_the_last_one_loses_the_game() {
     let duel = "--take 1-3 --misere 8 7 6 5 2 1 0";
     assert_eq!(mistakes(&explain(duel)), [1, 2]);
-    let text = run(&format!("explain {duel}"), "").done();
+    let text = run(&format!("explain {duel}"), "").succeeds();
     assert_has(&text, "A has no move, and so wins.");
     assert_has(&text, "B lost the game at move 2.");
 }
@@ -81,13 +81,13 @@ fn the_reason_names_the_theorem() {
         ("--game marienbad", "misère nim"),
         ("1000000000000000000 --take 1-3 --misere", "4n+1"),
     ] {
-        assert_has(&run(&format!("explain {position}"), "").done(), reason);
+        assert_has(&run(&format!("explain {position}"), "").succeeds(), reason);
     }
 }
 
 #[test]
 fn a_small_null_position_is_refuted_move_by_move() {
-    let text = run("explain 2,9;6,4", "").done();
+    let text = run("explain 2,9;6,4", "").succeeds();
     let replies = text.lines().filter_map(|line| line.split_once(" is answered by ")).collect_vec();
     assert_eq!(replies.len(), 2 + 9 + 6 + 4);
     let reply = replies.iter().find(|(first, _)| first.trim() == "(2,8;6,4)").unwrap().1;
@@ -99,10 +99,11 @@ fn under_all_rules_best_play_is_a_path_of_the_game_graph_through_its_kernel() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..60 {
         let (position, flags) = random_game(&mut random);
-        let graph = records(&run(&format!("kernel --format jsonl --position {position}{flags}"), "").done());
+        let graph =
+            records(&run(&format!("kernel --format jsonl --position {position}{flags}"), "").succeeds());
         let outcomes: HashMap<_, _> =
             graph.iter().map(|vertex| (&vertex["vertex"], &vertex["outcome"])).collect();
-        let dot = run(&format!("kernel --dot - --position {position}{flags}"), "").done();
+        let dot = run(&format!("kernel --dot - --position {position}{flags}"), "").succeeds();
         let line = explain(&format!("{position}{flags}"));
         for step in &line {
             assert_eq!(&step["outcome"], outcomes[&step["position"]], "{position}{flags}");
@@ -117,14 +118,14 @@ fn under_all_rules_best_play_is_a_path_of_the_game_graph_through_its_kernel() {
 
 #[test]
 fn a_long_line_is_cut_short_and_says_so() {
-    let text = run("explain 1000000000000000000 --game fort-boyard --moves 3", "").done();
+    let text = run("explain 1000000000000000000 --game fort-boyard --moves 3", "").succeeds();
     assert_has(&text, "3. A  (999999999999999993;)");
     assert_has(&text, "Play goes on");
 }
 
 #[test]
 fn a_position_out_of_reach_is_unknown() {
-    let run = run_args(&["explain", "100003,200005,300007,400009;50021,60013,70001"], "");
+    let run = Run::alone(&["explain", "100003,200005,300007,400009;50021,60013,70001"], "");
     assert_has(&run.out, "is unknown");
     assert!(!run.failed(3).is_empty());
 }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use spicy_nim::{Graph, Outcome};
 
-use crate::{assert_has, records, run, run_args};
+use crate::{Run, assert_has, records, run};
 
 fn null_vertices(line: &str, input: &str) -> Vec<String> {
-    let all = records(&run(&format!("{line} --format jsonl"), input).done());
+    let all = records(&run(&format!("{line} --format jsonl"), input).succeeds());
     let null = all.iter().filter(|record| record["outcome"] == "P");
     null.map(|record| record["vertex"].as_str().unwrap().to_owned()).sorted().collect()
 }
@@ -84,11 +84,11 @@ fn the_graph_of_a_position_follows_the_rules() {
 #[test]
 fn written_dot_marks_the_kernel_and_reads_back_with_the_same_names() {
     let edges = "\"say \"\"hi\"\"\",back\\\nback\\,#a&b\n\"//c\",<d>\n";
-    let dot = run("kernel - --dot -", edges).done();
+    let dot = run("kernel - --dot -", edges).succeeds();
     let marked = dot.lines().filter(|line| line.contains("filled"));
     let marked = marked.map(|line| line.trim().split(" [").next().unwrap()).collect_vec();
     assert_eq!(marked, [r#""say \"hi\"""#, r##""#a&b""##, r#""<d>""#]);
-    assert_eq!(run("kernel - --format csv", dot).done(), run("kernel - --format csv", edges).done());
+    assert_eq!(run("kernel - --format csv", dot).succeeds(), run("kernel - --format csv", edges).succeeds());
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn dot_output_never_replaces_the_input() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "a b\n").unwrap();
     let path = file.path().to_str().unwrap();
-    assert_has(&run_args(&["kernel", path, "--dot", path], "").failed(2), "overwrite");
+    assert_has(&Run::alone(&["kernel", path, "--dot", path], "").failed(2), "overwrite");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "a b\n");
 }
 
@@ -105,13 +105,13 @@ fn a_dot_file_is_replaced_and_no_draft_stays_behind() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("marked.dot");
     std::fs::write(&path, "old ".repeat(1000)).unwrap();
-    run_args(&["kernel", "-", "--dot", path.to_str().unwrap()], "a b").done();
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), run("kernel - --dot -", "a b").done());
+    Run::alone(&["kernel", "-", "--dot", path.to_str().unwrap()], "a b").succeeds();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), run("kernel - --dot -", "a b").succeeds());
     assert_eq!(dir.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]
 fn a_name_is_no_formula_in_csv() {
-    let csv = run("kernel - --format csv", "=1+1 b\n").done();
+    let csv = run("kernel - --format csv", "=1+1 b\n").succeeds();
     assert_eq!(csv, "vertex,outcome,grundy\n'=1+1,N,1\nb,P,0\n");
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{assert_has, random_game, records, run};
 
 fn play(arguments: &str, typed: &str) -> String {
-    run(format!("play {arguments}").trim(), typed).done()
+    run(format!("play {arguments}").trim(), typed).succeeds()
 }
 
 #[test]
@@ -88,7 +88,8 @@ fn under_all_rules_the_computer_never_loses_a_won_game() {
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..60 {
         let (position, flags) = random_game(&mut random);
-        let graph = records(&run(&format!("kernel --format jsonl --position {position}{flags}"), "").done());
+        let graph =
+            records(&run(&format!("kernel --format jsonl --position {position}{flags}"), "").succeeds());
         let first = if graph[0]["outcome"] == "N" { "computer" } else { "you" };
         let typed = (0..1500).map(|_| format!("{} {}\n", random.char('a'..='g'), random.u8(1..=3))).join("");
         let text = play(&format!("{position}{flags} --first {first}"), &typed);

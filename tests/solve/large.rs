@@ -10,7 +10,7 @@ fn capped(args: &[&str], input: &str) -> (Option<i32>, usize, String) {
     let dir = tempfile::tempdir().unwrap();
     std::fs::write(dir.path().join("input"), input).unwrap();
     let mut command = Command::new("bash");
-    command.args(["-c", r#"ulimit -d 100000 && exec "$0" "$@" < input"#, env!("CARGO_BIN_EXE_spicy-nim")]);
+    command.args(["-c", r#"ulimit -d 100000 && exec "$0" "$@" < input"#, crate::common::program::PROGRAM]);
     command.args(args).current_dir(&dir).env_remove("SPICY_NIM_TABLE").env("RAYON_NUM_THREADS", "2");
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stdout.take().unwrap()).lines();

@@ -185,25 +185,3 @@ fn a_missing_part_is_named_with_status_1_and_the_other_positions_are_answered() 
     assert!(out.contains("(5,12;7,4)\",unknown,\n") && out.contains("P,table"), "{out}");
     assert!(err.contains(newer.file_name().unwrap().to_str().unwrap()), "{err}");
 }
-
-#[test]
-fn a_batch_worth_a_temporary_table_has_the_answers_of_its_positions_and_leaves_nothing_behind() {
-    let mut rng = Rng::with_seed(8);
-    let mut rows = |mut sticks: u64| {
-        let next = || (sticks > 0).then(|| rng.u64(1..=sticks)).inspect(|row| sticks -= row);
-        std::iter::from_fn(next).collect_vec()
-    };
-    let random = |i: u64| Position::new(rows(22 + i % 5), rows(20), [Heat::Cold, Heat::Hot][i as usize % 2]);
-    let positions = (0..20_000).map(random).collect_vec();
-    for rules in [&[][..], &["--misere"]] {
-        let (dir, file) = (tempdir().unwrap(), positions.iter().join("\n"));
-        let Run { status, out, .. } =
-            run_in(dir.path(), "", &[&["lookup", "--file", "-"], rules].concat(), file.as_bytes());
-        assert_eq!((status, out.lines().count()), (0, positions.len()));
-        assert_eq!(fs::read_dir(&dir).unwrap().count(), 0);
-        let oracle = oracle(!rules.is_empty(), &[]);
-        for (position, line) in positions.iter().zip(out.lines()).step_by(67) {
-            assert_eq!(line.contains(" null"), oracle.outcome(position).unwrap() == Outcome::Null, "{line}");
-        }
-    }
-}

@@ -8,16 +8,16 @@ use crate::{expected, records, run, words};
 fn the_expected_completions_are_found() {
     for record in expected("completions") {
         let run = run(&["complete", &record[0], "--format", "jsonl"]);
-        let answer: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+        let answer: serde_json::Value = serde_json::from_str(&run.out).unwrap();
         assert_eq!(answer["row"].to_string(), record[1], "{}", &record[0]);
     }
 }
 
 #[test]
 fn every_member_of_a_family_is_completed_to_a_null_position() {
-    let null = crate::naive::solve(14, false);
+    let null = crate::naive_outcomes(14, false);
     let run = run(&["complete", "x,?,x;y,1", "--range", "y=0-2", "--range", "x=1..2", "--format", "csv"]);
-    let mut reader = csv::Reader::from_reader(run.stdout.as_bytes());
+    let mut reader = csv::Reader::from_reader(run.out.as_bytes());
     assert_eq!(reader.headers().unwrap(), vec!["position", "row", "y", "x", "shift"]);
     let records: Vec<(String, u64, u64, u64, i64)> = reader.deserialize().map(Result::unwrap).collect();
     assert!(records.iter().map(|&(_, _, y, x, _)| (y, x)).eq(itertools::iproduct!(0..=2, 1..=2)));
@@ -30,14 +30,14 @@ fn every_member_of_a_family_is_completed_to_a_null_position() {
 #[test]
 fn patterns_are_read_as_generously_as_positions() {
     for pattern in ["2,?;6,4", " ( ? , 2 ; 4 , 6 ) ", "2 ?/6 4", "(2,0,?;6;4)"] {
-        let answer = run(&["complete", pattern, "--format", "jsonl"]).stdout;
+        let answer = run(&["complete", pattern, "--format", "jsonl"]).out;
         assert_eq!(answer, "{\"position\":\"(2,9;6,4)\",\"row\":9,\"shift\":-1}\n", "{pattern}");
     }
 }
 
 #[test]
 fn a_pattern_may_have_several_spices() {
-    let completed = run(&["complete", "h,?;3,1|2", "--range", "h=0..5", "--format", "jsonl"]).stdout;
+    let completed = run(&["complete", "h,?;3,1|2", "--range", "h=0..5", "--format", "jsonl"]).out;
     assert_eq!(completed.lines().count(), 6);
     for line in completed.lines() {
         let record: serde_json::Value = serde_json::from_str(line).unwrap();
@@ -51,14 +51,14 @@ fn a_pattern_may_have_several_spices() {
 #[test]
 fn a_period_is_called_observed() {
     // In plain nim F is x XOR 3, and F - x runs through 3, 1, -1, -3.
-    let text = run(&["complete", "3,x,?", "--range", "x=0..40"]).stdout;
+    let text = run(&["complete", "3,x,?", "--range", "x=0..40"]).out;
     assert!(text.contains("Observed, not proved") && text.contains("period 4 from x = 0"), "{text}");
 }
 
 #[test]
 fn a_family_of_many_batches_is_completed_in_order() {
     let run = run(&words("complete x,y,?;3,1 --range x=5..204 --range y=0..199 --format csv"));
-    let records = csv::Reader::from_reader(run.stdout.as_bytes()).into_deserialize();
+    let records = csv::Reader::from_reader(run.out.as_bytes()).into_deserialize();
     let records: Vec<(String, u64, u64, u64, i64)> = records.map(Result::unwrap).collect();
     assert!(records.iter().map(|record| (record.2, record.3)).eq(itertools::iproduct!(5..=204, 0..=199)));
     let positions: Vec<_> =
@@ -71,8 +71,8 @@ fn a_family_of_many_batches_is_completed_in_order() {
 fn the_first_rows_of_a_large_family_come_before_the_last_are_found() {
     // Only the last member fails, so all that is printed was printed before it was reached.
     let run = run(&words("complete x,y,? --range x=0..255 --range y=0..255 --where 1/(510-x-y)>=0"));
-    assert!(run.status == 2 && run.stderr.contains("at (255,255,?;)"), "{}", run.stderr);
-    assert!(run.stdout.lines().count() > 30_000);
+    assert!(run.status == 2 && run.err.contains("at (255,255,?;)"), "{}", run.err);
+    assert!(run.out.lines().count() > 30_000);
 }
 
 #[test]
@@ -88,12 +88,12 @@ fn expressions_choose_members_and_add_columns() {
     });
     let flags = "--where x!=y --where row%2==0 --show d=abs(row-x) --show low=shift<0";
     assert!(all.len() > 5 && records(&format!("{family} {flags}")) == all);
-    assert_eq!(run(&words("complete 2,?;6,4 --show s=shift")).stdout, "F = 9  (2,9;6,4) is null  s=-1\n");
+    assert_eq!(run(&words("complete 2,?;6,4 --show s=shift")).out, "F = 9  (2,9;6,4) is null  s=-1\n");
 }
 
 #[test]
 fn the_shift_gives_way_to_a_name_of_the_user() {
-    let csv = |line| run(&words(&format!("complete {line} --format csv"))).stdout;
+    let csv = |line| run(&words(&format!("complete {line} --format csv"))).out;
     assert_eq!(
         csv("shift,?;6,4 --range shift=2 --show s=shift"),
         "position,row,shift,s\n\"(2,9;6,4)\",9,2,2\n"
@@ -105,8 +105,8 @@ fn the_shift_gives_way_to_a_name_of_the_user() {
 fn an_unknown_row_is_reported_unless_its_member_is_ruled_out_without_it() {
     let family = "complete x,900,800,700,?;600,500,400,300 --range x=7..8";
     let open = run(&words(&format!("{family} --where x==7&&row>0 --show a=x+1 --show b=shift --format csv")));
-    assert_eq!((open.status, open.stdout.lines().count()), (3, 2));
-    assert!(open.stdout.ends_with(",,7,,8,\n"), "{}", open.stdout);
+    assert_eq!((open.status, open.out.lines().count()), (3, 2));
+    assert!(open.out.ends_with(",,7,,8,\n"), "{}", open.out);
     assert!(records(&format!("{family} --where row>0&&x==9")).is_empty());
 }
 
@@ -146,6 +146,6 @@ fn a_bad_pattern_or_range_is_refused_with_its_cause() {
         ("2,?;4 --png f.png", "one or two variables"),
     ] {
         let run = run(&[&["complete"], &arguments.split(' ').collect::<Vec<_>>()[..]].concat());
-        assert!(run.status == 2 && run.stderr.contains(cause), "{arguments}: {}", run.stderr);
+        assert!(run.status == 2 && run.err.contains(cause), "{arguments}: {}", run.err);
     }
 }

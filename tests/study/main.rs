@@ -1,17 +1,21 @@
 //! `list`, `check` and `complete`, against a naive solver and a naive evaluator.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod commands;
 mod complete;
 mod formula;
 mod language;
-mod naive;
 mod pictures;
 mod scans;
 mod variants;
 
-use std::process::Output;
+use std::collections::HashMap;
 
-use spicy_nim::{GenerateOptions, Space, Table, generate};
+use common::naive::{self, UNLIMITED};
+use common::program::{Run, program_in};
+use spicy_nim::{GenerateOptions, Heat, Position, Space, Table, generate};
 use tempfile::TempDir;
 
 fn table(space: Space, max_total: u32) -> (Table, TempDir) {
@@ -19,23 +23,24 @@ fn table(space: Space, max_total: u32) -> (Table, TempDir) {
     (generate(dir.path(), &GenerateOptions::new(max_total).space(space)).unwrap(), dir)
 }
 
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-/// Runs the program in a directory, which is also where its temporary files go.
 fn run_in(dir: &TempDir, args: &[&str]) -> Run {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_spicy-nim"));
-    command.current_dir(dir).env("TMPDIR", dir.path()).env_remove("SPICY_NIM_TABLE").args(args);
-    let Output { status, stdout, stderr } = command.output().unwrap();
-    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: status.code().unwrap(), stdout, stderr }
+    Run::of(program_in(dir), args, "")
 }
 
 fn run(args: &[&str]) -> Run {
-    run_in(&tempfile::tempdir().unwrap(), args)
+    Run::alone(args, "")
+}
+
+/// Whether each position is null by the naive solver, hot and cold ones alike.
+fn naive_outcomes(max_total: u64, misere: bool) -> HashMap<Position, bool> {
+    let solved = naive::solve(max_total as u32, UNLIMITED, UNLIMITED, misere).into_iter();
+    let both =
+        solved.flat_map(|(sides, (cold, hot))| [(sides.clone(), Heat::Cold, cold), (sides, Heat::Hot, hot)]);
+    both.map(|((bland, spicy), heat, null)| (Position::new(bland, spicy, heat), null)).collect()
+}
+
+fn total(position: &Position) -> u64 {
+    position.bland().iter().chain(position.spicy()).sum()
 }
 
 fn words(line: &str) -> Vec<&str> {
@@ -45,8 +50,8 @@ fn words(line: &str) -> Vec<&str> {
 /// The records that a command prints as JSON Lines. It must succeed.
 fn records(line: &str) -> Vec<serde_json::Value> {
     let run = run(&words(&format!("{line} --format jsonl")));
-    assert_eq!(run.status, 0, "{line}: {}", run.stderr);
-    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    assert_eq!(run.status, 0, "{line}: {}", run.err);
+    run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn expected(name: &str) -> Vec<csv::StringRecord> {

@@ -24,7 +24,7 @@ fn drawn(line: &str) -> Vec<u8> {
         assert_eq!(run_in(&dir, &["generate", "--max-total", "12"]).status, 0);
     }
     let run = run_in(&dir, &words);
-    assert_eq!(run.status, 0, "{line}: {}", run.stderr);
+    assert_eq!(run.status, 0, "{line}: {}", run.err);
     std::fs::read(dir.path().join(words[words.len() - 1])).unwrap()
 }
 
@@ -78,7 +78,7 @@ fn the_census_is_drawn_and_replaces_only_a_picture() {
     assert!(pictures[0] != pictures[1] && pictures[1].starts_with(b"\x89PNG"));
     std::fs::write(dir.path().join("notes"), "keep").unwrap();
     assert_eq!((draw("notes").status, read("notes")), (2, b"keep".to_vec()));
-    assert!(draw("absent/sides.png").stderr.contains("absent/sides.png: cannot write"));
+    assert!(draw("absent/sides.png").err.contains("absent/sides.png: cannot write"));
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn png_under_the_extension_of_another_format_is_written_with_a_warning() {
             [("f.pdf", true), ("f.SVG", true), ("f.PNG", false), ("f", false), ("f.1", false)]
         {
             let run = run_in(&dir, &words(&format!("{command} --png {name}")));
-            assert_eq!((run.status, run.stderr.contains("warning")), (0, warns), "{name}");
+            assert_eq!((run.status, run.err.contains("warning")), (0, warns), "{name}");
             assert!(std::fs::read(dir.path().join(name)).unwrap().starts_with(b"\x89PNG"));
         }
     }

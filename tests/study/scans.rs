@@ -8,7 +8,7 @@ use itertools::Itertools;
 use spicy_nim::{ErrorKind, Heat, Interrupt, Outcome, Position, Scan, Space, Table};
 
 use crate::formula::{Formula, Generator, Scope};
-use crate::naive::{solve, total};
+use crate::{naive_outcomes, total};
 use crate::{run_in, table};
 
 fn evaluate(formula: &Formula<bool>, position: &Position, null: bool) -> Option<bool> {
@@ -31,7 +31,7 @@ fn assert_same(found: &[Position], expected: &[&Position], context: &str) {
 fn random_filters_and_claims_agree_with_a_naive_evaluation() {
     const TOTAL: u32 = 11;
     let (table, _dir) = table(Space::default(), TOTAL);
-    let (table, outcomes) = (Arc::new(table), solve(TOTAL.into(), false));
+    let (table, outcomes) = (Arc::new(table), naive_outcomes(TOTAL.into(), false));
     let mut generator = Generator { random: Rng::with_seed(6), variables: 0 };
     let (mut faults, mut divided) = (0, 0);
     for round in 0..600 {
@@ -93,7 +93,7 @@ fn any_bounds_give_the_naive_positions_in_one_order_from_any_table() {
     for misere in [false, true] {
         let whole = if misere { Space::default().misere() } else { Space::default() };
         let (wide, _dir) = table(whole, TOTAL + 2);
-        let (wide, outcomes): (_, HashMap<_, _>) = (Arc::new(wide), solve(TOTAL.into(), misere));
+        let (wide, outcomes): (_, HashMap<_, _>) = (Arc::new(wide), naive_outcomes(TOTAL.into(), misere));
         for round in 0..24 {
             let bounds = [(); 4].map(|()| (round > 1 && random.bool()).then(|| random.u32(0..6)));
             let narrow = [Space::bland_rows, Space::spicy_rows, Space::longest_bland, Space::longest_spicy];
@@ -136,7 +136,7 @@ fn a_compact_table_gives_the_positions_of_its_full_one() {
         let (full, dir) = table(space, max_total);
         let (full, to) = (Arc::new(full), tempfile::tempdir().unwrap());
         let copied = run_in(&to, &["compact", "--table", dir.path().to_str().unwrap(), "--to", "small"]);
-        assert_eq!(copied.status, 0, "{}", copied.stderr);
+        assert_eq!(copied.status, 0, "{}", copied.err);
         let compact = Arc::new(Table::open(to.path().join("small")).unwrap());
         for heat in [Heat::Cold, Heat::Hot] {
             let [expected, found] = [&full, &compact].map(|table| {

@@ -3,12 +3,12 @@
 use itertools::{Itertools, iproduct};
 use spicy_nim::{Heat, Oracle, Outcome, Position, Rules};
 
-use crate::{naive, records, run, run_in, words};
+use crate::{naive_outcomes, records, run, run_in, words};
 
 #[test]
 fn outcomes_and_grundy_values_are_the_oracles_under_any_rules() {
     const TOTAL: u64 = 10;
-    let positions = naive::solve(TOTAL, false).len() / 2;
+    let positions = naive_outcomes(TOTAL, false).len() / 2;
     let takes: [&[u64]; 4] = [&[], &[1, 2], &[2, 3, 7], &[99]];
     for (takes, no_repeat, misere, hot) in iproduct!(takes, [false, true], [false, true], [false, true]) {
         let (mut rules, mut line) = (Rules::default(), format!("list --max-total {TOTAL} --outcome any"));
@@ -63,14 +63,14 @@ fn eating_the_spice_is_not_assumed_with_limited_takes() {
     let check = |flags| run(&words(&format!("check !null||sum(spicy)<=sum(bland) --max-total 8 {flags}")));
     assert_eq!(check("--limit 0").status, 0);
     let refuted = check("--take 2,3");
-    assert!(refuted.status == 4 && refuted.stdout.contains("taking 2 or 3.\nRefuted"), "{}", refuted.stdout);
+    assert!(refuted.status == 4 && refuted.out.contains("taking 2 or 3.\nRefuted"), "{}", refuted.out);
 }
 
 #[test]
 fn the_default_table_is_not_read_under_other_rules() {
     let (dir, line) = (tempfile::tempdir().unwrap(), words("list --max-total 9 --take 1-2"));
     assert_eq!(run_in(&dir, &words("generate --max-total 9")).status, 0);
-    assert_eq!(run_in(&dir, &line).stdout, run(&line).stdout);
+    assert_eq!(run_in(&dir, &line).out, run(&line).out);
     let named = run_in(&dir, &[&line[..], &["--table", "spicy-nim-table"]].concat());
-    assert!(named.status == 2 && named.stderr.contains("leave out --take or --table"), "{}", named.stderr);
+    assert!(named.status == 2 && named.err.contains("leave out --take or --table"), "{}", named.err);
 }

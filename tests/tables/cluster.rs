@@ -27,7 +27,7 @@ fn start(ranks: usize, prelude: &str, flags: &str, dir: impl AsRef<Path>) -> Chi
 
 fn finish(job: Child) -> Run {
     let run = Run::from(job.wait_with_output().unwrap());
-    assert_ne!(run.status, Some(124), "the job hung: {}", run.err);
+    assert_ne!(run.status, 124, "the job hung: {}", run.err);
     run
 }
 
@@ -71,7 +71,7 @@ fn a_job_with_a_killed_rank_ends_and_other_ranks_resume_it() {
         await_bytes(&mut job, &dir, bytes);
         signal(name, fs::read_to_string(&ids).unwrap().lines().last().unwrap().parse().unwrap());
         let ended = finish(job);
-        assert!(ended.status != Some(0) && !(ended.out + &ended.err).is_empty());
+        assert!(ended.status != 0 && !(ended.out + &ended.err).is_empty());
     }
     finish(start(3, "", "--max-total 54 --threads 1", &dir)).succeeds();
     assert_eq!(verified_digest(&dir), undisturbed_digest(54));

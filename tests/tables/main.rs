@@ -1,5 +1,8 @@
 //! Tables: their bits, their commands, and what kills and damage do to them.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod answers;
 #[cfg(feature = "mpi")]
 mod cluster;
@@ -8,7 +11,6 @@ mod fixtures;
 #[cfg(target_os = "linux")]
 mod memory;
 mod migration;
-mod naive;
 #[cfg(unix)]
 mod ordeal;
 mod refusals;
@@ -18,17 +20,14 @@ mod writers;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::time::Duration;
 
+use common::naive;
+use common::program::{PROGRAM, Run, plain};
 use spicy_nim::{GenerateOptions, Space, Table, generate};
 use tempfile::TempDir;
 
-/// Tests for another processor are built with a command that runs the program in an emulator.
-const PROGRAM: &str = match option_env!("SPICY_NIM_EMULATED") {
-    Some(command) => command,
-    None => env!("CARGO_BIN_EXE_spicy-nim"),
-};
 const MANIFEST: &str = "spicy-nim-manifest.json";
 const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
 const LINES: &str = "spicy-nim.lines";
@@ -49,35 +48,9 @@ fn undisturbed_digest(max_total: u32) -> String {
 }
 
 fn command(args: &str, dir: impl AsRef<Path>) -> Command {
-    let mut command = Command::new(PROGRAM);
+    let mut command = plain(PROGRAM);
     command.args(args.split_whitespace()).arg("--table").arg(dir.as_ref());
     command
-}
-
-struct Run {
-    status: Option<i32>,
-    out: String,
-    err: String,
-}
-
-impl From<Output> for Run {
-    fn from(Output { status, stdout, stderr }: Output) -> Self {
-        let [out, err] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: status.code(), out, err }
-    }
-}
-
-impl Run {
-    #[track_caller]
-    fn succeeds(self) -> String {
-        assert_eq!(self.status, Some(0), "{}", self.err);
-        self.out
-    }
-
-    #[track_caller]
-    fn fails(self, status: i32, message: &str) {
-        assert!(self.status == Some(status) && self.err.contains(message), "{:?}: {}", self.status, self.err);
-    }
 }
 
 fn run(args: &str, dir: impl AsRef<Path>) -> Run {

@@ -89,3 +89,13 @@ fn under_mpirun_a_build_without_mpi_says_so() {
         assert!(contents(&dir).is_empty());
     }
 }
+
+#[test]
+fn a_library_error_carries_its_remedy_and_names_no_flag() {
+    let options = |memory| spicy_nim::GenerateOptions::new(30).memory(memory);
+    let error = spicy_nim::generate(scratch(), &options(1)).unwrap_err();
+    let Some(&spicy_nim::Remedy::MoreMemory { least_bytes }) = error.remedy() else { panic!("{error}") };
+    assert!(!error.to_string().contains("--"), "{error}");
+    spicy_nim::generate(scratch(), &options(least_bytes)).unwrap();
+    spicy_nim::generate(scratch(), &options(least_bytes - (1 << 20))).unwrap_err();
+}

@@ -87,21 +87,56 @@ impl Naive {
     }
 }
 
-/// Every multiset of rows with this many sticks, each shortest first.
-pub fn partitions(sticks: u64) -> Vec<Vec<u64>> {
-    fn capped(sticks: u64, longest: u64) -> Vec<Vec<u64>> {
-        let with = |row| capped(sticks - row, row).into_iter().map(move |rest| [rest, vec![row]].concat());
-        if sticks == 0 { vec![vec![]] } else { (1..=longest.min(sticks)).flat_map(with).collect() }
+/// The rows of one side, shortest first.
+pub type Rows = Vec<u64>;
+
+/// For each pair of sides, whether it is null when cold and when hot.
+pub type Solution = FxHashMap<(Rows, Rows), (bool, bool)>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub rows: u32,
+    pub longest: u32,
+}
+
+pub const UNLIMITED: Limits = Limits { rows: u32::MAX, longest: u32::MAX };
+
+fn partitions_within(sticks: u32, Limits { rows, longest }: Limits) -> Vec<Rows> {
+    if sticks == 0 || rows == 0 {
+        return if sticks == 0 { vec![vec![]] } else { vec![] };
     }
-    capped(sticks, sticks)
+    let ending_in = |last: u32| {
+        let shorter = partitions_within(sticks - last, Limits { rows: rows - 1, longest: last });
+        shorter.into_iter().map(move |rest| [rest, vec![last.into()]].concat())
+    };
+    (1..=longest.min(sticks)).flat_map(ending_in).collect()
+}
+
+/// Every multiset of rows with this many sticks.
+pub fn partitions(sticks: u64) -> Vec<Rows> {
+    partitions_within(sticks as u32, UNLIMITED)
+}
+
+fn sides_within(max_total: u32, bland: Limits, spicy: Limits) -> impl Iterator<Item = (Rows, Rows)> {
+    let totals = (0..=max_total).flat_map(|total| (0..=total).map(move |own| (own, total - own)));
+    totals.flat_map(move |(own, other)| {
+        partitions_within(own, bland).into_iter().cartesian_product(partitions_within(other, spicy))
+    })
 }
 
 /// The bland and spicy rows of every position up to a total.
-pub fn sides(max_total: u64) -> Vec<(Vec<u64>, Vec<u64>)> {
-    let totals = (0..=max_total).flat_map(|total| (0..=total).map(move |bland| (bland, total - bland)));
-    totals
-        .flat_map(|(bland, spicy)| partitions(bland).into_iter().cartesian_product(partitions(spicy)))
-        .collect()
+pub fn sides(max_total: u64) -> Vec<(Rows, Rows)> {
+    sides_within(max_total as u32, UNLIMITED, UNLIMITED).collect()
+}
+
+/// Solves every position of spicy nim within some limits.
+pub fn solve(max_total: u32, bland: Limits, spicy: Limits, misere: bool) -> Solution {
+    let mut naive = Naive::new(misere, &[]);
+    let solved = |(bland, spicy): (Rows, Rows)| {
+        let nulls = [false, true].map(|hot| naive.is_null(&Game::simple(&bland, &spicy, hot)));
+        ((bland, spicy), nulls.into())
+    };
+    sides_within(max_total, bland, spicy).map(solved).collect()
 }
 
 /// Every position up to a total, cold and hot.
