@@ -53,13 +53,24 @@ interface Review {
   beyond: string | null;
 }
 
+interface Period {
+  length: number;
+  from: number;
+}
+
+interface Proof {
+  period: Period | null;
+  beyond: string | null;
+}
+
 interface Family {
   pattern: string;
   variables: string[];
   from: number;
   to: number;
   rows: (number | null)[];
-  period: { length: number; from: number } | null;
+  period: Period | null;
+  provable: boolean;
   beyond: string | null;
 }
 
@@ -77,6 +88,7 @@ interface Answers {
   review: Review;
   random: { position: string };
   family: Family;
+  proof: Proof;
   table: { space: string; max_total: number; positions: string } | null;
   census: Layer[] | null;
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::question::{Question, number};
-use super::{census, family, game, position, random, review};
+use super::{census, family, game, position, proof, random, review};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Outcome, Rules};
 use crate::interrupt::Interrupt;
@@ -89,6 +89,10 @@ impl Explorer {
                 let values = number("from", &question.from)?..=number("to", &question.to)?;
                 let edge = question.edge.unwrap_or(u32::MAX);
                 Response::of(family::plot(self.oracle(rules)?, &question.pattern, values, edge)?)
+            }
+            "proof" => {
+                let interrupt = self.interrupt.clone();
+                Response::of(proof::period(self.oracle(rules)?, &question.pattern, &interrupt)?)
             }
             "table" => Response::of(self.table.as_deref().map(census::summary)),
             "census" => Response::of(self.table.as_deref().map(census::layers).transpose()?),

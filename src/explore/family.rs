@@ -9,7 +9,7 @@ use super::inquiry::Inquiry;
 use super::question::MOST_ROWS;
 use crate::error::{Error, Result};
 use crate::solve::Oracle;
-use crate::study::{Completions, Family, Period, Range};
+use crate::study::{Completions, Family, Period, Range, Ray};
 
 /// The most values of a variable, in a pattern with one and with two.
 const MOST_VALUES: [u32; 2] = [4096, 512];
@@ -27,6 +27,8 @@ pub(super) struct Plot {
     rows: Vec<Option<u64>>,
     /// Of F less the one variable. It is only observed.
     period: Option<Observed>,
+    /// Whether the pattern is of the kind whose period the prover seeks.
+    provable: bool,
     beyond: Option<String>,
 }
 
@@ -71,7 +73,17 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
         return Err(Error::input("these rows are too long to plot").advise("`spicy-nim complete` lists them"));
     }
     let period = if variables.len() == 1 { period(from.into(), &rows) } else { None };
-    Ok(Plot { pattern: family.to_string(), variables, from, to, rows, period, beyond: inquiry.beyond })
+    let provable = pattern.parse::<Ray>().is_ok();
+    Ok(Plot {
+        pattern: family.to_string(),
+        variables,
+        from,
+        to,
+        rows,
+        period,
+        provable,
+        beyond: inquiry.beyond,
+    })
 }
 
 fn period(first: u64, rows: &[Option<u64>]) -> Option<Observed> {

@@ -9,6 +9,7 @@ mod family;
 mod game;
 mod inquiry;
 mod position;
+mod proof;
 mod question;
 mod random;
 mod review;

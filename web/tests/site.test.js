@@ -123,6 +123,25 @@ test("WebAssembly, with its 32-bit sizes, answers for huge rows as the program d
   assert.deepEqual(new Set(native.map(({ outcome }) => outcome)), new Set(["P", "N", "unknown"]));
 });
 
+test("the provers answer in WebAssembly as they do in the program", async (t) => {
+  const server = await serve(setting("SPICY_NIM"), [], setting("FIXTURES"));
+  t.after(server.stop);
+  const proved = [
+    ["4294967301,4294967306;6,4", /period 48/],
+    ["4294967301,4294967306;6,4H", /period 48/],
+    ["3,4294967304;4294967000,300,7", /automaton/],
+    ["1,2,4294967310;4294967000,300,7", /automaton/],
+    ["77,102;95,72,5,4,3", /subset sum/i],
+    ["78,101;95,72,5,4,3", /subset sum/i],
+  ];
+  const queries = proved.map(([position]) => ({ position, brief: "true" }));
+  await visit(page, server.url);
+  const native = await askAll(page, "position", queries);
+  await openSite(t, "bare");
+  assert.deepEqual(await askAll(page, "position", queries), native);
+  for (const [at, [, theorem]] of proved.entries()) assert.match(native[at].reason, theorem);
+});
+
 test("a hosted table gives the expected outcomes, and its parts are read only by range", async (t) => {
   const { sent } = await openSite(t, "site");
   await askAll(page, "position", [{ position: STORED, brief: "true" }]);

@@ -79,7 +79,15 @@ for (const [mode, start] of Object.entries(MODES)) {
       await open({});
       await press(page, "Step through his sample game");
       await shows(".verdict", /No mistakes.*The first player never had a winning move/s);
-      const claims = ["(2,9;6,4)", "(3,8;6,4)", "(1,2,8;6,4)", "(2,7,9;7,6,4)", "(3,5;6)", "(2,5;3,1)"];
+      const claims = [
+        "(2,9;6,4)",
+        "(3,8;6,4)",
+        "(1,2,8;6,4)",
+        "(2,7,9;7,6,4)",
+        "(3,5;6)",
+        "(2,5;3,1)",
+        "(77,102;95,72,5,4,3)",
+      ];
       for (const name of [...claims, "a million sticks", "(2,3;4,2)"]) {
         await press(page, "Learn");
         await press(page, name);
@@ -252,6 +260,17 @@ for (const [mode, start] of Object.entries(MODES)) {
       await area.focus();
       for (const name of ["ArrowRight", "ArrowRight", "Enter"]) await key(name);
       await boardIs("(2,9;6,4)");
+    });
+
+    test("the provers prove a period, and answer where no solver reaches", async () => {
+      await open({ view: "patterns", pattern: "x,?;6,4", to: "20" });
+      await press(page, "Prove a period");
+      await shows(".proof", /^Proved: F − x has period 48 for all x ≥ 121/);
+      await open({ view: "patterns", pattern: "5,?;x,4", to: "20" });
+      assert.equal(await page.getByRole("link", { name: "Prove a period" }).count(), 0);
+      // F − x is 7 at x = 122, and 48 divides 48,000,000,000.
+      await open({ position: "(48000000122,48000000129;6,4)" });
+      await shows(".analysis", /^Null.*by theorem.*period 48/s);
     });
 
     test("the census is the independent one", async () => {

@@ -18,6 +18,12 @@ const MYSTERIES = [
 const FACTS = [
   {
     status: "Proved",
+    fact: "No quick rule tells every null position, unless P = NP. This one is null because 5, 4 and 3 split into 5 and 7.",
+    example: "(77,102;95,72,5,4,3)",
+    state: { position: "(77,102;95,72,5,4,3)" },
+  },
+  {
+    status: "Proved",
     fact: "With more spicy sticks than bland ones, the player to move wins, by eating them one at a time.",
     example: "(2,3;4,2)",
     state: { position: "(2,3;4,2)" },

@@ -5,7 +5,7 @@ import { fill, h } from "../dom.js";
 import { choice, field, form, submitButton } from "../forms.js";
 import { dotPlot, heatMap } from "../plot.js";
 import { notation, outOfReach } from "../words.js";
-import { chip, heading, link, noticeArea } from "./view.js";
+import { chip, heading, link, linkButton, noticeArea } from "./view.js";
 
 /** @import { State } from "../address.js" */
 /** @import { View } from "./view.js" */
@@ -62,6 +62,12 @@ function periodInWords({ period, variables: [x, y], to, beyond }) {
   return `Observed, not proved: F − ${x} has period ${period.length} from ${x} = ${period.from} to ${to}.`;
 }
 
+/** @type {(x: string, proof: Proof) => string} */
+function proofInWords(x, { period, beyond }) {
+  if (!period) return `The prover gave up, which refutes nothing: ${beyond}.`;
+  return `Proved: F − ${x} has period ${period.length} for all ${x} ≥ ${period.from}.`;
+}
+
 /** @returns {View} */
 export function patterns() {
   const [examples, notice] = [h("div", { class: "chips" }), noticeArea()];
@@ -112,8 +118,9 @@ export function patterns() {
       });
       for (const edge of EDGES) {
         const family = await task.ask("family", { pattern, from, to, edge });
-        const draw = () => {
-          const period = periodInWords(family);
+        /** @param {Proof} [proof] */
+        const draw = (proof) => {
+          const period = !proof?.period && periodInWords(family);
           picture.hidden = false;
           fill(
             picture,
@@ -121,9 +128,19 @@ export function patterns() {
             plot(family, state.plot === "difference"),
             period && h("p", { class: "aside" }, period),
             outOfReach(family.beyond),
+            proof && h("p", { class: "proof" }, proofInWords(family.variables[0], proof)),
+            !proof &&
+              family.provable &&
+              h("div", {}, linkButton("Prove a period", { ...state, view: "patterns", prove: "true" })),
           );
         };
-        if (family.to === Number(to)) return draw();
+        if (family.to === Number(to)) {
+          if (!state.prove || !family.provable) return draw();
+          task.meanwhile(draw);
+          task.label = "Proving";
+          task.done = undefined;
+          return draw(await task.ask("proof", { pattern }));
+        }
         task.meanwhile(draw);
         task.done = family.rows.length / (Number(to) - family.from + 1) ** family.variables.length;
       }

@@ -1,0 +1,34 @@
+//! The proof of a period that a plot can only observe.
+
+use serde::Serialize;
+
+use super::inquiry::Inquiry;
+use crate::error::{Error, Result};
+use crate::interrupt::Interrupt;
+use crate::solve::{Effort, Oracle, ProvedPeriod};
+use crate::study::Ray;
+
+#[derive(Serialize)]
+pub(super) struct Proof {
+    /// `None` if the prover gave up, which refutes nothing.
+    period: Option<Proved>,
+    beyond: Option<String>,
+}
+
+/// The least period of F less the variable, and the least value from which it holds.
+#[derive(Serialize)]
+struct Proved {
+    length: u64,
+    from: u64,
+}
+
+pub(super) fn period(oracle: &Oracle, pattern: &str, interrupt: &Interrupt) -> Result<Proof> {
+    if !oracle.rules().is_standard() {
+        return Err(Error::input("the provers are for normal play, with any amount taken"));
+    }
+    let (ray, mut inquiry): (Ray, _) = (pattern.parse()?, Inquiry::new(oracle));
+    let proved =
+        inquiry.known(ProvedPeriod::find(&ray.fixed, &mut Effort::new(Effort::DEFAULT_STEPS, interrupt)))?;
+    let period = proved.map(|proved| proved.least()).map(|(length, from)| Proved { length, from });
+    Ok(Proof { period, beyond: inquiry.beyond })
+}
