@@ -11,7 +11,12 @@ impl Oracle {
             Outcome::Null => "every move leads to a non-null position",
             Outcome::NonNull => "some move leads to a null position",
         };
-        match (self.reason(position), answer.source) {
+        // A search can take seconds, which is too long to spend on what is answered already.
+        let theorem = match answer.source {
+            Source::Theorem => self.theorem(position),
+            _ => self.theorem_without_search(position),
+        };
+        match (self.reason_by(theorem, position), answer.source) {
             (Some(theorem), Source::Theorem) => theorem,
             (Some(theorem), _) if position.components().len() > 1 => theorem,
             (Some(theorem), source) => format!("{theorem}; the {source} finds that {found}"),

@@ -231,8 +231,12 @@ impl Oracle {
 
     /// Why the position has its outcome, in words, where a theorem says.
     pub fn reason(&self, position: &Position) -> Option<String> {
+        self.reason_by(self.theorem(position), position)
+    }
+
+    pub(super) fn reason_by(&self, theorem: Option<Theorem>, position: &Position) -> Option<String> {
         let reduced = theorems::reduce(position, &self.rules);
-        let reason = match self.theorem(position) {
+        let reason = match theorem {
             Some(theorem) => Some(theorem.to_string()),
             None if position.is_bland() => {
                 self.with_row_values(position, |rows| rows.reason(position, &self.rules)).ok().flatten()
@@ -250,10 +254,16 @@ impl Oracle {
 
     /// The theorem that decides what is left of the position when equal rows are cancelled.
     pub(crate) fn theorem(&self, position: &Position) -> Option<Theorem> {
+        self.theorem_without_search(position).or_else(|| {
+            let reduced = theorems::reduce(position, &self.rules);
+            Some(self.by_search(std::slice::from_ref(&reduced)).next()??.ok()?.1)
+        })
+    }
+
+    pub(super) fn theorem_without_search(&self, position: &Position) -> Option<Theorem> {
         let reduced = theorems::reduce(position, &self.rules);
-        let decided = (theorems::decide(&reduced, &self.rules))
-            .or_else(|| closed_forms::decide(&reduced, &self.rules))
-            .or_else(|| self.by_search(std::slice::from_ref(&reduced)).next()??.ok());
+        let decided =
+            theorems::decide(&reduced, &self.rules).or_else(|| closed_forms::decide(&reduced, &self.rules));
         decided.map(|(_, theorem)| theorem)
     }
 
