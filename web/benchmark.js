@@ -67,7 +67,7 @@ async function measureServer() {
       }).on("error", fail);
     });
   try {
-    console.log(`served, total 60 with all moves: ${await time(500, () => ask(60))}`);
+    console.log(`served, total 60 with all moves: ${await time(500, () => ask(60))} (goal: 20 ms)`);
     for (const round of [1, 2, 3]) {
       const [seconds, clients] = [4, 8];
       const end = performance.now() + 1000 * seconds;
@@ -79,7 +79,7 @@ async function measureServer() {
       const memory =
         Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1]) >> 10;
       console.log(
-        `served, total 70, round ${round}: ${Math.round(answered / seconds)} requests a second, in ${memory} MiB`,
+        `served, total 70, round ${round}: ${Math.round(answered / seconds)} requests a second, in ${memory} MiB (goal: 1,000)`,
       );
     }
   } finally {
@@ -102,15 +102,17 @@ async function measureSite(site) {
   };
   try {
     await visit(page, host.url);
-    console.log(`static, first load with gzip: ${kilobytes(host.sent).toFixed(0)} kB`);
-    console.log(`static with no table, total 60 with all moves: ${await time(100, () => ask(60, ""))}`);
+    console.log(`static, first load with gzip: ${kilobytes(host.sent).toFixed(0)} kB (goal: under 700)`);
+    console.log(
+      `static with no table, total 60 with all moves: ${await time(100, () => ask(60, ""))} (goal: 1 s)`,
+    );
     if (!hosted) return;
 
     symlinkSync(resolve(hosted), join(site, "table"));
     build(hosted);
     const { max_total } = JSON.parse(readFileSync(join(hosted, "spicy-nim-manifest.json"), "utf8")).table;
     for (const [brief, what] of [
-      ["true", "lookup"],
+      ["true", "lookup (goal: under 300 kB)"],
       ["", "position with all moves"],
     ]) {
       const [sizes, counts] = /** @type {number[][]} */ ([[], []]);
@@ -118,6 +120,7 @@ async function measureSite(site) {
         host.sent.length = 0;
         await visit(page, host.url);
         if ((await ask(max_total, brief)).source !== "table") continue;
+        // This counts the manifest too, which the visit has fetched.
         const fetched = host.sent.filter(({ name }) => name.startsWith("table/"));
         sizes.push(kilobytes(fetched));
         counts.push(fetched.length);
