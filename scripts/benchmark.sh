@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Measures `generate` side by side with itself, and with any of these that are set:
 #
+#     SPICY_NIM   the build to measure, in place of this checkout's
+#     MPIRUN      the launcher, if that build has the feature mpi
 #     BEFORE      another build of spicy-nim, such as that of an earlier release
 #     YARDSTICK   a command that, given a total, counts the null positions up to it
 #     RIVAL       a command line that solves total 80 on two threads
@@ -11,9 +13,9 @@ cd "$(dirname "$0")/.."
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cargo build --release
+[[ -n ${SPICY_NIM-} ]] || cargo build --release
 program=$work/spicy-nim
-cp "${CARGO_TARGET_DIR:-target}/release/spicy-nim" "$program"
+cp "${SPICY_NIM:-${CARGO_TARGET_DIR:-target}/release/spicy-nim}" "$program"
 cd "$work"
 export SPICY_NIM_TABLE=$work/table
 
@@ -48,6 +50,7 @@ for _ in $(seq "${ROUNDS:-3}"); do
   done
   [[ -z ${RIVAL-} ]] || measure rival $RIVAL
   measure two-threads "$program" generate --max-total 80 --compact --threads 2
+  [[ -z ${MPIRUN-} ]] || measure two-ranks $MPIRUN -n 2 "$program" generate --max-total 80 --compact --threads 1
   measure one-thread "$program" generate --max-total 80 --compact --threads 1
   measure tight "$program" generate --max-total 80 --compact --threads 2 --memory 512M
 done
@@ -59,6 +62,7 @@ report "total 70: bits a position" $((8 * $(median 70.bytes))) $positions
 report "total 70: bits a position, compact" $((8 * $(median compact.bytes))) $positions
 [[ -z ${RIVAL-} ]] || ratio "total 80, compact: time over the rival's" two-threads.seconds rival.seconds
 ratio "total 80, compact: time of 1 thread over 2 threads'" one-thread.seconds two-threads.seconds
+[[ -z ${MPIRUN-} ]] || ratio "total 80, compact: time of 2 ranks over 2 threads'" two-ranks.seconds two-threads.seconds
 ratio "total 80, compact: time with --memory 512M over without" tight.seconds two-threads.seconds
 report "total 80, compact: peak memory over the 512M budget" "$(median tight.kB)" $((512 * 1024))
 for space in "${spaces[@]}"; do
