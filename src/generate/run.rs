@@ -156,7 +156,7 @@ impl Run<'_> {
     fn compute(&mut self, stage: &Stage) -> Result<Tally> {
         let (Request { space, form, .. }, options, directory) =
             (self.request, self.options, &**self.directory);
-        let (team, interrupt, sent_before) = (&options.team, &options.interrupt, options.team.sent_bytes());
+        let (team, interrupt) = (&options.team, &options.interrupt);
         let (checkpoint, lines) = match self.stock.resumption.take().filter(|_| stage.resumes) {
             Some(Resumption { checkpoint, lines }) => (Some(checkpoint), lines),
             None => {
@@ -205,7 +205,7 @@ impl Run<'_> {
             return Err(error);
         }
         let (parts, tally) = (recorder.writer.flush()?, recorder.tally.into_inner().unwrap());
-        let own = (parts, tally, recorder.own_pairs.into_inner(), team.sent_bytes() - sent_before);
+        let own = (parts, tally, recorder.own_pairs.into_inner(), engine.sent_bytes());
         let (parts, tallies, pairs, sent): (Vec<_>, Vec<_>, Vec<u64>, Vec<u64>) =
             team.share(own, interrupt)?.into_iter().collect();
         if let Some(&busiest) = pairs.iter().max().filter(|_| team.seat.ranks > 1) {

@@ -37,6 +37,11 @@ impl<'a> Engine<'a> {
         Ok(Self { index, schedule, means, bands, spicy_moves, lines, crew, solved: schedule.cuts[0].clone() })
     }
 
+    /// To the other ranks.
+    pub fn sent_bytes(&self) -> u64 {
+        self.crew.desks.iter().map(|desk| desk.sent_bytes).sum()
+    }
+
     pub fn solved(&self) -> &Cut {
         &self.solved
     }

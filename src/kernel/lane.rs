@@ -1,9 +1,9 @@
 //! One thread's part in a step, when the lines are spread over several ranks.
 //!
-//! A lane works in **rounds**. In each it sends every other rank one letter, and gets one. A letter has the
-//! replies to the orders of the round before, and then new orders: to gather a strip's bits from a band, or to pass
-//! bits on to its lines. The lane asks for a **window** of tiles in each round, and solves them two rounds later.
-//! In between it serves the others' orders, so it needs no thread besides itself.
+//! A lane works in **rounds**. In each it gets one letter from every other rank, and sends one. A letter has orders,
+//! to gather a strip's bits from a band or to pass bits on to its lines, and then the replies to the orders that
+//! have just come. The lane asks for a **window** of tiles in each round, and solves them two rounds later, while
+//! its letters are on their way. So a rank may fall a round behind before any waits for it.
 //!
 //! The strips of a step have different lines, and all orders for one strip go through one lane. So no locks are needed.
 
@@ -20,7 +20,7 @@ use super::recurrence::Shared;
 use super::turn::Turn;
 use crate::bits::{ROW_BITS, Tile, words_for};
 use crate::error::Result;
-use crate::team::{Block, Letter, Team};
+use crate::team::{Block, Letter, Mailbox, Team};
 
 /// A window has at least this many tiles, and one for each rank: then all have as much to serve.
 const LEAST_WINDOW: usize = 8;
@@ -35,14 +35,14 @@ fn window(ranks: usize) -> (usize, usize) {
 
 /// A strip's moves are needed from the round that asks for it until the one after it is solved.
 fn remembered_strips(ranks: usize) -> usize {
-    3 * window(ranks).1
+    4 * window(ranks).1
 }
 
 /// About the most memory that a lane's letters take, with the moves of the strips that it serves.
 pub(crate) fn letter_bytes(ranks: usize) -> u64 {
     let (tiles, strips) = window(ranks);
     let letter = FLOWS.len() * size_of::<Tile>() * (tiles / ranks + strips / 2);
-    ((ranks - 1) * (2 * letter + remembered_strips(ranks) * MOVES_BYTES)) as u64
+    ((ranks - 1) * (4 * letter + remembered_strips(ranks) * MOVES_BYTES)) as u64
 }
 
 /// The bytes of an order, and of the bits that go with it or come back for it.
@@ -58,8 +58,8 @@ fn payload_blocks(cores: u64, words: usize) -> usize {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Head {
-    /// The block at which the replies end.
-    first_order: u64,
+    /// The block at which the orders end.
+    first_reply: u64,
     has_more: u64,
     unused: [u64; 6],
 }
@@ -83,6 +83,7 @@ pub(super) struct Desk {
     served: Vec<VecDeque<BlandMoves>>,
     tile: Box<Tile>,
     pub hand: Hand,
+    pub sent_bytes: u64,
 }
 
 impl Desk {
@@ -96,6 +97,7 @@ impl Desk {
             served: served.collect(),
             tile: Tile::boxed(),
             hand: Hand::default(),
+            sent_bytes: 0,
         }
     }
 }
@@ -116,33 +118,43 @@ pub(super) struct SharedStep<'a> {
 
 pub(super) struct Lane<'a> {
     step: SharedStep<'a>,
-    number: usize,
+    mailbox: Box<dyn Mailbox + 'a>,
     desk: &'a mut Desk,
     /// Claimed, but not begun.
     tasks: VecDeque<Task>,
     /// The strips that are not all asked for, and how many tiles of the first are.
     unasked: VecDeque<Range<u64>>,
     tiles_asked: usize,
-    /// The tiles of the window that is on its way, and those that have come and are not solved.
-    awaited: usize,
+    /// The tiles of the two windows that are on their way, and those that have come and are not solved.
+    awaited: [usize; 2],
     ready: usize,
+    /// Whether the last letters said that there is more to come. There are none before the first round.
+    said_more: Option<bool>,
 }
 
 impl<'a> Lane<'a> {
     pub fn new(step: SharedStep<'a>, number: usize, desk: &'a mut Desk) -> Self {
-        for letter in &mut desk.outbox {
-            letter.clear();
-            letter.grow(1)[0] = cast(Head { first_order: 1, ..Head::zeroed() });
-        }
+        desk.outbox.iter_mut().for_each(begin);
         desk.served.iter_mut().flatten().for_each(|moves| moves.strip = 0..0);
         let (tasks, unasked) = Default::default();
-        Self { step, number, desk, tasks, unasked, tiles_asked: 0, awaited: 0, ready: 0 }
+        Self {
+            step,
+            mailbox: step.team.mailbox(number),
+            desk,
+            tasks,
+            unasked,
+            tiles_asked: 0,
+            awaited: [0; 2],
+            ready: 0,
+            said_more: None,
+        }
     }
 
     /// When the rank has no more, this serves the others until they have none either.
     pub fn next_task(&mut self) -> Result<Option<Task>> {
         if self.tasks.is_empty() && !self.claim() {
             while self.round(false)? {}
+            self.mailbox.flush(self.step.watch)?;
         }
         Ok(self.tasks.pop_front())
     }
@@ -157,14 +169,24 @@ impl<'a> Lane<'a> {
     /// Tells whether any rank has more to come.
     fn round(&mut self, has_more: bool) -> Result<bool> {
         (self.step.watch)()?;
-        let asked = self.ask();
-        let Desk { inbox, outbox, .. } = self.desk;
-        for letter in outbox.iter_mut() {
-            *letter.first_mut() = cast(Head { has_more: has_more.into(), ..cast(*letter.first_mut()) });
+        let (asked, others) = (self.ask(), self.step.team.seat.others());
+        for letter in &mut self.desk.outbox {
+            let head =
+                Head { first_reply: letter.blocks().len() as u64, has_more: has_more.into(), unused: [0; _] };
+            letter.blocks_mut()[0] = cast(head);
         }
-        self.step.team.exchange(self.number, outbox, inbox, self.step.watch)?;
-        self.ready = std::mem::replace(&mut self.awaited, asked);
-        self.step.team.seat.others().try_fold(has_more, |has_more, rank| Ok(self.serve(rank)? || has_more))
+        if let Some(said_more) = self.said_more.replace(has_more) {
+            self.mailbox.receive(&mut self.desk.inbox, self.step.watch)?;
+            if !others.clone().try_fold(said_more, |more, rank| self.serve(rank).map(|says| more || says))? {
+                return Ok(false);
+            }
+        }
+        self.desk.sent_bytes +=
+            others.map(|rank| size_of_val(self.desk.outbox[rank].blocks()) as u64).sum::<u64>();
+        self.mailbox.send(&mut self.desk.outbox);
+        self.desk.outbox.iter_mut().for_each(begin);
+        (self.ready, self.awaited) = (self.awaited[0], [self.awaited[1], asked]);
+        Ok(true)
     }
 
     /// Orders the next window, and gives its size.
@@ -190,17 +212,15 @@ impl<'a> Lane<'a> {
         most_tiles
     }
 
-    /// Carries out a rank's orders, and begins the next letter to it. Tells whether it has more to come.
+    /// Carries out a rank's orders, and replies. Tells whether it has more to come.
     #[allow(unsafe_code)]
     fn serve(&mut self, rank: usize) -> Result<bool> {
         let Shared { index, bands, lines, isa, .. } = self.step.shared;
-        let Desk { inbox, outbox, next_reply, served, tile, hand } = &mut *self.desk;
+        let Desk { inbox, outbox, next_reply, served, tile, hand, .. } = &mut *self.desk;
         let (blocks, answer, served) = (inbox[rank].blocks(), &mut outbox[rank], &mut served[rank]);
         let head: Head = cast(blocks[0]);
-        let mut orders = &blocks[head.first_order as usize..];
-        next_reply[rank] = 1;
-        answer.clear();
-        answer.grow(1);
+        let mut orders = &blocks[1..head.first_reply as usize];
+        next_reply[rank] = head.first_reply as usize;
         while let Some(&order) = orders.split_off_first() {
             let Order { flow, band, cores: [start, end], .. } = cast(order);
             let (flow, band) = (FLOWS[flow as usize], bands.get(band));
@@ -224,7 +244,6 @@ impl<'a> Lane<'a> {
                 pack(tile, band, answer.grow(payload));
             }
         }
-        *answer.first_mut() = cast(Head { first_order: answer.blocks().len() as u64, ..Head::zeroed() });
         Ok(head.has_more != 0)
     }
 }
@@ -264,6 +283,12 @@ unsafe impl Turn for Lane<'_> {
     }
 
     fn leave_before(&self, _: u64) {}
+}
+
+/// Leaves room for the head.
+fn begin(letter: &mut Letter) {
+    letter.clear();
+    letter.grow(1);
 }
 
 fn order(flow: Flow, band: Band, strip: &Range<u64>) -> Block {

@@ -164,6 +164,7 @@ impl Work<'_> {
             while let Some(task) = lane.next_task()? {
                 worker.solve(shared, &task, &mut lane, &mut *sink)?;
             }
+            drop(lane);
             shared.lines.settle(&mut desk.hand);
             Ok(())
         };

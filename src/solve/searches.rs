@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use itertools::Itertools;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::closed_forms::{self, Formula};
 use crate::game::sticks;
 use crate::game::theorems::Theorem;
+use crate::game::{Formula, closed_forms};
 use crate::game::{Heat, Outcome, Position, Rules, hardness};
 use crate::interrupt::Interrupt;
 use crate::solve::effort::Effort;

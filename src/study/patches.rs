@@ -12,7 +12,7 @@ use super::multisets::LANES;
 use super::query::{Prospect, Query};
 use super::scan::{Scan, ScanEvent};
 use super::solved::Solved;
-use super::{scratch, source};
+use super::{source, temporary_table};
 use crate::error::{Error, Result};
 use crate::rank::MAX_TOTAL;
 
@@ -82,7 +82,7 @@ impl Patches {
             let wants_grundy = query.expressions().any(Expression::reads_grundy);
             query.solved = Some(Solved::new(&query.scan, wants_grundy)?);
         } else if query.needs_table() {
-            scratch::provide(&mut query.scan, pairs)?;
+            temporary_table::provide(&mut query.scan, pairs)?;
         }
         (query.scan.listener)(ScanEvent::Started { pairs });
         Ok(Self { query, cutter: Cutter::new(counts, totals), ready: VecDeque::new() })

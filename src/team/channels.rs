@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 
-use super::letter::{Letter, Post};
+use super::letter::{Letter, Mailbox, Post, Watch};
 use super::ranks::{Seat, Team};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -19,18 +19,25 @@ struct Channels {
 }
 
 impl Post for Channels {
-    fn exchange(
-        &self,
-        lane: usize,
-        outbox: &mut [Letter],
-        inbox: &mut [Letter],
-        watch: &dyn Fn() -> Result<()>,
-    ) -> Result<()> {
-        for rank in self.seat.others() {
-            let _ = self.senders[rank * LANES + lane].send(outbox[rank].clone());
+    fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_> {
+        Box::new((self, lane))
+    }
+}
+
+impl Mailbox for (&Channels, usize) {
+    fn send(&mut self, outbox: &mut [Letter]) {
+        for rank in self.0.seat.others() {
+            let _ = self.0.senders[rank * LANES + self.1].send(std::mem::take(&mut outbox[rank]));
         }
-        for rank in self.seat.others() {
-            let receiver = self.receivers[rank * LANES + lane].lock().unwrap();
+    }
+
+    fn flush(&mut self, _: Watch) -> Result<()> {
+        Ok(())
+    }
+
+    fn receive(&mut self, inbox: &mut [Letter], watch: Watch) -> Result<()> {
+        for rank in self.0.seat.others() {
+            let receiver = self.0.receivers[rank * LANES + self.1].lock().unwrap();
             inbox[rank] = loop {
                 match receiver.recv_timeout(std::time::Duration::from_millis(20)) {
                     Ok(letter) => break letter,

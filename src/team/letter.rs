@@ -35,18 +35,24 @@ impl Letter {
         &self.room[..self.len]
     }
 
-    pub fn first_mut(&mut self) -> &mut Block {
-        &mut self.room[0]
+    pub fn blocks_mut(&mut self) -> &mut [Block] {
+        &mut self.room[..self.len]
     }
 }
 
+/// Ends a wait if it fails.
+pub(crate) type Watch<'a> = &'a dyn Fn() -> Result<()>;
+
+/// One lane's way to the other ranks. A box has a letter for each rank, and this rank's own is left alone.
+pub(crate) trait Mailbox {
+    /// Takes the letters without waiting, and leaves others in their place.
+    fn send(&mut self, outbox: &mut [Letter]);
+    /// Waits for the next letter from each rank.
+    fn receive(&mut self, inbox: &mut [Letter], watch: Watch) -> Result<()>;
+    /// Waits until all that was sent has left.
+    fn flush(&mut self, watch: Watch) -> Result<()>;
+}
+
 pub(super) trait Post: Send + Sync {
-    /// Sends each other rank its letter, and waits for one from each. An error of `watch` ends the wait.
-    fn exchange(
-        &self,
-        lane: usize,
-        outbox: &mut [Letter],
-        inbox: &mut [Letter],
-        watch: &dyn Fn() -> Result<()>,
-    ) -> Result<()>;
+    fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_>;
 }

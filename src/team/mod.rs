@@ -12,7 +12,7 @@ mod ranks;
 
 #[cfg(test)]
 pub(crate) use channels::on_ranks;
-pub(crate) use letter::{Block, Letter};
+pub(crate) use letter::{Block, Letter, Mailbox};
 #[cfg(feature = "mpi")]
 pub(crate) use mpi::MpiJob;
 pub(crate) use ranks::{Seat, Team};

@@ -1,16 +1,18 @@
 //! Ranks that are the processes of an MPI job.
 
+use std::collections::VecDeque;
+use std::mem::{ManuallyDrop, take};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::cast_slice_mut;
 use mpi::Threading;
 use mpi::environment::Universe;
 use mpi::request::{Request, StaticScope};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Equivalence, Source};
 
-use super::letter::{Letter, Post};
+use super::letter::{Letter, Mailbox, Post, Watch};
 use super::ranks::{Seat, Team};
 use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
@@ -50,87 +52,109 @@ struct Messages {
     library: Mutex<()>,
 }
 
-type Transfer = Option<Request<'static, [u64]>>;
-
-/// What is under way between this rank and another.
-struct Link {
-    rank: usize,
-    sending: Transfer,
-    is_announced: bool,
-    receiving: Transfer,
-}
-
-impl Link {
-    /// Moves both transfers on, and tells whether they are done.
-    ///
-    /// # Safety
-    ///
-    /// The letter must be left alone until then.
-    #[allow(unsafe_code)]
-    unsafe fn advance(&mut self, tag: i32, letter: &mut Letter) -> bool {
-        let world = SimpleCommunicator::world();
-        if !self.is_announced
-            && let Some((message, status)) =
-                world.process_at_rank(self.rank as i32).immediate_matched_probe_with_tag(tag)
-        {
-            letter.clear();
-            let words: *mut [u64] =
-                cast_slice_mut(letter.grow(status.count(u64::equivalent_datatype()) as usize / 8));
-            // SAFETY: the caller vouches for the letter.
-            self.receiving =
-                Some(message.immediate_matched_receive_into(StaticScope, unsafe { &mut *words }));
-            self.is_announced = true;
-        }
-        for transfer in [&mut self.sending, &mut self.receiving] {
-            *transfer = transfer.take().and_then(|request| request.test().err());
-        }
-        self.is_announced && self.sending.is_none() && self.receiving.is_none()
+impl Post for Messages {
+    fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_> {
+        let sending = (0..self.seat.ranks).map(|_| VecDeque::new()).collect();
+        Box::new(Tagged { messages: self, tag: lane as i32, sending })
     }
 }
 
-impl Post for Messages {
-    #[allow(unsafe_code)]
-    fn exchange(
-        &self,
-        lane: usize,
-        outbox: &mut [Letter],
-        inbox: &mut [Letter],
-        watch: &dyn Fn() -> Result<()>,
-    ) -> Result<()> {
-        let (world, tag, began) = (SimpleCommunicator::world(), lane as i32, Instant::now());
-        let send = |rank: usize| {
-            let (words, _alone): (*const [u64], _) =
-                (cast_slice(outbox[rank].blocks()), self.library.lock().unwrap());
-            // SAFETY: this function returns only once the transfer is done, or the letter is leaked.
-            let words = unsafe { &*words };
-            let sending =
-                Some(world.process_at_rank(rank as i32).immediate_send_with_tag(StaticScope, words, tag));
-            Link { rank, sending, is_announced: false, receiving: None }
-        };
-        let mut links: Vec<_> = self.seat.others().map(send).collect();
+impl Messages {
+    /// Calls `advance` for each other rank until it says that it is done with it.
+    fn wait(&self, watch: Watch, mut advance: impl FnMut(usize) -> bool) -> Result<()> {
+        let (mut ranks, began): (Vec<_>, _) = (self.seat.others().collect(), Instant::now());
         loop {
             let alone = self.library.lock().unwrap();
-            // SAFETY: as for sending.
-            links.retain_mut(|link| !unsafe { link.advance(tag, &mut inbox[link.rank]) });
+            ranks.retain(|&rank| !advance(rank));
             drop(alone);
-            let Some(late) = links.first() else { return Ok(()) };
-            let waited = began.elapsed();
-            let silent = || {
-                let problem = format!("rank {} has not answered for {} seconds", late.rank, waited.as_secs());
-                Error::new(ErrorKind::Io, problem).mended_by(Remedy::WaitLonger)
-            };
-            if let Err(error) =
-                watch().and_then(|()| if waited > self.patience { Err(silent()) } else { Ok(()) })
-            {
-                // Another rank may still read these letters, and would store what it made of freed memory.
-                outbox.iter_mut().chain(inbox).for_each(|letter| std::mem::forget(std::mem::take(letter)));
-                std::mem::forget(links);
-                return Err(error);
+            let (Some(late), waited) = (ranks.first(), began.elapsed()) else { return Ok(()) };
+            watch()?;
+            if waited > self.patience {
+                let problem = format!("rank {late} has not answered for {} seconds", waited.as_secs());
+                return Err(Error::new(ErrorKind::Io, problem).mended_by(Remedy::WaitLonger));
             } else if waited < BUSY_WAIT {
                 std::thread::yield_now();
             } else {
                 std::thread::sleep((waited / 32).min(BUSY_WAIT));
             }
         }
+    }
+}
+
+/// A letter that MPI is reading or writing. One that is given up is leaked: another rank may still read it, and
+/// would store what it made of freed memory.
+struct Transfer(ManuallyDrop<(Request<'static, [u64]>, Letter)>);
+
+impl Transfer {
+    #[allow(unsafe_code)]
+    fn start(mut letter: Letter, start: impl FnOnce(&'static mut [u64]) -> Request<'static, [u64]>) -> Self {
+        let words: *mut [u64] = cast_slice_mut(letter.blocks_mut());
+        // SAFETY: the blocks are on the heap, and nothing else reaches or frees them until the request is done.
+        Self(ManuallyDrop::new((start(unsafe { &mut *words }), letter)))
+    }
+
+    /// Gives the letter back if the transfer is done.
+    fn finish(self) -> Result<Letter, Self> {
+        let (request, letter) = ManuallyDrop::into_inner(self.0);
+        match request.test() {
+            Ok(_) => Ok(letter),
+            Err(request) => Err(Self(ManuallyDrop::new((request, letter)))),
+        }
+    }
+}
+
+/// The messages of one lane.
+struct Tagged<'a> {
+    messages: &'a Messages,
+    tag: i32,
+    /// By rank, the oldest first.
+    sending: Vec<VecDeque<Transfer>>,
+}
+
+fn oldest_if_sent(sending: &mut VecDeque<Transfer>) -> Option<Letter> {
+    sending.pop_front()?.finish().map_err(|transfer| sending.push_front(transfer)).ok()
+}
+
+impl Mailbox for Tagged<'_> {
+    fn send(&mut self, outbox: &mut [Letter]) {
+        let (_alone, world) = (self.messages.library.lock().unwrap(), SimpleCommunicator::world());
+        for rank in self.messages.seat.others() {
+            let spare = oldest_if_sent(&mut self.sending[rank]).unwrap_or_default();
+            let (letter, to) =
+                (std::mem::replace(&mut outbox[rank], spare), world.process_at_rank(rank as i32));
+            let transfer =
+                Transfer::start(letter, |words| to.immediate_send_with_tag(StaticScope, &*words, self.tag));
+            self.sending[rank].push_back(transfer);
+        }
+    }
+
+    fn receive(&mut self, inbox: &mut [Letter], watch: Watch) -> Result<()> {
+        let (world, mut receiving): (_, Vec<_>) =
+            (SimpleCommunicator::world(), inbox.iter().map(|_| None).collect());
+        self.messages.wait(watch, |rank| {
+            let start = || {
+                let from = world.process_at_rank(rank as i32);
+                let ((message, status), mut letter) =
+                    (from.immediate_matched_probe_with_tag(self.tag)?, take(&mut inbox[rank]));
+                letter.clear();
+                letter.grow(status.count(u64::equivalent_datatype()) as usize / 8);
+                Some(Transfer::start(letter, |words| {
+                    message.immediate_matched_receive_into(StaticScope, words)
+                }))
+            };
+            let Some(transfer) = receiving[rank].take().or_else(start) else { return false };
+            transfer
+                .finish()
+                .map(|letter| inbox[rank] = letter)
+                .map_err(|transfer| receiving[rank] = Some(transfer))
+                .is_ok()
+        })
+    }
+
+    fn flush(&mut self, watch: Watch) -> Result<()> {
+        self.messages.wait(watch, |rank| {
+            while oldest_if_sent(&mut self.sending[rank]).is_some() {}
+            self.sending[rank].is_empty()
+        })
     }
 }

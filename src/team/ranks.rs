@@ -1,13 +1,12 @@
 //! What ranks do together. A process that works alone is a team of one.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::letter::{Block, Letter, Post};
+use super::letter::{Block, Letter, Mailbox, Post};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 
@@ -26,7 +25,7 @@ impl Seat {
         self.rank == 0
     }
 
-    pub fn others(self) -> impl Iterator<Item = usize> {
+    pub fn others(self) -> impl Iterator<Item = usize> + Clone {
         (1..self.ranks).map(move |step| (self.rank + step) % self.ranks)
     }
 }
@@ -35,34 +34,21 @@ impl Seat {
 pub(crate) struct Team {
     pub seat: Seat,
     post: Option<Arc<dyn Post>>,
-    sent_bytes: Arc<AtomicU64>,
 }
 
 impl Team {
     pub fn alone() -> Self {
-        Self { seat: Seat::ALONE, post: None, sent_bytes: Arc::default() }
+        Self { seat: Seat::ALONE, post: None }
     }
 
     #[cfg(any(test, feature = "mpi"))]
     pub(super) fn new(seat: Seat, post: Arc<dyn Post>) -> Self {
-        Self { seat, post: Some(post), sent_bytes: Arc::default() }
+        Self { seat, post: Some(post) }
     }
 
-    pub fn sent_bytes(&self) -> u64 {
-        self.sent_bytes.load(Ordering::Relaxed)
-    }
-
-    /// Both boxes have a letter for each rank, and this rank's own are left alone. An error of `watch` ends the wait.
-    pub fn exchange(
-        &self,
-        lane: usize,
-        outbox: &mut [Letter],
-        inbox: &mut [Letter],
-        watch: &dyn Fn() -> Result<()>,
-    ) -> Result<()> {
-        let bytes = self.seat.others().map(|rank| size_of_val(outbox[rank].blocks()) as u64);
-        self.sent_bytes.fetch_add(bytes.sum(), Ordering::Relaxed);
-        self.post.as_ref().map_or(Ok(()), |post| post.exchange(lane, outbox, inbox, watch))
+    /// There must be other ranks.
+    pub fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_> {
+        self.post.as_ref().expect("there are other ranks").mailbox(lane)
     }
 
     /// Waits for every rank to give a value, and gives them all, by rank.
@@ -75,7 +61,9 @@ impl Team {
         bytes.fill(b' ');
         bytes[..text.len()].copy_from_slice(&text);
         let [mut outbox, mut inbox] = [(); 2].map(|()| vec![letter.clone(); self.seat.ranks]);
-        self.exchange(0, &mut outbox, &mut inbox, &|| interrupt.check())?;
+        let (mut mailbox, watch) = (self.mailbox(0), &|| interrupt.check());
+        mailbox.send(&mut outbox);
+        mailbox.receive(&mut inbox, watch).and_then(|()| mailbox.flush(watch))?;
         let garbled = |_| disagreement().advise("run the same spicy-nim on every machine");
         inbox
             .iter()

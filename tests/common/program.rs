@@ -11,7 +11,7 @@ pub const PROGRAM: &str = match option_env!("SPICY_NIM_EMULATED") {
 };
 
 /// Variables of the caller's that would change what the program does.
-const SETTINGS: [&str; 5] = ["SPICY_NIM_TABLE", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLUMNS"];
+pub const SETTINGS: [&str; 5] = ["SPICY_NIM_TABLE", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLUMNS"];
 
 /// A command without those.
 pub fn plain(name: impl AsRef<OsStr>) -> Command {

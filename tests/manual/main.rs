@@ -8,7 +8,7 @@ mod manners;
 mod pages;
 mod signals;
 
-use common::program::{PROGRAM, plain};
+use common::program::{PROGRAM, SETTINGS, plain};
 
 /// A command that runs in `dir`, and finds the program under test first on its path.
 fn command(name: &str, dir: &std::path::Path) -> std::process::Command {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use itertools::Itertools;
-use spicy_nim::{ErrorKind, GenerateOptions, Heat, Outcome, Position, Source, Space, Table, generate};
+use spicy_nim::{ErrorKind, GenerateOptions, Outcome, Position, Source, Space, Table, generate};
 use tempfile::tempdir;
 
 use crate::against_rules::{assert_everything, assert_outcomes};

@@ -54,7 +54,7 @@ impl Moves {
 
     /// The moves to list, and why some are missing if they are.
     fn replies(&self, oracle: &Oracle, position: &Position) -> Result<(Vec<JudgedMove>, Option<Error>)> {
-        let about = |error: Error| error.about(&position);
+        let about = |error: Error| error.about(position);
         match if self.all { oracle.judged_moves(position) } else { oracle.judged_wins(position) } {
             Ok(replies) => Ok((replies, None)),
             Err(error) if error.kind() == ErrorKind::OutOfReach && !self.all => {
