@@ -301,8 +301,22 @@ impl<'a> Dialect<'a> {
         Ok(())
     }
 
-    /// Refuses a file whose separator may only be in a label: every FROM is like `a,b,x`, and no TO is.
+    /// Refuses a file whose separator may only be in a name or a label.
     fn check_only_one(&self, sample: &[Line]) -> Result<()> {
+        let twofold = || {
+            Err(Error::input(format!("line {}: two separators fit every line", sample[0].0))
+                .advise("quote the names, or name the columns from and to in a header"))
+        };
+        // pandas numbers its rows from 0, as in `0 4,5;2 3,5;2`.
+        let is_numbered = |(number, (_, line)): (usize, &Line)| match &Separator::Blanks.cells(line)[..] {
+            [index, from, to] => index.text == number.to_string() && from.is_wordy() && to.is_wordy(),
+            _ => false,
+        };
+        let is_mark = matches!(self.separator, Separator::Mark(mark) if mark != '\t');
+        if is_mark && !sample.is_empty() && sample.iter().enumerate().all(is_numbered) {
+            return twofold();
+        }
+        // Every FROM is like `a,b,x`, and no TO is.
         let pairs = sample.iter().map(|(_, line)| self.separator.cells(line)).collect_vec();
         for other in SEPARATORS {
             let pieces = pairs.iter().map(|cells| match &cells[..] {
@@ -317,8 +331,7 @@ impl<'a> Dialect<'a> {
             // Names of three words are common, so these must also join up as edges do.
             let joins = |(one, next): (&Vec<Cell>, &Vec<Cell>)| one[1].text == next[0].text;
             if other != Separator::Blanks || itertools::iproduct!(&pieces, &pieces).any(joins) {
-                return Err(Error::input(format!("line {}: two separators fit every line", sample[0].0))
-                    .advise("quote the names, or name the columns from and to in a header"));
+                return twofold();
             }
         }
         Ok(())

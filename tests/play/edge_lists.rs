@@ -174,6 +174,7 @@ fn a_doubtful_edge_list_is_refused_with_its_line() {
         ("a -- 1\n", "found 3 names"),
         ("a,b,take 1\nb,c,take 2\n", "two separators"),
         ("a b x;y\nb c x;z\n", "two separators"),
+        ("0 4,5;2 3,5;2\n1 3,5;2 3,4;2\n", "two separators"),
         ("(3, 2)\n(2, 1)\n", "line 1: the file has no edge"),
         ("3-2\n", "no edge"),
         ("3: 2\n", "a colon"),
