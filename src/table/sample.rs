@@ -12,19 +12,23 @@ use crate::rank::BlockId;
 
 /// Positions are drawn from this many of the highest layers that have any.
 const TOP_LAYERS: usize = 10;
-/// About how many bland options are looked up at once.
-const OPTIONS_AT_ONCE: u64 = 1 << 13;
+/// About how many options are held at once.
+const OPTIONS_AT_ONCE: u64 = 1 << 14;
 
-/// The results of the moves in some rows.
-fn moves(rows: &[u64]) -> impl Iterator<Item = Vec<u64>> {
+/// The results of the moves in some rows, with the fewest sticks left first.
+fn moves(rows: &[u64]) -> impl DoubleEndedIterator<Item = Vec<u64>> {
     let distinct = rows.iter().enumerate().dedup_by(|a, b| a.1 == b.1);
-    distinct.flat_map(move |(at, &row)| {
-        (0..row).map(move |left| [&rows[..at], &[left], &rows[at + 1..]].concat())
-    })
+    let all = distinct
+        .flat_map(|(at, &row)| (0..row).map(move |left| [&rows[..at], &[left], &rows[at + 1..]].concat()));
+    all.sorted_by_key(|rows| rows.iter().sum::<u64>())
 }
 
+// Both come with the likeliest to be null last.
 fn bland_options(position: &Position) -> Vec<Position> {
-    moves(position.bland()).map(|bland| Position::new(bland, position.spicy().to_vec(), Heat::Cold)).collect()
+    moves(position.bland())
+        .rev()
+        .map(|bland| Position::new(bland, position.spicy().to_vec(), Heat::Cold))
+        .collect()
 }
 
 fn spicy_options(position: &Position) -> Vec<Position> {
@@ -88,14 +92,17 @@ impl Table {
 
     fn check_positions(&self, positions: &[Position]) -> Result<()> {
         let (mut has_move, mut is_won) = (vec![false; positions.len()], vec![false; positions.len()]);
-        // Hot options are slow in a compact table, and are needed only where no bland move wins.
+        // One null option decides, and in a large table each costs a frame. Hot ones cost many in a compact table.
         for options_of in [bland_options, spicy_options] {
             let open = positions.iter().enumerate().filter(|&(at, _)| !is_won[at]);
-            let (owners, options): (Vec<_>, Vec<_>) = open
-                .flat_map(|(at, position)| options_of(position).into_iter().map(move |it| (at, it)))
-                .unzip();
-            for (at, is_null) in owners.into_iter().zip(self.nulls(&options)?) {
-                (has_move[at], is_won[at]) = (true, is_won[at] || is_null);
+            let mut untried = open.map(|(at, position)| (at, options_of(position))).collect_vec();
+            while !untried.is_empty() {
+                let (owners, options): (Vec<_>, Vec<_>) =
+                    untried.iter_mut().filter_map(|(at, options)| Some((*at, options.pop()?))).unzip();
+                for (at, is_null) in owners.into_iter().zip(self.nulls(&options)?) {
+                    (has_move[at], is_won[at]) = (true, is_null);
+                }
+                untried.retain(|(at, options)| !is_won[*at] && !options.is_empty());
             }
         }
         for (at, is_null) in self.nulls(positions)?.into_iter().enumerate() {
