@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# A batch script for Slurm. Its arguments are those of `generate`, and options of sbatch override the lines below:
+# A batch script for Slurm. It passes its arguments to `generate`, and sets --threads and --memory itself. Options
+# of sbatch override the lines below:
 #
-#     sbatch --nodes 4 --ntasks-per-node 8 scripts/slurm-job.sh --max-total 110 --compact --table /scratch/t110
+#     sbatch --ntasks 32 --cpus-per-task 2 scripts/slurm-job.sh --max-total 110 --compact --table /scratch/t110
 #
 # If the time runs out, submit it again, with any number of tasks: it goes on from its last checkpoint.
 # SPICY_NIM names a program built with `--features mpi`. SLURM_MPI_TYPE is pmix for Open MPI, and pmi2 for MPICH.
@@ -18,4 +19,4 @@ memory=(${SLURM_MEM_PER_CPU:+--memory "$((SLURM_MEM_PER_CPU * threads * 9 / 10))
 
 # Without --kill-on-bad-exit, the other ranks would wait for a dead one.
 srun --mpi "${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit=1 --cpus-per-task "$threads" \
-  "${SPICY_NIM:-spicy-nim}" generate --threads "$threads" "${memory[@]}" "$@"
+  "${SPICY_NIM:-spicy-nim}" generate --threads "$threads" ${memory[@]+"${memory[@]}"} "$@"

@@ -131,7 +131,7 @@ impl Checkpoint {
     /// finds is an error on all.
     pub fn resumption(mut self, directory: &Directory, options: &GenerateOptions) -> Result<Resumption> {
         let (team, interrupt) = (&options.team, &options.interrupt);
-        let (mut lines, listing) = (LinesFile::new(directory.place(), team.seat), Listing::default());
+        let (mut lines, listing) = (LinesFile::new(directory, team.seat), Listing::default());
         let saving_ranks = self.lists.len();
         let tested = if saving_ranks == team.seat.ranks {
             self.verify(&mut lines, options)
@@ -164,7 +164,7 @@ impl Checkpoint {
         let (done, total) = (AtomicU64::new(0), self.lists.iter().flatten().count() as u64 * list_bytes);
         // Ranks begin at different files, so as not to queue for one.
         for rank in (0..ranks).map(|nth| (options.team.seat.rank + nth) % ranks) {
-            let old = LinesFile::new(directory.place(), Seat { rank, ranks });
+            let old = LinesFile::new(directory, Seat { rank, ranks });
             self.lists[rank].par_chunks(options.team.seat.ranks).try_for_each(|lists| {
                 options.interrupt.check()?;
                 let mut own = Vec::new();

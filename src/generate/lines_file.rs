@@ -4,15 +4,13 @@
 //! slots of the last checkpoint are **frozen**: nothing overwrites them until the next one is safe.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use fs4::FileExt;
-use positioned_io::ReadAt;
 use rangemap::RangeSet;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -20,7 +18,7 @@ use crate::bits::Map;
 use crate::error::{Error, ErrorKind, Result, size};
 use crate::kernel::{Backing, PAGE_BYTES, Page};
 use crate::remedy::Remedy;
-use crate::table::{lines_name, write_all_at, write_error};
+use crate::table::{Directory, Lease, Source, lines_name, read_exact_at, write_all_at, write_error};
 use crate::team::Seat;
 
 const MOST_SLOTS: usize = 1 << 30;
@@ -44,6 +42,7 @@ impl Slots {
 
 pub(super) struct LinesFile {
     dir: PathBuf,
+    lease: Lease,
     path: PathBuf,
     /// It is made when it is first needed.
     file: OnceLock<io::Result<File>>,
@@ -66,10 +65,12 @@ pub(super) fn anonymous_map(bytes: usize) -> Result<Map> {
 }
 
 impl LinesFile {
-    pub fn new(dir: &Path, seat: Seat) -> Self {
+    pub fn new(directory: &Directory, seat: Seat) -> Self {
+        let dir = directory.place();
         let (file, slots, memory_left) = Default::default();
         Self {
             dir: dir.to_owned(),
+            lease: directory.lease(),
             path: dir.join(lines_name(seat)),
             file,
             #[cfg(target_os = "linux")]
@@ -143,12 +144,11 @@ impl LinesFile {
         let damaged = |why| {
             Error::new(ErrorKind::Damaged, format!("damaged: {why}")).advise("run the same command again")
         };
-        self.transfer(first_slot, |file, offset| file.read_exact_at(offset, cast_slice_mut(pages))).map_err(
-            |cause| match cause.kind() {
+        self.transfer(first_slot, |file, offset| read_exact_at(file, offset, cast_slice_mut(pages)))
+            .map_err(|cause| match cause.kind() {
                 io::ErrorKind::UnexpectedEof => damaged("it is cut short").at(&self.path),
                 _ => Error::io(&self.path, cause),
-            },
-        )?;
+            })?;
         if !pages.iter().map(checksum).eq(checksums) {
             return Err(damaged("a page fails its checksum").at(&self.path));
         }
@@ -163,8 +163,9 @@ impl Backing for LinesFile {
             return anonymous_map(bytes);
         }
         let map = || {
-            let file = tempfile::tempfile_in(&self.dir)?;
-            file.allocate(bytes as u64)?;
+            // Writing is the one way to be sure of the room that every file system has.
+            let mut file = tempfile::tempfile_in(&self.dir)?;
+            io::copy(&mut io::repeat(0).take(bytes as u64), &mut file)?;
             Map::of_unnamed(file)
         };
         map().map_err(|cause| write_error(&self.dir, cause))
@@ -189,6 +190,7 @@ impl Backing for LinesFile {
             taken.extend(run);
         }
         drop(slots);
+        self.lease.check(&self.dir)?;
         for run in taken.chunk_by(|slot, next| slot + 1 == *next) {
             let bytes = cast_slice(pages.split_off(..run.len()).expect("there is a slot for each page"));
             let written = self.transfer(run[0], |file, offset| write_all_at(file, offset, bytes));

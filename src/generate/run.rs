@@ -159,9 +159,7 @@ impl Run<'_> {
         let (team, interrupt) = (&options.team, &options.interrupt);
         let (checkpoint, lines) = match self.stock.resumption.take().filter(|_| stage.resumes) {
             Some(Resumption { checkpoint, lines }) => (Some(checkpoint), lines),
-            None => {
-                self.remove_checkpoint().map(|()| (None, LinesFile::new(directory.place(), team.seat)))?
-            }
+            None => self.remove_checkpoint().map(|()| (None, LinesFile::new(directory, team.seat)))?,
         };
         lines.allow_memory(stage.mapped_bytes);
         let (index, schedule) = (Index::new(space, stage.max_total)?, &stage.schedule);

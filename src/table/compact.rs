@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::directory::Directory;
+use super::directory::{CHECKPOINT, Directory};
 use super::envelope::FORMAT;
 use super::manifest::{CensusFile, Manifest};
 use super::part::{Form, Part, PartKind};
@@ -34,9 +34,9 @@ impl Table {
         let (to, pairs, done) = (to.as_ref(), self.index().stored_pairs(max_total), AtomicU64::new(0));
         let done = &|more| progress(done.fetch_add(more, Ordering::Relaxed) + more, pairs);
         let (directory, space) = (Directory::new(to), self.space());
-        refuse_table(&directory, to, space)?;
+        refuse_table(&directory, to, space, max_total)?;
         let _lock = directory.claim(interrupt, &drop)?;
-        refuse_table(&directory, to, space)?;
+        refuse_table(&directory, to, space, max_total)?;
         directory
             .part_numbers()?
             .into_iter()
@@ -65,12 +65,14 @@ impl Table {
 }
 
 /// Only what an unfinished `compact` left may be overwritten.
-fn refuse_table(directory: &Directory, path: &Path, space: Space) -> Result<()> {
+fn refuse_table(directory: &Directory, path: &Path, space: Space, max_total: u32) -> Result<()> {
     let is_unfinished = |number| match Part::found(directory, number) {
         Ok((_, PartKind { space: its_space, form, .. })) => (its_space, form) == (space, Form::Compact),
         Err(error) => error.kind() == ErrorKind::Damaged,
     };
     if matches!(Manifest::read(directory), Ok(None))
+        && directory.census_totals()?.iter().all(|&total| total == max_total)
+        && !path.join(CHECKPOINT).exists()
         && directory.part_numbers()?.into_iter().all(is_unfinished)
     {
         return Ok(());

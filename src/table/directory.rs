@@ -10,7 +10,6 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use itertools::Itertools;
-use positioned_io::ReadAt;
 
 use super::lease::{Holder, Lease, await_expiry, busy, lease_number};
 use super::manifest::{CensusFile, MANIFEST};
@@ -120,7 +119,9 @@ impl Directory {
             return Err(Error::input(message).advise("name a new or empty directory").at(dir));
         }
         let path = dir.join(LOCK);
+        // Windows locks no file that is open only to append.
         let file = File::options()
+            .read(true)
             .append(true)
             .create(true)
             .open(&path)
@@ -156,16 +157,9 @@ impl Directory {
         Ok(())
     }
 
-    fn check_lease(&self) -> Result<()> {
-        if !self.lease().is_in(&self.path)? {
-            return Err(Error::new(ErrorKind::Io, "another run has taken this table over").at(&self.path));
-        }
-        Ok(())
-    }
-
     /// A file that is not there is no error.
     pub fn remove(&self, name: &str) -> Result<()> {
-        self.check_lease()?;
+        self.lease().check(&self.path)?;
         self.open_files.lock().unwrap().retain(|(open, _)| open != name);
         match fs::remove_file(self.path.join(name)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
@@ -211,7 +205,7 @@ impl Source for Directory {
     }
 
     fn read_at(&self, name: &str, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-        self.open(name)?.read_exact_at(offset, bytes)
+        read_exact_at(&*self.open(name)?, offset, bytes)
     }
 
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
@@ -227,7 +221,7 @@ fn sync_file(path: &Path) -> Result<()> {
 
 impl Destination for Directory {
     fn write_at(&self, name: &str, offset: u64, bytes: &[u8]) -> Result<()> {
-        self.check_lease()?;
+        self.lease().check(&self.path)?;
         let (path, mut created) = (self.path.join(name), self.created.lock().unwrap());
         if !created.contains(name) {
             File::create_new(&path).map_err(|cause| write_error(&path, cause))?;
@@ -264,18 +258,37 @@ impl Destination for Directory {
     }
 
     fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.check_lease()?;
+        self.lease().check(&self.path)?;
         let next = self.path.join(NEXT);
-        let replace = || {
+        let write = || {
             let mut file = File::create(&next)?;
             file.write_all(bytes)?;
             file.sync_all()?;
-            self.sync_entries()?;
-            fs::rename(&next, self.path.join(name))?;
             self.sync_entries()
         };
-        replace().map_err(|cause| write_error(&next, cause))
+        write().map_err(|cause| write_error(&next, cause))?;
+        // Syncing can take longer than a lease lasts.
+        self.lease().check(&self.path)?;
+        let renamed = fs::rename(&next, self.path.join(name)).and_then(|()| self.sync_entries());
+        renamed.map_err(|cause| write_error(&next, cause))
     }
+}
+
+#[cfg(unix)]
+pub(crate) fn read_exact_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+/// `positioned_io` would map the file for each read.
+#[cfg(windows)]
+pub(crate) fn read_exact_at(file: &File, mut offset: u64, mut bytes: &mut [u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match std::os::windows::fs::FileExt::seek_read(file, bytes, offset)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            read => (offset, bytes) = (offset + read as u64, &mut bytes[read..]),
+        }
+    }
+    Ok(())
 }
 
 /// Any number of threads may write through one `file`, since its cursor is not used.

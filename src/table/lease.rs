@@ -56,6 +56,11 @@ fn read(dir: &Path, number: u64) -> Result<String> {
 }
 
 impl Lease {
+    pub(crate) fn check(&self, dir: &Path) -> Result<()> {
+        let lost = || Error::new(ErrorKind::Io, "another run has taken this table over").at(dir);
+        self.is_in(dir)?.then_some(()).ok_or_else(lost)
+    }
+
     pub(super) fn is_in(&self, dir: &Path) -> Result<bool> {
         Ok(read(dir, self.number)?.split(' ').nth(1) == Some(&self.token))
     }

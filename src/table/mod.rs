@@ -35,7 +35,9 @@ pub use census::{Census, SidesCensus};
 pub(crate) use contents::Contents;
 pub(crate) use damage::unless_damaged;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use directory::{CHECKPOINT, Directory, Lock, lines_name, write_all_at, write_error};
+pub(crate) use directory::{
+    CHECKPOINT, Directory, Lock, lines_name, read_exact_at, write_all_at, write_error,
+};
 pub(crate) use envelope::{FORMAT, seal, unseal};
 pub(crate) use format2::{Coverage, Record, RecordEncoder};
 #[cfg(not(target_family = "wasm"))]

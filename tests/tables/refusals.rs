@@ -99,3 +99,14 @@ fn a_library_error_carries_its_remedy_and_names_no_flag() {
     spicy_nim::generate(scratch(), &options(least_bytes)).unwrap();
     spicy_nim::generate(scratch(), &options(least_bytes - (1 << 20))).unwrap_err();
 }
+
+#[test]
+fn a_compact_copy_does_not_replace_a_table_that_has_only_lost_its_manifest() {
+    let (small, large) = (scratch(), scratch());
+    run("generate --max-total 10", &small).succeeds();
+    run("generate --max-total 20 --compact", &large).succeeds();
+    std::fs::remove_file(large.path().join(super::MANIFEST)).unwrap();
+    let before = contents(&large);
+    super::compact("", &small, &large).fails(2, "there is a table here already");
+    assert!(contents(&large) == before);
+}

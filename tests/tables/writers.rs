@@ -63,11 +63,11 @@ fn a_stalled_run_that_lost_the_table_changes_nothing_when_it_wakes() {
     // The next run locks a new file, as if on another machine.
     fs::remove_file(dir.path().join("spicy-nim.lock")).unwrap();
     let second = run("generate --max-total 40", &dir);
-    let parts = super::parts(&dir);
+    let before = contents(&dir);
     super::signal("CONT", job.id());
     second.succeeds();
     Run::from(job.wait_with_output().unwrap()).fails(1, "");
-    assert!(parts.iter().all(|part| part.exists()));
+    assert!(before.iter().all(|(name, bytes)| fs::read(dir.path().join(name)).unwrap() == *bytes));
     assert_eq!(verified_digest(&dir), undisturbed_digest(40));
 }
 
