@@ -35,7 +35,14 @@ cp -R "$checkout/web/page/." "$site"
 cp -R "$checkout/web/site/." "$site"
 # Of the crates that were built, macros and build scripts ran here and are not in the module.
 sed -n "\|/$target/site/|s|.*\"manifest_path\":\"\([^\"]*\)/Cargo.toml\".*|\1|p" <<< "$built" | sort -u |
-    "$checkout/scripts/site-licences.sh" "$site"
+    "$checkout/scripts/licences.sh" spicy-nim.wasm > "$site/licences.txt"
+notices=$(rustc --print sysroot)/share/doc/rust/COPYRIGHT-library.html
+if [[ -f $notices ]]; then
+    install -m 644 "$notices" "$site/licences-rust.html"
+    echo "The notices of the parts of Rust's library are in licences-rust.html, beside this file." >> "$site/licences.txt"
+else
+    echo "build-site.sh: this Rust has no $notices; add the standard library's notices by hand" >&2
+fi
 if [[ -n $table ]]; then
     if [[ ! $table -ef $site/table ]]; then
         mkdir -p "$site/table"

@@ -10,6 +10,8 @@ trap 'rm -rf "$work"' EXIT
 export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1 MYPY_CACHE_DIR=$work/mypy RUFF_NO_CACHE=true
 unset PYTHONPATH SPICY_NIM_TABLE
 
+scripts/wheel-licences.sh | cmp - python/LICENCES.txt
+
 # Cargo rebuilds pyo3 whenever the interpreter's path changes, so the build names the lasting one.
 python=$("${PYTHON:-python3}" -c 'import sys; print(sys.executable)')
 "$python" -m venv "$work/venv"
