@@ -78,6 +78,10 @@ impl Error {
         Self { message: format!("{subject}: {}", self.problem()), path: None, ..self }
     }
 
+    pub(crate) fn at_line(self, line: impl fmt::Display) -> Self {
+        self.about(format_args!("line {line}"))
+    }
+
     fn problem(&self) -> String {
         self.path.iter().map(|path| format!("{}: ", path.display())).collect::<String>() + &self.message
     }

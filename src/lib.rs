@@ -1,7 +1,8 @@
 //! Tables of the null positions of spicy nim, solvers for related games, and tools to test patterns.
 //!
 //! [`generate`] fills a [`Table`] on disk. An [`Oracle`] answers any [`Position`], by theorem, table or
-//! solver. A [`Scan`] lists positions and tests claims about them.
+//! solver. A [`Scan`] lists positions and tests claims about them, a [`Family`] finds the rows that make a pattern
+//! null, and a [`Prover`] proves rules for those.
 //!
 //! ```
 //! use spicy_nim::{GenerateOptions, Outcome, generate};
@@ -13,7 +14,8 @@
 //! # Ok::<(), spicy_nim::Error>(())
 //! ```
 //!
-//! The default features `cli`, `pictures` and `serve` are for the program. A library needs none of them.
+//! The default features build the program. Without them, `pictures` adds `Picture`, and `position-files` adds
+//! `read_positions`.
 
 // Much of what is private serves only the command line. The WebAssembly module, which exports only the explorer,
 // has neither threads nor files, so there the generator, and what calls it, are left out.
@@ -33,7 +35,6 @@ mod generate;
 mod graph;
 mod interrupt;
 mod kernel;
-#[cfg(not(target_family = "wasm"))]
 mod machine;
 #[cfg(feature = "python")]
 mod python;
@@ -45,16 +46,22 @@ mod table;
 mod team;
 
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "position-files")]
+pub use game::read_positions;
 pub use game::{Heat, Move, Outcome, Position, Rules};
 #[cfg(not(target_family = "wasm"))]
 pub use generate::{Audit, Checking, Event, Forecast, GenerateOptions, forecast, generate};
 #[cfg(not(target_family = "wasm"))]
-pub use graph::{Graph, Kernel, Vertex};
+pub use graph::{Graph, GraphReader, Kernel, Vertex};
 pub use interrupt::Interrupt;
 pub use rank::{Multisets, Space};
 pub use remedy::Remedy;
 pub use solve::{Answer, Oracle, Reply, Source};
-pub use study::Scan;
+#[cfg(feature = "pictures")]
+pub use study::Picture;
+pub use study::{
+    Expression, Family, Member, ObservedPeriod, PeriodProof, Prover, Scan, ScanEvent, ShiftProof,
+};
 #[cfg(not(target_family = "wasm"))]
 pub use study::{Positions, Verdict};
 pub use table::{Census, SidesCensus, Table};

@@ -1,10 +1,12 @@
 //! What this machine offers the process.
 
+#[cfg(not(target_family = "wasm"))]
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// For a system that does not tell how much memory it has.
 const BLIND_BUDGET: u64 = 2 << 30;
 
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn host_name() -> String {
     System::host_name().unwrap_or_default()
 }
@@ -21,6 +23,7 @@ pub(crate) fn core_names() -> String {
 }
 
 /// A safe share of the memory that the machine, or this process's cgroup, allows.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn machine_budget() -> u64 {
     let Ok(mut system) = System::new() else { return BLIND_BUDGET };
     system.refresh_memory();

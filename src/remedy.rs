@@ -74,6 +74,8 @@ pub enum Remedy {
     ListValues,
     /// Mend the cluster, or wait longer for its ranks.
     WaitLonger,
+    /// Allow a prover more steps.
+    MoreSteps,
 }
 
 impl fmt::Display for Remedy {
@@ -90,7 +92,7 @@ impl fmt::Display for Remedy {
             Self::RepairTable => "copy the table again, or generate it again in place",
             Self::RemoveFile => "if it stays unreadable, remove it and generate the table again",
             Self::ConvertTable => "a compact copy of it can be extended and repaired",
-            Self::KeepSpace => "leave the bounds out to extend it, or name another directory",
+            Self::KeepSpace => "leave out the bounds and misère play to extend it, or name another directory",
             Self::KeepForm => "extend it as it is, or make a compact copy",
             Self::MatchRules { .. } => "use its rules, or no table",
             Self::ExtendTable { dir, reached, max_total } => {
@@ -111,6 +113,7 @@ impl fmt::Display for Remedy {
             Self::GiveRange(_) => "give it one",
             Self::ListValues => "list them instead",
             Self::WaitLonger => "check its machine and the network",
+            Self::MoreSteps => "allow more steps",
         })
     }
 }

@@ -1,5 +1,5 @@
-//! What must hold of the readers for any input. They are compiled in from their source, since they are not
-//! public, and the rest of the crate is slow to build with instruments.
+//! What must hold of the readers for any input. They are compiled in from their source, since the rest of the
+//! crate is slow to build with instruments.
 #![allow(dead_code, unexpected_cfgs, unused_imports)]
 
 #[path = "../../src/error.rs"]
@@ -13,19 +13,20 @@ mod remedy;
 
 use error::{Error, ErrorKind};
 use game::{Position, PositionFile};
-use graph::{Extras, Graph, Header, Hints};
+use graph::GraphReader;
 
 /// A file is refused as bad input, or it has a graph that comes back unchanged from the DOT written for it.
 pub fn check_graph(file: &[u8], flags: u8) {
-    let header = [Header::Detect, Header::Present, Header::Absent][usize::from(flags % 3)];
-    let extras = [Extras::Detect, Extras::Data, Extras::Moves][usize::from(flags / 3 % 3)];
-    let as_dot = |file: &[u8], hints| {
+    let plain = GraphReader::new();
+    let reader = [plain, plain.header(true), plain.header(false)][usize::from(flags % 3)];
+    let reader = [reader, reader.weighted(), reader.adjacency()][usize::from(flags / 3 % 3)];
+    let as_dot = |file: &[u8], reader: GraphReader| {
         let mut dot = Vec::new();
-        Graph::load(file, hints)?.graph.kernel()?.write_dot(&mut dot).unwrap();
+        reader.read(file)?.0.kernel()?.write_dot(&mut dot).unwrap();
         Ok::<_, Error>(dot)
     };
-    match as_dot(file, Hints { encoding: None, header, extras }) {
-        Ok(dot) => assert!(as_dot(&dot, Hints::default()).unwrap() == dot),
+    match as_dot(file, reader) {
+        Ok(dot) => assert!(as_dot(&dot, plain).unwrap() == dot),
         Err(error) => assert_eq!(error.kind(), ErrorKind::Input),
     }
 }

@@ -10,5 +10,5 @@ mod transpose;
 pub(crate) use isa::Isa;
 pub(crate) use map::Map;
 pub(crate) use prefetch::{Prefetcher, prefetch};
-pub(crate) use row::{ROW_BITS, Row, Tile, Words, count_ones, first_bits, set_bits, words_for};
+pub(crate) use row::{BitRow, ROW_BITS, Tile, Words, count_ones, first_bits, set_bits, words_for};
 pub(crate) use stream::{BitReader, BitWriter};

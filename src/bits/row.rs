@@ -7,12 +7,12 @@ use bytemuck::{Pod, Zeroable};
 
 /// A row is one cache line.
 pub(crate) const ROW_BITS: usize = 512;
-pub(crate) type Row = [u64; ROW_BITS / 64];
+pub(crate) type BitRow = [u64; ROW_BITS / 64];
 
 /// A square of bits, which fits the first cache.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Tile(pub [Row; ROW_BITS]);
+pub(crate) struct Tile(pub [BitRow; ROW_BITS]);
 
 impl Tile {
     pub fn boxed() -> Box<Self> {
@@ -23,20 +23,20 @@ impl Tile {
 /// Operations on a few words at once, which compile to vector instructions.
 pub(crate) trait Words: Copy {
     /// The first words of a row.
-    fn of(row: &Row) -> Self;
-    fn store_in(self, row: &mut Row);
+    fn of(row: &BitRow) -> Self;
+    fn store_in(self, row: &mut BitRow);
     fn or(self, other: Self) -> Self;
     fn without(self, other: Self) -> Self;
 }
 
 impl<const N: usize> Words for [u64; N] {
     #[inline(always)]
-    fn of(row: &Row) -> Self {
+    fn of(row: &BitRow) -> Self {
         from_fn(|word| row[word])
     }
 
     #[inline(always)]
-    fn store_in(self, row: &mut Row) {
+    fn store_in(self, row: &mut BitRow) {
         row[..N].copy_from_slice(&self);
     }
 
@@ -59,7 +59,7 @@ pub(crate) fn words_for(bits: usize) -> usize {
 
 /// Sets a range of bits, which is not empty.
 #[inline(always)]
-pub(crate) fn set_bits(row: &mut Row, bits: Range<usize>) {
+pub(crate) fn set_bits(row: &mut BitRow, bits: Range<usize>) {
     let (first, last) = (bits.start / 64, (bits.end - 1) / 64);
     let (from_start, to_end) = (u64::MAX << (bits.start % 64), u64::MAX >> (63 - (bits.end - 1) % 64));
     if first == last {
@@ -72,7 +72,7 @@ pub(crate) fn set_bits(row: &mut Row, bits: Range<usize>) {
 }
 
 /// The row whose first `count` bits are set.
-pub(crate) fn first_bits(count: usize) -> Row {
+pub(crate) fn first_bits(count: usize) -> BitRow {
     from_fn(|word| u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * word).min(64) as u32))
 }
 

@@ -7,26 +7,26 @@
 use std::array::from_fn;
 
 use super::isa::Isa;
-use super::row::{Row, Tile};
+use super::row::{BitRow, Tile};
 
 /// `L` words in a vector register.
-trait Lanes<const L: usize>: Copy {
-    fn load(row: &Row, at: usize) -> Self;
-    fn store(self, row: &mut Row, at: usize);
+trait Vector<const L: usize>: Copy {
+    fn load(row: &BitRow, at: usize) -> Self;
+    fn store(self, row: &mut BitRow, at: usize);
     /// Exchanges the bits of `low` under `mask` with those of `high` that lie `SHIFT` further up.
     fn trade<const SHIFT: i32>(high: &mut Self, low: &mut Self, mask: u64);
     fn transpose_words(rows: [Self; L]) -> [Self; L];
 }
 
 /// Compilers make SSE2 or NEON of this.
-impl Lanes<2> for [u64; 2] {
+impl Vector<2> for [u64; 2] {
     #[inline(always)]
-    fn load(row: &Row, at: usize) -> Self {
+    fn load(row: &BitRow, at: usize) -> Self {
         row.as_chunks().0[at]
     }
 
     #[inline(always)]
-    fn store(self, row: &mut Row, at: usize) {
+    fn store(self, row: &mut BitRow, at: usize) {
         row.as_chunks_mut().0[at] = self;
     }
 
@@ -45,14 +45,14 @@ impl Lanes<2> for [u64; 2] {
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
-impl Lanes<4> for std::arch::x86_64::__m256i {
+impl Vector<4> for std::arch::x86_64::__m256i {
     #[inline(always)]
-    fn load(row: &Row, at: usize) -> Self {
+    fn load(row: &BitRow, at: usize) -> Self {
         bytemuck::cast(row.as_chunks::<4>().0[at])
     }
 
     #[inline(always)]
-    fn store(self, row: &mut Row, at: usize) {
+    fn store(self, row: &mut BitRow, at: usize) {
         row.as_chunks_mut::<4>().0[at] = bytemuck::cast(self);
     }
 
@@ -87,7 +87,7 @@ impl Lanes<4> for std::arch::x86_64::__m256i {
 
 /// Swaps the off-diagonal quarters of the squares of side `2 * SIDE`, whose halves are `GAP` rows apart.
 #[inline(always)]
-fn swap_quarters<const L: usize, V: Lanes<L>, const SIDE: i32, const GAP: usize>(rows: &mut [V; 8]) {
+fn swap_quarters<const L: usize, V: Vector<L>, const SIDE: i32, const GAP: usize>(rows: &mut [V; 8]) {
     for square in rows.chunks_exact_mut(2 * GAP) {
         let (upper, lower) = square.split_at_mut(GAP);
         for (high, low) in upper.iter_mut().zip(lower) {
@@ -99,7 +99,7 @@ fn swap_quarters<const L: usize, V: Lanes<L>, const SIDE: i32, const GAP: usize>
 /// Transposes each square in the first `words` words of 64 rows. Three of the six rounds are done at a time,
 /// on the eight rows that the registers hold.
 #[inline(always)]
-fn transpose_squares<const L: usize, V: Lanes<L>>(rows: &mut [Row; 64], words: usize) {
+fn transpose_squares<const L: usize, V: Vector<L>>(rows: &mut [BitRow; 64], words: usize) {
     for at in 0..words.min(8).div_ceil(L) {
         for first in 0..8 {
             let mut held = [V::load(&rows[first], at); 8];
@@ -123,7 +123,7 @@ fn transpose_squares<const L: usize, V: Lanes<L>>(rows: &mut [Row; 64], words: u
 /// Mirrors the squares in the diagonal, in blocks of `L` × `L`.
 #[inline(always)]
 #[expect(clippy::needless_range_loop, reason = "a row is taken from each of several groups")]
-fn move_squares<const L: usize, V: Lanes<L>>(groups: &mut [[Row; 64]], short: usize, long: usize) {
+fn move_squares<const L: usize, V: Vector<L>>(groups: &mut [[BitRow; 64]], short: usize, long: usize) {
     for across in 0..short.div_ceil(L).min(8 / L) {
         for down in across..long.div_ceil(L).min(8 / L) {
             for row in 0..64 {
@@ -143,7 +143,7 @@ fn move_squares<const L: usize, V: Lanes<L>>(groups: &mut [[Row; 64]], short: us
 }
 
 #[inline(always)]
-fn transpose<const L: usize, V: Lanes<L>>(tile: &mut Tile, height: usize, width: usize) {
+fn transpose<const L: usize, V: Vector<L>>(tile: &mut Tile, height: usize, width: usize) {
     let (groups, short, long) = (tile.0.as_chunks_mut().0, height.min(width), height.max(width));
     if height > width {
         move_squares::<L, V>(groups, short, long);

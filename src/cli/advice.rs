@@ -1,11 +1,28 @@
 //! The library's remedies, in the words of the command line.
 
+use std::fmt::Display;
+use std::path::Path;
+
 use crate::error::Error;
 use crate::rank::Space;
 use crate::remedy::Remedy;
 
 pub fn with_advice(error: &Error) -> String {
     error.worded(advice)
+}
+
+/// One word for this system's shell. The command prompt of Windows knows no single quotes.
+pub fn quoted(word: impl Display) -> String {
+    if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.to_string().replace('\'', r"'\''"))
+    }
+}
+
+/// The flag that selects a table, after a space.
+pub fn table_flag(dir: &Path) -> String {
+    format!(" --table {}", quoted(dir.display()))
 }
 
 /// The flags that select a space, each after a space.
@@ -37,7 +54,7 @@ fn advice(remedy: &Remedy) -> String {
         Remedy::ConvertTable => {
             "`compact --to DIR` writes a copy in the present format, which can be extended and repaired"
         }
-        Remedy::KeepSpace => "leave the bounds out to extend it, or name another with --table",
+        Remedy::KeepSpace => "leave out the bounds and --misere to extend it, or name another with --table",
         Remedy::KeepForm => {
             "leave out --compact to extend it, or make a compact copy with `compact --to DIR`"
         }
@@ -70,6 +87,7 @@ fn advice(remedy: &Remedy) -> String {
         Remedy::GiveRange(name) => &format!("give one such as --range {name}=0..63"),
         Remedy::ListValues => "--show lists any number of them",
         Remedy::WaitLonger => "check its machine and the network, or raise --rank-timeout",
+        Remedy::MoreSteps => "--max-steps raises it",
     };
     words.to_owned()
 }

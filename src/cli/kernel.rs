@@ -5,16 +5,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use encoding_rs::Encoding;
 
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::positions::RulesArgs;
 use crate::cli::save::save;
 use crate::cli::status::{Status, note};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
-use crate::graph::{Extras, Graph, Header, Hints, Kernel};
+use crate::graph::{Graph, GraphReader, Kernel};
 
 /// Longer names stick out of their column, and do not widen every line.
 const WIDEST_COLUMN: usize = 40;
@@ -55,8 +54,8 @@ pub struct KernelArgs {
     #[arg(long, conflicts_with_all = ["position", "game"])]
     adjacency: bool,
     /// The file's text encoding, such as latin1, if it is not UTF-8 and has no byte-order mark
-    #[arg(long, value_name = "NAME", value_parser = encoding, conflicts_with_all = ["position", "game"])]
-    encoding: Option<&'static Encoding>,
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["position", "game"])]
+    encoding: Option<String>,
     #[command(flatten)]
     rules: RulesArgs,
 }
@@ -97,30 +96,24 @@ impl KernelArgs {
         if !path.exists() && path.to_str().is_some_and(|text| text.parse::<Position>().is_ok()) {
             return Err(Error::input("no such file; for the graph of a position, use --position").at(path));
         }
-        let header = match (self.header, self.no_header) {
-            (true, _) => Header::Present,
-            (_, true) => Header::Absent,
-            _ => Header::Detect,
-        };
-        let extras = match (self.weighted, self.adjacency) {
-            (true, _) => Extras::Data,
-            (_, true) => Extras::Moves,
-            _ => Extras::Detect,
-        };
-        let hints = Hints { encoding: self.encoding, header, extras };
-        let loaded =
-            if is_standard(path) { Graph::load(io::stdin(), hints) } else { Graph::load_file(path, hints) }?;
-        loaded.remark.into_iter().for_each(note);
-        note_doubts(&loaded.graph);
-        Ok(loaded.graph)
+        let mut reader = GraphReader::new();
+        if let Some(name) = &self.encoding {
+            reader = reader.encoding(name)?;
+        }
+        if self.header || self.no_header {
+            reader = reader.header(self.header);
+        }
+        if self.weighted {
+            reader = reader.weighted();
+        } else if self.adjacency {
+            reader = reader.adjacency();
+        }
+        let (graph, remark) =
+            if is_standard(path) { reader.read(io::stdin()) } else { reader.read_file(path) }?;
+        remark.into_iter().for_each(note);
+        note_doubts(&graph);
+        Ok(graph)
     }
-}
-
-/// Takes the web's names of encodings, and Python's spellings of them, such as `latin-1`.
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    let spellings = [name.to_owned(), name.replace('_', "-"), name.replace(['-', '_'], "")];
-    let known = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    known.ok_or("expected an encoding such as latin1, windows-1250, macintosh, shift_jis or utf-16le")
 }
 
 /// A terminal would obey the control characters in a name. Only text output has none.
@@ -156,7 +149,7 @@ fn note_doubts(graph: &Graph) {
 
 fn print_dot(kernel: &Kernel) -> Result<()> {
     check_fit_for(&io::stdout(), kernel)?;
-    let mut out = Lines::unstyled();
+    let mut out = TextOut::unstyled();
     out.write_with(|out| kernel.write_dot(out))?;
     out.flush()
 }
@@ -181,7 +174,7 @@ fn print(kernel: &Kernel, format: Format) -> Result<()> {
 fn print_text(kernel: &Kernel) -> Result<()> {
     let widths = kernel.vertices().map(|vertex| vertex.name.chars().count());
     let width = widths.max().unwrap_or(0).min(WIDEST_COLUMN);
-    let mut out = Lines::unstyled();
+    let mut out = TextOut::unstyled();
     let (mut all, mut null) = (0, 0);
     for vertex in kernel.vertices() {
         let name = vertex.name.replace(char::is_control, " ");

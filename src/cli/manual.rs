@@ -5,7 +5,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::cli::output::Lines;
+use crate::cli::output::TextOut;
 use crate::cli::status::Status;
 use crate::error::Result;
 
@@ -38,7 +38,7 @@ impl Command {
             }
             Self::Man => man_page(&program),
         };
-        let mut out = Lines::new();
+        let mut out = TextOut::new();
         out.write(text)?;
         out.flush().map(|()| Status::Done)
     }

@@ -56,9 +56,9 @@ fn stdout_error(cause: io::Error) -> Error {
 }
 
 /// Buffered text. Styles are stripped unless stdout is a terminal that wants colour.
-pub struct Lines(BufWriter<AutoStream<StdoutLock<'static>>>);
+pub struct TextOut(BufWriter<AutoStream<StdoutLock<'static>>>);
 
-impl Lines {
+impl TextOut {
     pub fn new() -> Self {
         Self(BufWriter::new(AutoStream::auto(io::stdout().lock())))
     }

@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{Read, Write};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
@@ -11,10 +10,7 @@ use clap::{ArgGroup, Args};
 use crate::cli::save::save;
 use crate::cli::status::note;
 use crate::error::{Error, Result};
-use crate::study::{Look, PictureFormat};
-
-const EDGES: RangeInclusive<u32> = 100..=8000;
-const LONGEST_TITLE: usize = 200;
+use crate::study::Picture;
 
 #[derive(Args)]
 #[command(next_help_heading = "Picture", group(ArgGroup::new("drawn").args(["picture", "png"])))]
@@ -29,24 +25,24 @@ pub struct PictureArgs {
     #[arg(long, value_name = "WxH", requires = "drawn", value_parser = size)]
     size: Option<[u32; 2]>,
     /// Its title; '' for none
-    #[arg(long, value_name = "TEXT", requires = "drawn", allow_hyphen_values = true, value_parser = title)]
+    #[arg(long, value_name = "TEXT", requires = "drawn", allow_hyphen_values = true)]
     title: Option<String>,
 }
 
-/// A picture that is to be drawn.
-pub struct Picture<'a> {
+/// A picture that is to be drawn, and where it goes.
+pub struct PictureFile<'a> {
     path: &'a Path,
-    pub look: Look,
+    pub picture: Picture,
 }
 
 impl PictureArgs {
     /// The picture that the flags ask for, if any.
-    pub fn wanted(&self) -> Result<Option<Picture<'_>>> {
+    pub fn wanted(&self) -> Result<Option<PictureFile<'_>>> {
         let Some(path) = self.picture.as_deref().or(self.png.as_deref()) else { return Ok(None) };
         let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default().to_lowercase();
-        let format = match &*extension {
-            "png" => PictureFormat::Png,
-            "svg" if self.picture.is_some() => PictureFormat::Svg,
+        let mut picture = match &*extension {
+            "png" => Picture::png(),
+            "svg" if self.picture.is_some() => Picture::svg(),
             _ if self.picture.is_some() => {
                 return Err(Error::input(
                     "a picture's name must end in .png or .svg, which chooses its format",
@@ -61,21 +57,27 @@ impl PictureArgs {
                         path.display()
                     ));
                 }
-                PictureFormat::Png
+                Picture::png()
             }
         };
-        Ok(Some(Picture { path, look: Look { format, size: self.size, title: self.title.clone() } }))
+        if let Some([width, height]) = self.size {
+            picture = picture.size(width, height)?;
+        }
+        if let Some(title) = &self.title {
+            picture = picture.title(title)?;
+        }
+        Ok(Some(PictureFile { path, picture }))
     }
 }
 
-impl Picture<'_> {
+impl PictureFile<'_> {
     /// Replaces no file but another picture.
     pub fn save(&self, bytes: &[u8]) -> Result<()> {
         if fs::metadata(self.path).is_ok_and(|file| file.is_file() && file.len() > 0) {
             let mut start = Vec::new();
             let read = File::open(self.path).and_then(|file| file.take(1024).read_to_end(&mut start));
             read.map_err(|cause| Error::io(self.path, cause))?;
-            let is_svg = self.look.format == PictureFormat::Svg;
+            let is_svg = self.picture.is_svg();
             if !(start.starts_with(b"\x89PNG\r\n\x1a\n")
                 || is_svg && String::from_utf8_lossy(&start).contains("<svg"))
             {
@@ -88,21 +90,8 @@ impl Picture<'_> {
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let edge = |digits: &str| digits.trim().parse().ok().filter(|pixels| EDGES.contains(pixels));
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let edge = |digits: &str| digits.trim().parse().ok();
     (text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([edge(width)?, edge(height)?])))
-        .ok_or_else(|| {
-            format!("a size is written 800x600, with {} to {} pixels each way", EDGES.start(), EDGES.end())
-        })
-}
-
-fn title(text: &str) -> Result<String, String> {
-    // XML cannot hold these, even escaped.
-    let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    if text.contains(is_unwritable) || text.chars().count() > LONGEST_TITLE {
-        return Err(format!(
-            "a title is one line of at most {LONGEST_TITLE} characters, with no control character"
-        ));
-    }
-    Ok(text.to_owned())
+        .ok_or("a size is written 800x600")
 }

@@ -9,7 +9,7 @@ use crate::cli::status::note;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(2);
 
-/// A number such as `4.21 G`, for rates.
+/// A number such as `4.2 G`, for rates.
 fn short(mut value: f64) -> String {
     let mut prefixes = ["", "k", "M", "G", "T", "P"].into_iter().peekable();
     while value >= 1000.0 && prefixes.next_if(|&prefix| prefix != "P").is_some() {
@@ -23,10 +23,10 @@ pub struct Progress {
     bar: ProgressBar,
     unit: &'static str,
     started: Instant,
-    state: Mutex<State>,
+    state: Mutex<Tempo>,
 }
 
-struct State {
+struct Tempo {
     done: u64,
     /// The work of earlier runs, which says nothing about the rate.
     resumed: u64,
@@ -36,7 +36,7 @@ struct State {
 impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("the template is valid");
-        let state = Mutex::new(State { done: 0, resumed: 0, next_log: LOG_INTERVAL });
+        let state = Mutex::new(Tempo { done: 0, resumed: 0, next_log: LOG_INTERVAL });
         Self { bar: ProgressBar::new(total).with_style(style), unit, started: Instant::now(), state }
     }
 
@@ -79,7 +79,7 @@ impl Phases {
         });
         let (_, told, progress) = phase.get_or_insert_with(|| {
             let progress = Progress::new(total, unit);
-            *progress.state.lock().unwrap() = State { done: resumed, resumed, next_log: LOG_INTERVAL };
+            *progress.state.lock().unwrap() = Tempo { done: resumed, resumed, next_log: LOG_INTERVAL };
             (doing.to_owned(), resumed, progress)
         });
         progress.add(done.saturating_sub(*told), doing);

@@ -7,15 +7,14 @@ use clap::{Args, Subcommand};
 use itertools::Itertools;
 
 use crate::cli::args::{Global, OtherGames};
-use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::progress::Progress;
 use crate::cli::save::save;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::Status;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Position;
-use crate::solve::{Effort, ProvedAutomaton, ProvedPeriod};
-use crate::study::Ray;
+use crate::error::{Error, Result};
+use crate::solve::Effort;
+use crate::study::{PeriodProof, Prover, ShiftProof};
 
 /// The most terms of a period that are spelled out.
 const SHOWN_TERMS: u64 = 24;
@@ -28,14 +27,14 @@ const SHOWN_TERMS: u64 = 24;
   spicy-nim prove shift 1,1 --dot - | dot -Tsvg -o automaton.svg")]
 pub struct Prove {
     #[command(subcommand)]
-    claim: Claim,
+    claim: Goal,
     /// Give up after this many steps, each about a nanosecond
     #[arg(long, global = true, value_name = "N", default_value_t = Effort::DEFAULT_STEPS)]
     max_steps: u64,
 }
 
 #[derive(Subcommand)]
-enum Claim {
+enum Goal {
     /// Prove the period of F - x, where F is the bland row that makes a pattern null
     Period {
         /// A position with ? for the row F, and a variable for one other bland row: 'x,?;6,4'
@@ -74,16 +73,14 @@ impl OtherRules {
 impl Prove {
     pub fn run(self, global: &Global) -> Result<Status> {
         match &self.claim {
-            Claim::Period { pattern, rules } => {
+            Goal::Period { pattern, rules } => {
                 rules.refuse()?;
-                let ray: Ray = pattern.parse()?;
-                let proved = self.search(|effort| ProvedPeriod::find(&ray.fixed, effort))?;
-                print_period(&ray, &proved, global.format)?;
+                let proved = self.prover().period(pattern)?;
+                print_period(&proved, global.format)?;
             }
-            Claim::Shift { rows, dot, rules } => {
+            Goal::Shift { rows, dot, rules } => {
                 rules.refuse()?;
-                let rows: Position = rows.parse()?;
-                let proved = self.search(|effort| ProvedAutomaton::beside(&rows, effort))?;
+                let proved = self.prover().shift(&rows.parse()?)?;
                 match dot {
                     Some(path) if path == Path::new("-") => return print_dot(&proved).map(|()| Status::Done),
                     Some(path) => save(path, |out| out.write_all(proved.dot().as_bytes()))?,
@@ -95,14 +92,11 @@ impl Prove {
         Ok(Status::Done)
     }
 
-    fn search<T>(&self, find: impl FnOnce(&mut Effort) -> Result<T>) -> Result<T> {
-        let (interrupt, progress) = (interrupt_on_signal(), Progress::new(self.max_steps, " steps"));
-        let report = |steps| progress.add(steps, "searching, up to the limit");
-        let mut effort = Effort::new(self.max_steps, &interrupt).progress(&report);
-        find(&mut effort).map_err(|error| match error.kind() {
-            ErrorKind::OutOfReach if effort.left() == 0 => error.advise("--max-steps raises it"),
-            _ => error,
-        })
+    /// Its progress is shown until it is dropped.
+    fn prover(&self) -> Prover {
+        let progress = Progress::new(self.max_steps, " steps");
+        let listener = move |steps| progress.add(steps, "searching, up to the limit");
+        Prover::new().max_steps(self.max_steps).interrupt(interrupt_on_signal()).listener(listener)
     }
 }
 
@@ -111,20 +105,20 @@ fn print(format: Format, fields: [(&str, Field); 3], text: String) -> Result<()>
     if let Some(mut records) = Records::start(format, &names)? {
         return records.write(&values).and_then(|()| records.flush());
     }
-    let mut lines = Lines::new();
+    let mut lines = TextOut::new();
     lines.line(text).and_then(|()| lines.flush())
 }
 
-fn print_period(ray: &Ray, proved: &ProvedPeriod, format: Format) -> Result<()> {
-    let ((period, preperiod), x) = (proved.least(), &ray.variable);
-    let mut terms =
-        (preperiod..).take(period.min(SHOWN_TERMS) as usize).map(|x| proved.difference(ray.fixed.bland(), x));
+fn print_period(proved: &PeriodProof, format: Format) -> Result<()> {
+    let (period, preperiod, x) = (proved.period(), proved.preperiod(), proved.variable());
+    let difference = |x| proved.completion(x) as i128 - i128::from(x);
+    let mut terms = (preperiod..).take(period.min(SHOWN_TERMS) as usize).map(difference);
     let text = format!(
-        "Proved: in {ray}, F - {x} has period {period} for all {x} >= {preperiod}.\nFrom there it is {}{}",
+        "Proved: in {proved}, F - {x} has period {period} for all {x} >= {preperiod}.\nFrom there it is {}{}",
         terms.join(" "),
         if period > SHOWN_TERMS { " ..." } else { ", and so on." }
     );
-    let pattern = ray.to_string();
+    let pattern = proved.to_string();
     let fields = [
         ("period", Field::Number(period.into())),
         ("preperiod", Field::Number(preperiod.into())),
@@ -133,7 +127,7 @@ fn print_period(ray: &Ray, proved: &ProvedPeriod, format: Format) -> Result<()> 
     print(format, fields, text)
 }
 
-fn print_automaton(proved: &ProvedAutomaton, format: Format) -> Result<()> {
+fn print_automaton(proved: &ShiftProof, format: Format) -> Result<()> {
     let (rows, states, views) = (proved.rows().iter().join(","), proved.states(), proved.views());
     let text = format!(
         "Proved: beside ({rows}), an automaton of {states} states gives the shift for all spicy rows.\n\
@@ -147,7 +141,7 @@ fn print_automaton(proved: &ProvedAutomaton, format: Format) -> Result<()> {
     print(format, fields, text)
 }
 
-fn print_dot(proved: &ProvedAutomaton) -> Result<()> {
-    let mut lines = Lines::unstyled();
+fn print_dot(proved: &ShiftProof) -> Result<()> {
+    let mut lines = TextOut::unstyled();
     lines.write(proved.dot()).and_then(|()| lines.flush())
 }

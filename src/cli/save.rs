@@ -43,6 +43,10 @@ pub fn save(path: &Path, write: impl FnOnce(&mut BufWriter<Watched>) -> io::Resu
         let path = std::path::absolute(path)?;
         let draft =
             tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |at| File::create_new(at))?;
+        #[cfg(unix)]
+        if let Ok(old) = path.metadata() {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         fill(draft.as_file())?;
         Ok(draft.persist(&path).map(drop)?)
     };

@@ -9,7 +9,7 @@ use super::inquiry::Inquiry;
 use super::question::MOST_ROWS;
 use crate::error::{Error, Result};
 use crate::solve::Oracle;
-use crate::study::{Completions, Family, Period, Range, Ray};
+use crate::study::{Completions, Family, ObservedPeriod, Ray};
 
 /// The most values of a variable, in a pattern with one and with two.
 const MOST_VALUES: [u32; 2] = [4096, 512];
@@ -60,11 +60,10 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
         return Err(Error::input(format!("each variable of this pattern may have at most {most} values"))
             .advise("`spicy-nim complete` takes more"));
     }
-    let range = |name: &String| Range { name: name.clone(), values: from.into()..=to.into() };
-    let family = Family::new(pattern, variables.iter().map(range).collect())?;
+    let family = Family::new(pattern, variables.iter().map(|name| (name, from.into()..=to.into())))?;
 
     let (mut inquiry, mut rows) = (Inquiry::new(oracle), Vec::new());
-    let mut completions = Completions::new(&family, &[], oracle);
+    let mut completions = Completions::new(&family, oracle);
     for batch in &mut completions {
         rows.extend(batch?.members().map(|(_, row)| row));
     }
@@ -89,6 +88,6 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
 fn period(first: u64, rows: &[Option<u64>]) -> Option<Observed> {
     let differences: Option<Vec<_>> =
         rows.iter().zip(first..).map(|(&row, x)| Some(row?.wrapping_sub(x))).collect();
-    let Period { preperiod, length } = Period::observe(&differences?)?;
+    let ObservedPeriod { preperiod, length } = ObservedPeriod::observe(&differences?)?;
     Some(Observed { length, from: first + preperiod as u64 })
 }

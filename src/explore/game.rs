@@ -16,7 +16,7 @@ pub(super) struct Game {
     rules: String,
     rows: Vec<RowState>,
     components: Vec<ComponentState>,
-    steps: Vec<Step>,
+    steps: Vec<Played>,
     /// Once no move is left: 0 for the player who started, or 1.
     winner: Option<usize>,
 }
@@ -39,7 +39,7 @@ struct ComponentState {
 
 /// A move, and where it leads.
 #[derive(Serialize)]
-pub(super) struct Step {
+pub(super) struct Played {
     position: String,
     #[serde(rename = "move")]
     words: String,
@@ -48,7 +48,7 @@ pub(super) struct Step {
     taken: String,
 }
 
-impl Step {
+impl Played {
     fn new(before: &Board, place: usize, taken: u64) -> Self {
         let (position, played) = (before.position(), before.rows()[place].take(taken));
         Self {
@@ -65,7 +65,7 @@ impl Step {
 }
 
 /// The board after moves written `ROW:TAKEN,…`, each of which must be legal.
-pub(super) fn replay(rules: &Rules, start: Position, played: &str) -> Result<(Board, Vec<Step>)> {
+pub(super) fn replay(rules: &Rules, start: Position, played: &str) -> Result<(Board, Vec<Played>)> {
     let (mut board, mut steps) = (Board::new(start), Vec::new());
     for text in played.split_terminator(',') {
         if steps.len() == LONGEST_GAME {
@@ -80,7 +80,7 @@ pub(super) fn replay(rules: &Rules, start: Position, played: &str) -> Result<(Bo
         found
             .and_then(|row| rules.check(board.position(), row.take(taken)))
             .map_err(|fault| Error::input(format!("that move is not allowed, because {fault}")))?;
-        steps.push(Step::new(&board, place, taken));
+        steps.push(Played::new(&board, place, taken));
         board = board.after(place, taken);
     }
     Ok((board, steps))
@@ -114,7 +114,7 @@ pub(super) fn game(rules: &Rules, start: Position, played: &str) -> Result<Game>
 #[derive(Serialize)]
 pub(super) struct Advice {
     /// `None` if the game is over, or best play is out of reach.
-    best: Option<Step>,
+    best: Option<Played>,
     wins: bool,
     beyond: Option<String>,
 }
@@ -124,7 +124,7 @@ pub(super) fn advice(oracle: &Oracle, board: &Board) -> Result<Advice> {
     let best = oracle.outcome(position).and_then(|outcome| Ok((outcome, oracle.best_move(position)?)));
     let (outcome, best) = inquiry.known(best)?.unzip();
     Ok(Advice {
-        best: best.flatten().map(|played| Step::of(board, played)),
+        best: best.flatten().map(|played| Played::of(board, played)),
         wins: outcome == Some(Outcome::NonNull),
         beyond: inquiry.beyond,
     })

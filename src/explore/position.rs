@@ -18,7 +18,7 @@ pub(super) struct Report {
     position: String,
     outcome: &'static str,
     source: Option<&'static str>,
-    moves: Vec<Listed>,
+    moves: Vec<ListedMove>,
     /// Whether `moves` has every move.
     all_moves: bool,
     reason: Option<String>,
@@ -26,7 +26,7 @@ pub(super) struct Report {
 }
 
 #[derive(Serialize)]
-struct Listed {
+struct ListedMove {
     position: String,
     outcome: &'static str,
     #[serde(rename = "move")]
@@ -53,7 +53,7 @@ pub(super) fn report(oracle: &Oracle, position: Position, is_brief: bool) -> Res
     };
     let board = Board::new(position);
     let position = board.position();
-    let listed = |(played, outcome): (Move, _)| Listed {
+    let listed = |(played, outcome): (Move, _)| ListedMove {
         position: position.after(played).to_string(),
         outcome: letter(outcome),
         words: played.in_words(position),

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::inquiry::Inquiry;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::solve::{Effort, Oracle, ProvedPeriod};
-use crate::study::Ray;
+use crate::solve::Oracle;
+use crate::study::Prover;
 
 #[derive(Serialize)]
 pub(super) struct Proof {
@@ -26,9 +26,8 @@ pub(super) fn period(oracle: &Oracle, pattern: &str, interrupt: &Interrupt) -> R
     if !oracle.rules().is_standard() {
         return Err(Error::input("the provers are for normal play, with any amount taken"));
     }
-    let (ray, mut inquiry): (Ray, _) = (pattern.parse()?, Inquiry::new(oracle));
-    let proved =
-        inquiry.known(ProvedPeriod::find(&ray.fixed, &mut Effort::new(Effort::DEFAULT_STEPS, interrupt)))?;
-    let period = proved.map(|proved| proved.least()).map(|(length, from)| Proved { length, from });
+    let mut inquiry = Inquiry::new(oracle);
+    let proved = inquiry.known(Prover::new().interrupt(interrupt.clone()).period(pattern))?;
+    let period = proved.map(|proved| Proved { length: proved.period(), from: proved.preperiod() });
     Ok(Proof { period, beyond: inquiry.beyond })
 }

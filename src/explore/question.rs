@@ -1,6 +1,7 @@
 //! The parameters of a question, and their limits.
 
 use itertools::Itertools;
+use rangemap::RangeSet;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
@@ -60,12 +61,8 @@ impl Question {
         let ranges: Result<Vec<_>, _> = self.take.split(',').map(amounts).try_collect();
         let ranges = ranges.map_err(|problem| Error::input(format!("bad takes: {problem}")))?;
         // Joining the ranges first keeps a query that repeats a long one from costing time.
-        let ranges = ranges.into_iter().sorted_by_key(|range| *range.start());
-        let joined = ranges.coalesce(|a, b| match b.start() <= a.end() {
-            true => Ok(*a.start()..=*a.end().max(b.end())),
-            false => Err((a, b)),
-        });
-        rules.take(joined.flatten())
+        let ranges = ranges.into_iter().map(|range| u128::from(*range.start())..u128::from(*range.end()) + 1);
+        rules.take(RangeSet::from_iter(ranges).into_iter().flatten().map(|amount| amount as u64))
     }
 }
 

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::game::Step;
+use super::game::Played;
 use super::inquiry::{Inquiry, letter};
 use super::question::{LONGEST_GAME, read_position};
 use crate::error::{Error, Result};
-use crate::game::{Board, Outcome, Position, PositionFile};
+use crate::game::{Board, Outcome, Position, PositionFile, unreadable};
 use crate::solve::Oracle;
 
 #[derive(Serialize)]
@@ -22,11 +22,11 @@ pub(super) struct Review {
 #[derive(Serialize)]
 struct Reviewed {
     #[serde(flatten)]
-    step: Step,
+    step: Played,
     outcome: &'static str,
     mistake: bool,
     /// A move that would have kept the win.
-    better: Option<Step>,
+    better: Option<Played>,
 }
 
 pub(super) fn review(oracle: &Oracle, text: &str) -> Result<Review> {
@@ -44,8 +44,8 @@ pub(super) fn review(oracle: &Oracle, text: &str) -> Result<Review> {
         let mistake = was == Some(Outcome::NonNull) && outcome == was;
         let win =
             if mistake { inquiry.known(oracle.winning_move(board.position()))?.flatten() } else { None };
-        let better = win.map(|reply| Step::of(&board, reply.played));
-        steps.push(Reviewed { step: Step::of(&board, played), outcome: letter(outcome), mistake, better });
+        let better = win.map(|reply| Played::of(&board, reply.played));
+        steps.push(Reviewed { step: Played::of(&board, played), outcome: letter(outcome), mistake, better });
         (board, was) = (next, outcome);
     }
     Ok(Review { start: positions[0].to_string(), outcome: letter(first), steps, beyond: inquiry.beyond })
@@ -55,10 +55,12 @@ pub(super) fn review(oracle: &Oracle, text: &str) -> Result<Review> {
 fn read_game(text: &str) -> Result<Vec<Position>> {
     let mut positions = Vec::new();
     for entry in PositionFile::new(text.as_bytes()) {
-        let entry = entry.map_err(|cause| Error::input(cause.to_string()))?;
-        let read =
-            entry.text.and_then(|line| split(&line).iter().map(|text| read_position(text)).try_collect());
-        let on_line: Vec<_> = read.map_err(|error| Error::input(format!("line {}: {error}", entry.line)))?;
+        let entry = entry.map_err(unreadable)?;
+        let read = entry.text.and_then(|line| match read_position(&line) {
+            Ok(position) => Ok(vec![position]),
+            Err(_) => split(&line).iter().map(|text| read_position(text)).try_collect(),
+        });
+        let on_line: Vec<_> = read.map_err(|error| error.at_line(entry.line))?;
         positions.extend(on_line);
     }
     match positions.len() {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::explorer::{Explorer, Response};
 use crate::error::{Error, ErrorKind};
 use crate::interrupt::Interrupt;
-use crate::table::{Source, Table};
+use crate::table::{Files, Table};
 
 // What `fetch` gives in the place of a size. After any other negative number, the worker tells the cause.
 const MISSING: f64 = -1.0;
@@ -77,7 +77,7 @@ impl Hosted {
     }
 }
 
-impl Source for Hosted {
+impl Files for Hosted {
     fn place(&self) -> &Path {
         Path::new("table")
     }

@@ -5,8 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use itertools::Itertools;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::Position;
 use crate::game::notation::LONGEST_TEXT;
 
@@ -14,8 +15,36 @@ const LONGEST_LINE: usize = 10 * LONGEST_TEXT;
 /// How many lines of a title may stand above a header.
 const TITLE_LINES: usize = 20;
 
+/// The positions of a file that has one a line, or of a CSV file with a `position` column.
+///
+/// A bad line gives an error that names it, and the lines after it are still read. This needs the feature
+/// `position-files`.
+///
+/// ```
+/// let file = "name,position\nauthor,\"(2,9;6,4)\"\nslip,(2;x)\n";
+/// let positions: Vec<_> = spicy_nim::read_positions(file.as_bytes()).collect();
+/// assert_eq!(positions[0].as_ref().unwrap().total(), 21);
+/// assert!(positions[1].as_ref().unwrap_err().to_string().starts_with("line 3: "));
+/// ```
+pub fn read_positions(file: impl Read) -> impl Iterator<Item = Result<Position>> {
+    PositionFile::new(file).take_while_inclusive(io::Result::is_ok).map(|entry| {
+        let PositionText { line, text } = entry.map_err(unreadable)?;
+        text.and_then(|text| text.parse()).map_err(|error| error.at_line(line))
+    })
+}
+
+pub(crate) fn unreadable(cause: io::Error) -> Error {
+    let kind = match cause.kind() {
+        io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::InvalidData => {
+            ErrorKind::Input
+        }
+        _ => ErrorKind::Io,
+    };
+    Error::new(kind, format!("cannot read positions: {cause}"))
+}
+
 /// The text of one position, or why its line holds none.
-pub(crate) struct Entry {
+pub(crate) struct PositionText {
     pub line: u64,
     pub text: Result<String>,
 }
@@ -34,7 +63,7 @@ pub(crate) struct PositionFile<R> {
     line: u64,
     columns: Option<Columns>,
     /// The first entries, kept back while a header may yet show them to be a title.
-    held: VecDeque<io::Result<Entry>>,
+    held: VecDeque<io::Result<PositionText>>,
     may_be_in_title: bool,
 }
 
@@ -105,7 +134,7 @@ impl<R: Read> PositionFile<R> {
         })
     }
 
-    fn next_entry(&mut self) -> io::Result<Option<Entry>> {
+    fn next_entry(&mut self) -> io::Result<Option<PositionText>> {
         loop {
             self.bytes.clear();
             if !self.read_line()? {
@@ -128,22 +157,22 @@ impl<R: Read> PositionFile<R> {
                 continue;
             }
             let Some(mut columns) = self.columns.take() else {
-                return Ok(Some(Entry { line, text: Ok(unwrapped(&text).to_owned()) }));
+                return Ok(Some(PositionText { line, text: Ok(unwrapped(&text).to_owned()) }));
             };
             let text = self.cell(&mut columns)?;
             self.columns = Some(columns);
-            return Ok(Some(Entry { line, text }));
+            return Ok(Some(PositionText { line, text }));
         }
     }
 }
 
 impl<R: Read> Iterator for PositionFile<R> {
-    type Item = io::Result<Entry>;
+    type Item = io::Result<PositionText>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.may_be_in_title {
             let entry = self.next_entry().transpose();
-            let is_prose = matches!(&entry, Some(Ok(Entry { text: Ok(text), .. })) if is_prose(text));
+            let is_prose = matches!(&entry, Some(Ok(PositionText { text: Ok(text), .. })) if is_prose(text));
             self.may_be_in_title = is_prose && self.columns.is_none() && self.held.len() < TITLE_LINES;
             self.held.extend(entry);
         }

@@ -2,7 +2,7 @@
 
 mod board;
 pub(crate) mod closed_forms;
-#[cfg(any(feature = "cli", target_family = "wasm"))]
+#[cfg(any(feature = "position-files", target_family = "wasm"))]
 mod file;
 mod formula;
 pub(crate) mod hardness;
@@ -14,8 +14,10 @@ mod rules;
 pub(crate) mod theorems;
 
 pub(crate) use board::Board;
+#[cfg(any(feature = "position-files", target_family = "wasm"))]
+pub use file::read_positions;
 #[cfg(any(feature = "cli", target_family = "wasm"))]
-pub(crate) use file::{Entry, PositionFile};
+pub(crate) use file::{PositionFile, PositionText, unreadable};
 pub(crate) use formula::Formula;
 #[cfg(any(feature = "serve", target_family = "wasm"))]
 pub(crate) use moves::Illegal;

@@ -226,16 +226,20 @@ impl Rules {
         self.check(from, played).map(|()| played)
     }
 
-    /// The moves of a game. A missing `H` is supplied, but one that no move accounts for is an error.
-    pub(crate) fn moves_between(&self, positions: &[Position]) -> Result<Vec<Move>> {
-        let mut now = positions[0].clone();
+    /// The moves of a game, given its successive positions. A missing `H` is supplied.
+    ///
+    /// # Errors
+    ///
+    /// If no legal move leads from one position to the next.
+    pub fn moves_between(&self, positions: &[Position]) -> Result<Vec<Move>> {
+        let Some(mut now) = positions.first().cloned() else { return Ok(Vec::new()) };
         let mut moves = Vec::new();
         for (number, typed) in positions.iter().enumerate().skip(1) {
             let illegal = |fault: &dyn fmt::Display| {
                 let error =
                     Error::input(format!("move {number}, from {now} to {typed}, is not legal: {fault}"));
                 match number == 1 && typed.total() > now.total() {
-                    true => error.advise("several arguments are the successive positions of one game"),
+                    true => error.advise("these are taken for the successive positions of one game"),
                     false => error,
                 }
             };

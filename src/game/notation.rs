@@ -12,8 +12,9 @@ use crate::game::{Component, Position};
 pub(super) const LONGEST_TEXT: usize = 100_000;
 /// How many characters an error shows on each side of the fault.
 const CONTEXT: usize = 40;
-/// What stands around a position in TeX and Markdown.
-const MARKUP: [(&str, &str); 5] = [("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("`", "`")];
+/// What stands around a position in TeX and Markdown, and the quotes that the command prompt of Windows passes on.
+const MARKUP: [(&str, &str); 6] =
+    [("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("`", "`"), ("'", "'")];
 /// The no-break and thin spaces with which long numbers are set.
 const DIGIT_SPACES: [char; 7] =
     ['\u{a0}', '\u{2006}', '\u{2007}', '\u{2008}', '\u{2009}', '\u{200a}', '\u{202f}'];
@@ -23,7 +24,7 @@ impl FromStr for Position {
 
     fn from_str(text: &str) -> Result<Self> {
         if text.len() > LONGEST_TEXT {
-            return Err(Error::input(format!("a position may be at most {LONGEST_TEXT} characters long")));
+            return Err(Error::input(format!("a position may be at most {LONGEST_TEXT} bytes long")));
         }
         let mut parser = Parser { text, at: 0 };
         let closing = parser.open_markup();
@@ -78,7 +79,7 @@ impl<'a> Parser<'a> {
 
     /// Passes a `$` or the like, and gives what must close it.
     fn open_markup(&mut self) -> &'static str {
-        if !matches!(self.peek(), Some('$' | '\\' | '`')) {
+        if !matches!(self.peek(), Some('$' | '\\' | '`' | '\'')) {
             return "";
         }
         MARKUP.iter().find(|(opening, _)| self.eat_text(opening)).map_or("", |(_, closing)| closing)

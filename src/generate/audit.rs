@@ -198,7 +198,7 @@ mod tests {
     use super::super::request::Request;
     use super::*;
     use crate::Space;
-    use crate::kernel::{Engine, Output, Sink, Solved, Task};
+    use crate::kernel::{Engine, Output, Sink, StripBits, Task};
     use crate::rank::Index;
     use crate::table::{CensusFile, Coverage, Form, Memory, PartWriter, Tally};
 
@@ -224,7 +224,7 @@ mod tests {
             self.0.begin(task);
         }
 
-        fn put(&mut self, solved: Solved) -> Result<()> {
+        fn put(&mut self, solved: StripBits) -> Result<()> {
             let (mut planes, pairs_before) =
                 ([solved.cold.to_vec(), solved.hot.to_vec()], Cell::from_mut(&mut self.1));
             for (row, reduced) in planes[usize::from(self.2)].iter_mut().zip(solved.reduced) {
@@ -232,7 +232,7 @@ mod tests {
                     row[0] ^= u64::from(pairs_before.replace(pairs_before.get().wrapping_sub(1)) == 0) << bit;
                 }
             }
-            self.0.put(Solved { cold: &planes[0], hot: &planes[1], ..solved })
+            self.0.put(StripBits { cold: &planes[0], hot: &planes[1], ..solved })
         }
 
         fn end(&mut self) -> Result<()> {

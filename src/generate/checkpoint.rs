@@ -18,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::{Backing, Bands, Cut, Engine, PAGE_BYTES, Page};
 use crate::rank::{Index, Space};
 use crate::table::{
-    CHECKPOINT, Destination, Directory, Source, StoredSpace, Tally, lines_name, seal, unless_damaged, unseal,
+    CHECKPOINT, Destination, Directory, Files, StoredSpace, Tally, lines_name, seal, unless_damaged, unseal,
 };
 use crate::team::Seat;
 
@@ -92,9 +92,8 @@ impl Checkpoint {
     ) -> Result<()> {
         let listing = Listing::default();
         engine.save_lines(LISTED_A_PAGE, &|pages| listing.add(lines, pages))?;
-        let tally = options.team.share(tally, &options.interrupt)?.into_iter().reduce(Tally::merged);
-        let (solved, tally) = (engine.solved().clone(), tally.expect("there is a rank"));
-        Self { layout: LAYOUT, space, solved, tally, lists: Vec::new() }
+        let tally = options.team.merge(tally, Tally::merged, &options.interrupt)?;
+        Self { layout: LAYOUT, space, solved: engine.solved().clone(), tally, lists: Vec::new() }
             .commit(directory, listing, lines, options)
     }
 
@@ -115,7 +114,7 @@ impl Checkpoint {
 
     /// Gives `None` if there is none that this kernel can use for this space.
     pub fn read(directory: &Directory, space: Space) -> Result<Option<Self>> {
-        let source: &dyn Source = directory;
+        let source: &dyn Files = directory;
         let Some(text) = source.read_if_there(CHECKPOINT)? else { return Ok(None) };
         let (_, checkpoint): (_, Self) = unseal(&text, &source.path(CHECKPOINT))?;
         Ok((checkpoint.layout == LAYOUT && checkpoint.space == space).then_some(checkpoint))

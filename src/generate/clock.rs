@@ -37,7 +37,7 @@ impl Clock {
             return false;
         };
         let (most_lost, left) = (MOST_LOST.max(whole / 10), whole.mul_f64((1.0 - done).max(0.0)));
-        // However slow the disk, at least half of the time goes to computing.
+        // On a slow disk, compute for about as long as a save takes, up to the most that may be lost.
         let interval = most_lost.mul_f64(0.9).saturating_sub(self.saving).max(self.saving.min(most_lost));
         unsaved >= interval.mul_f64(if is_between_passes { 0.8 } else { 1.0 })
             && unsaved + left > most_lost.mul_f64(0.9)

@@ -77,7 +77,10 @@ mod tests {
 
     #[test]
     fn every_instruction_set_makes_the_same_table() {
-        for (space, max_total) in [(Space::default(), 42), (Space::default().misere().bland_rows(5), 34)] {
+        for (space, max_total, digest) in [
+            (Space::default(), 42, "267bbec0d86ec4b39e14a8134e30b477"),
+            (Space::default().misere().bland_rows(5), 34, "7ef1c08cbf24f54c9ad47a0fd0b532d1"),
+        ] {
             let tables = Isa::all().map(|isa| {
                 let table =
                     table_in_memory(&GenerateOptions { isa, ..GenerateOptions::new(max_total).space(space) })
@@ -88,6 +91,7 @@ mod tests {
                     table.first_digest_of_bits(&Default::default(), &drop).unwrap(),
                 )
             });
+            assert_eq!(tables[0].2, digest, "release 1 gives it");
             assert!(tables.iter().all(|table| *table == tables[0]), "{space}");
         }
     }

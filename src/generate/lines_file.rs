@@ -18,13 +18,12 @@ use crate::bits::Map;
 use crate::error::{Error, ErrorKind, Result, size};
 use crate::kernel::{Backing, PAGE_BYTES, Page};
 use crate::remedy::Remedy;
-use crate::table::{Directory, Lease, Source, lines_name, read_exact_at, write_all_at, write_error};
+use crate::table::{Directory, Files, Lease, lines_name, read_exact_at, sync, write_all_at, write_error};
 use crate::team::Seat;
 
 const MOST_SLOTS: usize = 1 << 30;
-/// Slots from this one on go straight to the disk. The system's cache is quicker for a small file, but filling it
+/// On Linux, slots from this one on go straight to the disk. The system's cache is quicker for a small file, but filling it
 /// with a large one takes more processor time than the kernel does.
-#[cfg(target_os = "linux")]
 const FIRST_UNCACHED_SLOT: u32 = 1 << 18;
 
 #[derive(Default)]
@@ -128,7 +127,7 @@ impl LinesFile {
     }
 
     pub fn sync(&self) -> Result<()> {
-        self.file().and_then(File::sync_data).map_err(|cause| write_error(&self.path, cause))
+        self.file().and_then(sync).map_err(|cause| write_error(&self.path, cause))
     }
 
     pub fn read(&self, first_slot: u32, pages: &mut [Page]) -> Result<()> {
@@ -191,7 +190,8 @@ impl Backing for LinesFile {
         }
         drop(slots);
         self.lease.check(&self.dir)?;
-        for run in taken.chunk_by(|slot, next| slot + 1 == *next) {
+        // A large page of the system's cache must not hold slots that are written past it.
+        for run in taken.chunk_by(|slot, &next| slot + 1 == next && next != FIRST_UNCACHED_SLOT) {
             let bytes = cast_slice(pages.split_off(..run.len()).expect("there is a slot for each page"));
             let written = self.transfer(run[0], |file, offset| write_all_at(file, offset, bytes));
             written.map_err(|cause| write_error(&self.path, cause))?;

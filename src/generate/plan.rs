@@ -20,8 +20,10 @@ const THREAD_BYTES: u64 = 1 << 20;
 const MPI_BYTES: u64 = 10 << 20;
 /// The run's, which the allocator may hold on to, and that of the table opened after it.
 const INDEXES: u64 = 2;
-/// For the counts of one split of a total, and their text. Each rank gets those of all.
+/// For the counts of one split of a total, and their text.
 const SIDES_BYTES: u64 = 56;
+/// A rank holds its own counts, those that it is sent, and their sum.
+const MOST_TALLIES: usize = 3;
 /// This share of the budget is for what grows with the lines and the table: lists of pages, slots and records.
 const LEDGER_SHARE: u64 = 64;
 
@@ -63,7 +65,7 @@ impl Stage {
         let least = PROCESS_BYTES
             + threads as u64 * THREAD_BYTES
             + indexes
-            + (sides * ranks) as u64 * SIDES_BYTES
+            + (sides * ranks.min(MOST_TALLIES)) as u64 * SIDES_BYTES
             + threads as u64 * letter_bytes(ranks)
             + library;
         let Some(spare) = memory.checked_sub(least) else {

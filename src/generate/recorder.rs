@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::options::{Event, GenerateOptions};
 use crate::error::Result;
-use crate::kernel::{Cut, Output, Sink, Solved, Task};
+use crate::kernel::{Cut, Output, Sink, StripBits, Task};
 use crate::rank::Index;
 use crate::table::{Coverage, Form, PartWriter, RecordEncoder, Tally, TaskTally};
 
@@ -132,7 +132,7 @@ impl Sink for TaskRecorder<'_> {
         self.encoders.iter_mut().zip(missing).for_each(|(encoder, columns)| encoder.begin(task, columns));
     }
 
-    fn put(&mut self, solved: Solved) -> Result<()> {
+    fn put(&mut self, solved: StripBits) -> Result<()> {
         self.tally.put(self.recorder.options.isa, solved);
         if self.tally.is_full() {
             self.recorder.tally.lock().unwrap().add(&mut self.tally);

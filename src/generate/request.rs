@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{cores, machine_budget};
 use crate::rank::Space;
 use crate::remedy::Remedy;
-use crate::table::{Directory, Form, Manifest, Part, PartKind, Source, StoredSpace, unless_damaged};
+use crate::table::{Directory, Files, Form, Manifest, Part, PartKind, StoredSpace, unless_damaged};
 
 const MAX_THREADS: usize = 1024;
 

@@ -23,8 +23,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::Engine;
 use crate::rank::Index;
 use crate::table::{
-    CHECKPOINT, CensusFile, Directory, FORMAT, Lease, Lock, Manifest, Part, PartWriter, Source, Table, Tally,
-    lines_name, unless_damaged,
+    CHECKPOINT, CensusFile, Directory, FORMAT, Files, Lease, Lock, Manifest, Part, PartSummary, PartWriter,
+    Table, Tally, lines_name, unless_damaged,
 };
 
 /// Creates, resumes, extends or repairs the table in `dir`, and opens it.
@@ -131,8 +131,16 @@ impl Run<'_> {
                 Manifest::unborn(self.request.space, self.request.form).commit(&**self.directory)
             })?;
         }
-        for stage in &plan.stages {
-            let tally = self.compute(stage)?;
+        for (nth, stage) in (1..).zip(&plan.stages) {
+            let (tally, parts) = self.compute(stage)?;
+            for summary in parts.into_iter().sorted_by_key(|part| part.number) {
+                // This reads the part, which only a later stage needs.
+                if nth < plan.stages.len() {
+                    self.stock.coverage.add(&**self.directory, &Part::listed(summary.clone()))?;
+                }
+                self.stock.next_number = summary.number + 1;
+                self.stock.parts.push(summary);
+            }
             team.lead(interrupt, || self.commit(Some(tally)))?;
             self.remove_checkpoint()?;
         }
@@ -152,8 +160,8 @@ impl Run<'_> {
         })
     }
 
-    /// Runs the kernel, and adds what the table lacked to the stock.
-    fn compute(&mut self, stage: &Stage) -> Result<Tally> {
+    /// Runs the kernel. Gives the tally, which is whole on the leader, and the new parts of all ranks.
+    fn compute(&mut self, stage: &Stage) -> Result<(Tally, Vec<PartSummary>)> {
         let (Request { space, form, .. }, options, directory) =
             (self.request, self.options, &**self.directory);
         let (team, interrupt) = (&options.team, &options.interrupt);
@@ -203,8 +211,8 @@ impl Run<'_> {
             return Err(error);
         }
         let (parts, tally) = (recorder.writer.flush()?, recorder.tally.into_inner().unwrap());
-        let own = (parts, tally, recorder.own_pairs.into_inner(), engine.sent_bytes());
-        let (parts, tallies, pairs, sent): (Vec<_>, Vec<_>, Vec<u64>, Vec<u64>) =
+        let own = (parts, recorder.own_pairs.into_inner(), engine.sent_bytes());
+        let (parts, pairs, sent): (Vec<_>, Vec<u64>, Vec<u64>) =
             team.share(own, interrupt)?.into_iter().collect();
         if let Some(&busiest) = pairs.iter().max().filter(|_| team.seat.ranks > 1) {
             (options.listener)(Event::Shared {
@@ -213,12 +221,7 @@ impl Run<'_> {
                 traffic: sent.iter().sum(),
             });
         }
-        for summary in parts.into_iter().flatten().sorted_by_key(|part| part.number) {
-            self.stock.next_number = summary.number + 1;
-            self.stock.coverage.add(directory, &Part::listed(summary.clone()))?;
-            self.stock.parts.push(summary);
-        }
-        Ok(tallies.into_iter().reduce(Tally::merged).expect("there is a rank"))
+        Ok((team.merge(tally, Tally::merged, interrupt)?, parts.concat()))
     }
 
     /// Shows readers all that is whole, given the tally of what was just computed. What they were promised must

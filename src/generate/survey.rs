@@ -15,7 +15,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::Cut;
 use crate::rank::Index;
 use crate::table::{
-    CensusFile, Contents, Coverage, Directory, FORMAT, Manifest, Part, PartKind, PartSummary, Source,
+    CensusFile, Contents, Coverage, Directory, FORMAT, Files, Manifest, Part, PartKind, PartSummary,
     unless_damaged,
 };
 
@@ -193,7 +193,7 @@ impl Survey<'_> {
         own.into_par_iter().with_max_len(1).map(check).filter_map(Result::transpose).collect()
     }
 
-    /// The generator never reads the table, so a checkpoint serves only if all that it has solved is stored.
+    /// The kernel does not go back to solved cores, so a checkpoint serves only if all that it has solved is stored.
     fn resumption(
         &self,
         checkpoint: Checkpoint,

@@ -1,7 +1,7 @@
 //! Several ranks, as threads of one process, make the table that one makes.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::options::{Event, GenerateOptions};
@@ -10,8 +10,8 @@ use super::{Audit, forecast, table_in_memory};
 use crate::error::{ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::rank::Space;
-use crate::table::{CHECKPOINT, Table};
-use crate::team::on_ranks;
+use crate::table::{CHECKPOINT, Table, lines_name};
+use crate::team::{Seat, on_ranks};
 
 fn on(ranks: usize, dir: &Path, options: &GenerateOptions) -> Result<()> {
     on_ranks(ranks, |team| fill(dir, &options.clone().team(team))).into_iter().collect()
@@ -89,7 +89,16 @@ fn ranks_with_little_memory_put_lines_away() {
     let tight = options.clone().memory(((0..).find(fits).unwrap() + 8) << 20);
     let plan = forecast(dir.path(), &tight, 2).unwrap();
     assert!(plan.passes > 1 && plan.temporary_bytes > 0);
-    on(2, dir.path(), &tight).unwrap();
+    let (lines, is_used) =
+        (dir.path().join(lines_name(Seat { rank: 0, ranks: 2 })), Arc::new(OnceLock::new()));
+    let seen = Arc::clone(&is_used);
+    let listener = move |_| {
+        if lines.metadata().is_ok_and(|file| file.len() > 0) {
+            seen.get_or_init(|| ());
+        }
+    };
+    on(2, dir.path(), &tight.listener(listener)).unwrap();
+    assert!(is_used.get().is_some());
     assert_eq!(Table::open(&dir).unwrap().digest(), table_in_memory(&options).unwrap().digest());
 }
 
@@ -124,5 +133,15 @@ fn a_dry_run_tells_what_the_ranks_do() {
         assert_eq!((busiest, pairs), (plan.busiest_pairs, plan.pairs));
         assert!((busiest..pairs).contains(&plan.critical_pairs));
         assert!(traffic.abs_diff(plan.traffic_bytes) < traffic / 4, "{traffic} {}", plan.traffic_bytes);
+    }
+}
+
+#[test]
+fn the_leader_gets_the_value_of_each_rank_once() {
+    for ranks in 1..=9 {
+        let join = |own: Vec<_>, other| [own, other].concat();
+        let merged =
+            on_ranks(ranks, |team| team.merge(vec![team.seat.rank], join, &Interrupt::new()).unwrap());
+        assert_eq!(merged[0], Vec::from_iter(0..ranks));
     }
 }

@@ -38,7 +38,7 @@ enum End {
     Subgraph(usize),
 }
 
-struct Reader<'a> {
+struct DotReader<'a> {
     tokens: Tokens<'a>,
     graph: Graph,
     /// The vertex of every name so far, in order, so that the body of a subgraph is a range of them.
@@ -59,7 +59,7 @@ pub(super) fn is_dot(text: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str) -> Result<Loaded> {
-    let mut reader = Reader {
+    let mut reader = DotReader {
         tokens: Tokens::new(text),
         graph: Graph::new(),
         mentions: Vec::new(),
@@ -72,7 +72,7 @@ pub(super) fn parse(text: &str) -> Result<Loaded> {
     Ok(Loaded { graph: reader.graph, remark: reader.remark })
 }
 
-impl<'a> Reader<'a> {
+impl<'a> DotReader<'a> {
     fn file(&mut self) -> Result<()> {
         self.tokens.eat(Token::Strict);
         if self.tokens.token == Token::Graph {

@@ -26,7 +26,7 @@ pub(super) struct Cell<'a> {
 
 impl Cell<'_> {
     pub fn is_number(&self) -> bool {
-        Kind::of(&self.text).is_number()
+        CellKind::of(&self.text).is_number()
     }
 
     /// Whether it is more than a sign between two names, as in `1 - 2`.
@@ -37,7 +37,7 @@ impl Cell<'_> {
 
 /// What a cell looks like. A weight is told from a name by being of a kind that no name is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum CellKind {
     Whole,
     Decimal,
     /// A date, a time or a fraction.
@@ -49,7 +49,7 @@ pub(super) enum Kind {
     Word,
 }
 
-impl Kind {
+impl CellKind {
     pub fn of(text: &str) -> Self {
         let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
         if text.starts_with('{') && (text == "{}" || text.contains([':', '='])) {

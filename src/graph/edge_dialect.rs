@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::graph::edge_cells::{Cell, Kind, Line, SEPARATORS, Separator, is_comment, is_row, lines, rows};
+use crate::graph::edge_cells::{
+    Cell, CellKind, Line, SEPARATORS, Separator, is_comment, is_row, lines, rows,
+};
 
 /// How many rows decide the separator.
 const SAMPLE_ROWS: usize = 100;
@@ -48,7 +50,7 @@ const OTHER_FORMATS: [(&str, &str); 9] = [
 
 /// Whether the first row names the columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Header {
+pub(super) enum Header {
     #[default]
     Detect,
     Present,
@@ -57,7 +59,7 @@ pub(crate) enum Header {
 
 /// What the cells after FROM and TO are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Extras {
+pub(super) enum Extras {
     #[default]
     Detect,
     /// Weights, labels and the like.
@@ -143,15 +145,15 @@ impl<'a> Dialect<'a> {
             if from.text.is_empty() || to.text.is_empty() || self.leftover(from, to).is_some() {
                 continue;
             }
-            let kind = extras.first().map(|cell| Kind::of(&cell.text));
+            let kind = extras.first().map(|cell| CellKind::of(&cell.text));
             let is_weighted = match kind {
                 Some(_) if self.extras != Extras::Detect => true,
                 _ if !to.is_wordy() => false,
                 // `3 2 1,3 2 0` is two names, and has no decimal comma.
-                Some(Kind::Decimal) => self.separator != Separator::Blanks || extras.len() == 1,
-                kind => matches!(kind, Some(Kind::Stamp | Kind::Attributes)),
+                Some(CellKind::Decimal) => self.separator != Separator::Blanks || extras.len() == 1,
+                kind => matches!(kind, Some(CellKind::Stamp | CellKind::Attributes)),
             };
-            possible += usize::from(is_weighted || kind != Some(Kind::Word));
+            possible += usize::from(is_weighted || kind != Some(CellKind::Word));
             // Cut at its space, `start,row 1,3` would be two names with no weight.
             if self.separator == Separator::Blanks && (holds_a_word_cell(from) || holds_a_word_cell(to)) {
                 continue;
@@ -167,7 +169,7 @@ impl<'a> Dialect<'a> {
         let [from, to] = [from, to].map(|cell| if cell.is_quoted { "" } else { &*cell.text });
         let bullet = from.split_once(' ').map_or("", |(word, _)| word);
         let is_ordinal =
-            bullet.strip_suffix(['.', ')']).is_some_and(|number| Kind::of(number) == Kind::Whole);
+            bullet.strip_suffix(['.', ')']).is_some_and(|number| CellKind::of(number) == CellKind::Whole);
         // `1; 0;` may be two positions, but in `a b;` the semicolon only ends the line.
         let dangles = |name: &str, other: &str| {
             (name.ends_with(',') && !other.ends_with(','))
@@ -246,7 +248,7 @@ impl<'a> Dialect<'a> {
         // R's `write.table` starts each row with its number, in quotes, and gives that column no heading.
         let is_numbered = |(_, line): &Line| {
             let cells = self.all_cells(line);
-            cells.len() == width + 1 && cells[0].is_quoted && Kind::of(&cells[0].text) == Kind::Whole
+            cells.len() == width + 1 && cells[0].is_quoted && CellKind::of(&cells[0].text) == CellKind::Whole
         };
         let shift = usize::from(row.1.starts_with('"') && below.iter().all(is_numbered));
         let (extras, width) = if self.extras == Extras::Moves {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::graph::edge_cells::{Cell, Kind, Line, SEPARATORS, Separator, is_comment, lines, rows};
+use crate::graph::edge_cells::{Cell, CellKind, Line, SEPARATORS, Separator, is_comment, lines, rows};
 use crate::graph::edge_dialect::{Dialect, Extras, Header, other_format};
 use crate::graph::edge_rows::{QUOTE_IT, Reading, fault, too_many_names};
 use crate::graph::named::Loaded;
@@ -91,7 +91,8 @@ impl<'a> Reading<'a> {
         let cells = |(_, line)| self.dialect.separator.cells(line);
         let pairs = self.title().map(cells).filter(|cells| cells.len() > 1).collect_vec();
         let header = self.dialect.header.map(|(row, _)| cells(row)).unwrap_or_default();
-        let is_prose = |cells: &[Cell]| cells.get(2).is_some_and(|third| Kind::of(&third.text) == Kind::Word);
+        let is_prose =
+            |cells: &[Cell]| cells.get(2).is_some_and(|third| CellKind::of(&third.text) == CellKind::Word);
         let shares_a_name =
             |cells: &[Cell]| cells.iter().chain(&header).any(|cell| self.is_vertex(&cell.text));
         pairs.iter().any(|pair| {
@@ -127,7 +128,7 @@ impl<'a> Reading<'a> {
             if at == 0
                 && (&*cells[from].text, &*cells[to].text) == ("0", "1")
                 && others.peek().is_some()
-                && others.all(|name| Kind::of(name) != Kind::Whole)
+                && others.all(|name| CellKind::of(name) != CellKind::Whole)
             {
                 return doubt(line, "could be an edge");
             }
@@ -137,15 +138,15 @@ impl<'a> Reading<'a> {
 
     /// `1 2 3` may be an adjacency list. A third column is of weights only if it has a kind that no name has.
     fn check_weights(&self) -> Result<()> {
-        let is_of_names = |&(kind, _): &(Kind, Line)| {
-            kind == Kind::Missing || self.graph.names().any(|name| Kind::of(name) == kind)
+        let is_of_names = |&(kind, _): &(CellKind, Line)| {
+            kind == CellKind::Missing || self.graph.names().any(|name| CellKind::of(name) == kind)
         };
         // `4,7;5,3,7;4` is two positions. Cut at its semicolons, such edges never join up.
         let is_miscut = || {
             let marks = SEPARATORS.iter().filter(|mark| matches!(mark, Separator::Mark(_)));
             let is_split = |name| marks.clone().any(|mark| mark.cells(name).len() > 1);
             matches!(self.dialect.separator, Separator::Mark(';' | ',' | '|'))
-                && self.weights.iter().all(|&(kind, _)| kind == Kind::Whole)
+                && self.weights.iter().all(|&(kind, _)| kind == CellKind::Whole)
                 && !self.graph.has_two_moves_in_a_row()
                 && self.graph.names().any(is_split)
         };
@@ -162,7 +163,7 @@ impl<'a> Reading<'a> {
         let Dialect { separator, to, .. } = self.dialect;
         let tails = || self.graph.names_with_moves(true);
         let has_bracketed_tail = tails().any(|name| name.starts_with(['[', '{', '(']));
-        let is_known = |item: &&str| Kind::of(item).is_number() || self.is_vertex(item);
+        let is_known = |item: &&str| CellKind::of(item).is_number() || self.is_vertex(item);
         for mark in [", ", ",", ";", " "] {
             let is_split = |name: &str| name.contains(mark) && items(name, mark).len() > 1;
             if !self.graph.names_with_moves(false).any(|name| name.contains(mark)) || tails().any(is_split) {
@@ -235,7 +236,7 @@ impl<'a> Reading<'a> {
         let lines = || self.text.lines();
         let fits = |line: &str| match line.split_once(' ') {
             Some(("#", name)) => !name.contains(' '),
-            Some((_, weight)) => Kind::of(weight).is_number(),
+            Some((_, weight)) => CellKind::of(weight).is_number(),
             None => true,
         };
         if !(self.text.starts_with("# ") && self.text.contains("\n# ") && lines().all(fits)) {

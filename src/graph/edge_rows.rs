@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
-use crate::graph::edge_cells::{Cell, Kind, Line, SEPARATORS, Separator, is_row, lines};
+use crate::graph::edge_cells::{Cell, CellKind, Line, SEPARATORS, Separator, is_row, lines};
 use crate::graph::edge_dialect::{Dialect, Extras, undirected};
 use crate::graph::named::Graph;
 use crate::remedy::Remedy;
@@ -16,7 +16,7 @@ pub(super) struct Reading<'a> {
     pub dialect: Dialect<'a>,
     pub graph: Graph,
     /// Each kind of third cell that was taken for a weight, with the first row that has it.
-    pub weights: Vec<(Kind, Line<'a>)>,
+    pub weights: Vec<(CellKind, Line<'a>)>,
 }
 
 pub(super) fn fault((number, line): Line, problem: impl Display) -> Error {
@@ -113,7 +113,7 @@ impl<'a> Reading<'a> {
         let to = name(dialect.to).filter(|to| to.text != "NA" || to.is_quoted || !from.is_quoted);
         let extras = cells.get(dialect.needed()..).unwrap_or_default();
         let mut more_ends = &extras[..0];
-        match (dialect.extras, extras.first().map(|third| Kind::of(&third.text))) {
+        match (dialect.extras, extras.first().map(|third| CellKind::of(&third.text))) {
             (Extras::Data, _) | (Extras::Detect, None) => {}
             (Extras::Moves, _) => {
                 let is_list = |cell: &Cell| !cell.is_quoted && Separator::Blanks.cells(&cell.text).len() > 1;
@@ -122,8 +122,8 @@ impl<'a> Reading<'a> {
                 }
                 more_ends = extras;
             }
-            (_, Some(Kind::Attributes)) if extras.len() == 1 && to.is_some() => {}
-            (_, Some(kind @ (Kind::Whole | Kind::Decimal | Kind::Stamp | Kind::Missing)))
+            (_, Some(CellKind::Attributes)) if extras.len() == 1 && to.is_some() => {}
+            (_, Some(kind @ (CellKind::Whole | CellKind::Decimal | CellKind::Stamp | CellKind::Missing)))
                 if !dialect.separator.is_arrow() && to.is_some_and(Cell::is_wordy) =>
             {
                 if self.weights.iter().all(|&(known, _)| known != kind) {
@@ -132,7 +132,7 @@ impl<'a> Reading<'a> {
             }
             _ => return Err(too_many_names(row, extras.len() + 2)),
         }
-        let at_line = |error| Error::input(format!("line {}: {error}", row.0));
+        let at_line = |error: Error| error.at_line(row.0);
         let tail = self.graph.vertex(&from.text).map_err(at_line)?;
         for end in to.into_iter().chain(more_ends).filter(|end| !end.text.is_empty()) {
             self.graph

@@ -14,35 +14,77 @@ use crate::remedy::Remedy;
 
 const MAX_BYTES: u64 = 1 << 30;
 
-/// What the user has said of a file.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Hints {
-    /// A byte-order mark overrules it.
-    pub encoding: Option<&'static Encoding>,
-    pub header: Header,
-    pub extras: Extras,
+/// Reads graphs as [`Graph::read`] does, and is told what that would have to guess or refuse.
+///
+/// ```
+/// let (graph, _) = spicy_nim::GraphReader::new().adjacency().read("a b c\nb c".as_bytes())?;
+/// assert_eq!(graph.kernel()?.vertices().next().unwrap().grundy, Some(2));
+/// # Ok::<(), spicy_nim::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct GraphReader {
+    encoding: Option<&'static Encoding>,
+    header: Header,
+    extras: Extras,
 }
 
 impl Graph {
     /// Reads a file of DOT, or of one `FROM TO` edge a line.
     ///
     /// The two names are split by spaces, a tab, a comma, a semicolon or `->`, and may be quoted. A header
-    /// row, weights, blank lines and comments are passed over. A file that could mean two graphs is refused.
+    /// row, weights, blank lines and comments are passed over. A file that could mean two graphs is refused,
+    /// and a [`GraphReader`] can be told which it is.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::load_file(path.as_ref(), Hints::default())?.graph)
+        Ok(GraphReader::new().read_file(path.as_ref())?.0)
+    }
+}
+
+impl GraphReader {
+    /// A reader that is told nothing.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    pub(crate) fn load_file(path: &Path, hints: Hints) -> Result<Loaded> {
+    /// Takes the text to be in this encoding, such as `latin1`, unless it has a byte-order mark.
+    pub fn encoding(self, name: &str) -> Result<Self> {
+        // The web's names, and Python's spellings of them, such as `latin-1`.
+        let spellings = [name.to_owned(), name.replace('_', "-"), name.replace(['-', '_'], "")];
+        match spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes())) {
+            None => Err(Error::input(format!(
+                "{name:?} is not an encoding such as latin1, windows-1250, macintosh, shift_jis or utf-16le"
+            ))),
+            encoding => Ok(Self { encoding, ..self }),
+        }
+    }
+
+    /// Says whether the first row of an edge list names its columns.
+    pub fn header(self, is_there: bool) -> Self {
+        Self { header: if is_there { Header::Present } else { Header::Absent }, ..self }
+    }
+
+    /// Takes the cells after FROM and TO for weights or other data.
+    pub fn weighted(self) -> Self {
+        Self { extras: Extras::Data, ..self }
+    }
+
+    /// Takes each line for a vertex, and then all the vertices that it has a move to.
+    pub fn adjacency(self) -> Self {
+        Self { extras: Extras::Moves, ..self }
+    }
+
+    pub(crate) fn read_file(self, path: &Path) -> Result<(Graph, Option<String>)> {
         let file = File::open(path).map_err(read_error);
-        file.and_then(|file| Self::load(file, hints)).map_err(|error| error.at(path))
+        file.and_then(|file| self.read(file)).map_err(|error| error.at(path))
     }
 
-    pub(crate) fn load(source: impl Read, hints: Hints) -> Result<Loaded> {
+    /// Gives the graph, and what was taken for granted that its author should be told. The limit is 1 GiB.
+    pub fn read(self, source: impl Read) -> Result<(Graph, Option<String>)> {
         let mut bytes = Vec::new();
         if source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(read_error)? as u64 > MAX_BYTES {
             return Err(Error::input("a graph file may hold at most 1 GiB"));
         }
-        let (mut text, encoding, is_malformed) = hints.encoding.unwrap_or(UTF_8).decode(&bytes);
+        let (mut text, encoding, is_malformed) = self.encoding.unwrap_or(UTF_8).decode(&bytes);
         if is_malformed || text.contains('\0') {
             return Err(Error::input(format!("this is not text in {}", encoding.name()))
                 .mended_by(Remedy::NameEncoding));
@@ -51,15 +93,15 @@ impl Graph {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         let text = without_fence(&text);
-        let loaded = if dot_reader::is_dot(text) {
+        let Loaded { graph, remark } = if dot_reader::is_dot(text) {
             dot_reader::parse(text)
         } else {
-            edge_list::parse(text, hints.header, hints.extras)
+            edge_list::parse(text, self.header, self.extras)
         }?;
-        if loaded.graph.moves.node_count() == 0 {
+        if graph.moves.node_count() == 0 {
             return Err(Error::input("the graph is empty; give one FROM TO edge a line, or DOT"));
         }
-        Ok(loaded)
+        Ok((graph, remark))
     }
 }
 

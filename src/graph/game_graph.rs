@@ -13,7 +13,8 @@ const MAX_MOVES_TIMES_ROWS: usize = 5_000_000;
 impl Graph {
     /// Every position that play can reach from `start`, named as it prints, nearest first.
     ///
-    /// It is meant for teaching, and is out of reach past 100,000 positions or about a million moves.
+    /// It is meant for teaching, and is out of reach past 100,000 positions or a million moves, and sooner with
+    /// more than five rows.
     pub fn of_game(start: &Position, rules: &Rules) -> Result<Self> {
         let mut graph = Self::new();
         let mut pending = VecDeque::from([(graph.vertex(&start.to_string())?, start.clone())]);

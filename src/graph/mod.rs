@@ -14,7 +14,6 @@ mod game_graph;
 mod kernel;
 mod named;
 
-pub(crate) use edge_dialect::{Extras, Header};
-pub(crate) use file::Hints;
+pub use file::GraphReader;
 pub use kernel::{Kernel, Vertex};
 pub use named::Graph;

@@ -30,7 +30,7 @@ pub struct Graph {
 }
 
 /// A graph from a file, and what its reader took for granted that the user should know.
-pub(crate) struct Loaded {
+pub(super) struct Loaded {
     pub graph: Graph,
     pub remark: Option<String>,
 }

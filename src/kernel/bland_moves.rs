@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::bands::{Band, CLASSES, page_shift};
-use super::lines::{Hand, Lines};
-use crate::bits::{Isa, ROW_BITS, Row, Tile, Words, set_bits};
+use super::lines::{Lines, Stash};
+use crate::bits::{BitRow, Isa, ROW_BITS, Tile, Words, set_bits};
 use crate::error::Result;
 use crate::rank::Index;
 
@@ -36,7 +36,7 @@ pub(super) struct BlandMoves {
     starts: Vec<LineSpan>,
     reads: Vec<LineSpan>,
     /// The same as bits, for the lengths that cancel against a spicy row. The others are empty.
-    pub cancelling: Vec<Row>,
+    pub cancelling: Vec<BitRow>,
 }
 
 impl BlandMoves {
@@ -61,7 +61,7 @@ impl BlandMoves {
         self.cores.resize(listed, 0);
         self.cancelling.clear();
         self.cancelling
-            .resize(index.spicy.longest.min((index.max_total - bland) as usize) + 1, Row::default());
+            .resize(index.spicy.longest.min((index.max_total - bland) as usize) + 1, BitRow::default());
         let cancelling = 1..if index.space.misere { 0 } else { self.cancelling.len() };
         let (cores, sets) = (&mut self.cores[..], &mut self.cancelling[..]);
         index.bland.walk(
@@ -103,7 +103,7 @@ impl BlandMoves {
         &self,
         isa: Isa,
         flow: Flow,
-        (lines, hand): (&Lines, &mut Hand),
+        (lines, stash): (&Lines, &mut Stash),
         band: Band,
         tile: &mut Tile,
     ) -> Result<()> {
@@ -115,7 +115,7 @@ impl BlandMoves {
             _ => Self::transfer_words::<0, 8>,
         };
         // SAFETY: the caller vouches for the band.
-        unsafe { transfer(self, isa, flow, (lines, hand), band, tile) }
+        unsafe { transfer(self, isa, flow, (lines, stash), band, tile) }
     }
 
     /// As `transfer`, for the band of `W` words from word `FIRST` on.
@@ -124,7 +124,7 @@ impl BlandMoves {
         &self,
         isa: Isa,
         flow: Flow,
-        (lines, hand): (&Lines, &mut Hand),
+        (lines, stash): (&Lines, &mut Stash),
         band: Band,
         tile: &mut Tile,
     ) -> Result<()> {
@@ -134,7 +134,7 @@ impl BlandMoves {
                 let runs = if flow == Flow::Start { &self.starts } else { &self.reads };
                 for run in runs.iter().filter(|run| band.keeps(run.lines.start)) {
                     // SAFETY: these are the strip's lines, and the caller vouches for the band.
-                    let lines = unsafe { lines.get::<W>(band, run.lines.clone(), hand)? };
+                    let lines = unsafe { lines.get::<W>(band, run.lines.clone(), stash)? };
                     let cores = self.cores[run.first_core..].iter().map(|&core| usize::from(core) % ROW_BITS);
                     if flow == Flow::Gather {
                         for (line, core) in lines.iter().zip(cores) {

@@ -9,7 +9,7 @@ use super::paging::Paging;
 use super::pass::Pass;
 use super::recurrence::{Shared, Worker};
 use super::schedule::Schedule;
-use super::spicy_moves::SpicyMoves;
+use super::spicy_lengths::SpicyLengths;
 use super::work::{Crew, Means, Work};
 use crate::error::Result;
 use crate::rank::Index;
@@ -19,7 +19,7 @@ pub(crate) struct Engine<'a> {
     schedule: &'a Schedule,
     means: Means<'a>,
     bands: Bands,
-    spicy_moves: SpicyMoves,
+    spicy_lengths: SpicyLengths,
     lines: Lines<'a>,
     crew: Crew,
     solved: Cut,
@@ -32,9 +32,18 @@ impl<'a> Engine<'a> {
         let worker = |_| Ok(Worker::new(index, means.backing.map(schedule.scratch_bytes as usize)?));
         let workers = (0..schedule.threads).map(worker).collect::<Result<_>>()?;
         let lines = Lines::new(means.backing, bands.pages, schedule.pool_bytes, schedule.resting_bytes)?;
-        let spicy_moves = SpicyMoves::new(&index.spicy, schedule.listed_totals);
+        let spicy_lengths = SpicyLengths::new(&index.spicy, schedule.listed_totals);
         let crew = Crew { workers, desks: Vec::new(), dealer: Dealer::new(schedule.ranks, schedule.threads) };
-        Ok(Self { index, schedule, means, bands, spicy_moves, lines, crew, solved: schedule.cuts[0].clone() })
+        Ok(Self {
+            index,
+            schedule,
+            means,
+            bands,
+            spicy_lengths,
+            lines,
+            crew,
+            solved: schedule.cuts[0].clone(),
+        })
     }
 
     /// To the other ranks.
@@ -56,7 +65,7 @@ impl<'a> Engine<'a> {
         let (Self { index, schedule, means, .. }, bands, lines) = (&*self, &self.bands, &self.lines);
         let (index, schedule, means) = (*index, *schedule, *means);
         let pass = &Pass::new(&index.bland, &self.solved, to);
-        let shared = Shared { index, bands, spicy_moves: &self.spicy_moves, lines, isa: means.isa };
+        let shared = Shared { index, bands, spicy_lengths: &self.spicy_lengths, lines, isa: means.isa };
         let work =
             Work { shared, paging: Paging { index, bands, lines, pass }, schedule, means, output, pause };
         let reached = if schedule.ranks == 1 {

@@ -14,13 +14,13 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
 use super::bands::Band;
 use super::bland_moves::{BlandMoves, Flow};
-use super::lines::Hand;
+use super::lines::Stash;
 use super::output::Task;
 use super::recurrence::Shared;
 use super::turn::Turn;
 use crate::bits::{ROW_BITS, Tile, words_for};
 use crate::error::Result;
-use crate::team::{Block, Letter, Mailbox, Team};
+use crate::team::{CacheLine, Letter, Mailbox, Team};
 
 /// A window has at least this many tiles, and one for each rank: then all have as much to serve.
 const LEAST_WINDOW: usize = 8;
@@ -47,7 +47,7 @@ pub(crate) fn letter_bytes(ranks: usize) -> u64 {
 
 /// The bytes of an order, and of the bits that go with it or come back for it.
 pub(super) fn order_bytes(cores: u64, words: usize) -> u64 {
-    (size_of::<Block>() * (1 + payload_blocks(cores, words))) as u64
+    (size_of::<CacheLine>() * (1 + payload_blocks(cores, words))) as u64
 }
 
 fn payload_blocks(cores: u64, words: usize) -> usize {
@@ -82,7 +82,7 @@ pub(super) struct Desk {
     next_reply: Vec<usize>,
     served: Vec<VecDeque<BlandMoves>>,
     tile: Box<Tile>,
-    pub hand: Hand,
+    pub stash: Stash,
     pub sent_bytes: u64,
 }
 
@@ -96,7 +96,7 @@ impl Desk {
             next_reply: vec![0; ranks],
             served: served.collect(),
             tile: Tile::boxed(),
-            hand: Hand::default(),
+            stash: Stash::default(),
             sent_bytes: 0,
         }
     }
@@ -216,7 +216,7 @@ impl<'a> Lane<'a> {
     #[allow(unsafe_code)]
     fn serve(&mut self, rank: usize) -> Result<bool> {
         let Shared { index, bands, lines, isa, .. } = self.step.shared;
-        let Desk { inbox, outbox, next_reply, served, tile, hand, .. } = &mut *self.desk;
+        let Desk { inbox, outbox, next_reply, served, tile, stash, .. } = &mut *self.desk;
         let (blocks, answer, served) = (inbox[rank].blocks(), &mut outbox[rank], &mut served[rank]);
         let head: Head = cast(blocks[0]);
         let mut orders = &blocks[1..head.first_reply as usize];
@@ -239,7 +239,7 @@ impl<'a> Lane<'a> {
                 unpack(orders.split_off(..payload).expect("the bits follow"), band, tile, |_, bits| bits);
             }
             // SAFETY: only this lane serves the strip, and only this step is under way.
-            unsafe { served[at].transfer(isa, flow, (lines, hand), band, tile)? };
+            unsafe { served[at].transfer(isa, flow, (lines, stash), band, tile)? };
             if flow == Flow::Gather {
                 pack(tile, band, answer.grow(payload));
             }
@@ -291,12 +291,12 @@ fn begin(letter: &mut Letter) {
     letter.grow(1);
 }
 
-fn order(flow: Flow, band: Band, strip: &Range<u64>) -> Block {
+fn order(flow: Flow, band: Band, strip: &Range<u64>) -> CacheLine {
     cast(Order { flow: flow as u64, band: band.number, cores: [strip.start, strip.end], unused: [0; _] })
 }
 
 /// Copies a band's words from as many rows as fill the blocks.
-fn pack(tile: &Tile, band: Band, blocks: &mut [Block]) {
+fn pack(tile: &Tile, band: Band, blocks: &mut [CacheLine]) {
     let packed: &mut [u64] = cast_slice_mut(blocks);
     if band.words == ROW_BITS / 64 {
         return packed.copy_from_slice(&tile.0.as_flattened()[..packed.len()]);
@@ -309,7 +309,7 @@ fn pack(tile: &Tile, band: Band, blocks: &mut [Block]) {
 
 /// The reverse. `merge` makes a word of the tile from itself and the new one.
 #[inline(always)]
-fn unpack(blocks: &[Block], band: Band, tile: &mut Tile, merge: impl Fn(u64, u64) -> u64) {
+fn unpack(blocks: &[CacheLine], band: Band, tile: &mut Tile, merge: impl Fn(u64, u64) -> u64) {
     let packed: &[u64] = cast_slice(blocks);
     if band.words == ROW_BITS / 64 {
         return tile

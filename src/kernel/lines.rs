@@ -47,7 +47,7 @@ pub(super) struct Lines<'a> {
 
 /// What a thread holds back, to spare the shared counters.
 #[derive(Default)]
-pub(super) struct Hand {
+pub(super) struct Stash {
     free: Vec<u32>,
     allowance: i64,
     moving: Vec<Page>,
@@ -85,7 +85,7 @@ impl<'a> Lines<'a> {
         &self,
         band: Band,
         lines: Range<u64>,
-        hand: &mut Hand,
+        stash: &mut Stash,
     ) -> Result<&mut [[u64; W]]> {
         let shift = page_shift(W.ilog2() as usize);
         let (page, first, len) = (lines.start >> shift, lines.start % (1 << shift), lines.end - lines.start);
@@ -93,7 +93,7 @@ impl<'a> Lines<'a> {
         let listed = &self.table.as_atomics()[band.number_of(page) as usize];
         let mut entry = listed.load(Acquire);
         if entry & !NUMBER != WORKING {
-            entry = self.wake(listed, hand)?;
+            entry = self.wake(listed, stash)?;
         }
         let page = self.pool.address(entry & NUMBER).cast::<[u64; W]>();
         // SAFETY: the lines are within the page, which stays until the step is over. The caller vouches for the rest.
@@ -111,7 +111,7 @@ impl<'a> Lines<'a> {
 
     /// Makes an absent or resting page a working one.
     #[inline(never)]
-    fn wake(&self, entry: &AtomicU32, hand: &mut Hand) -> Result<u32> {
+    fn wake(&self, entry: &AtomicU32, stash: &mut Stash) -> Result<u32> {
         loop {
             let seen = entry.load(Acquire);
             assert!(seen & !NUMBER != AWAY, "the step has fetched its pages");
@@ -121,10 +121,10 @@ impl<'a> Lines<'a> {
                 std::thread::yield_now();
             } else if seen == ABSENT {
                 // After a failure the run is over, but no thread may be left waiting.
-                self.fill(entry, &Page::ZEROS, &mut hand.free)
+                self.fill(entry, &Page::ZEROS, &mut stash.free)
                     .inspect_err(|_| entry.store(ABSENT, Relaxed))?;
             } else {
-                hand.allowance += 1;
+                stash.allowance += 1;
                 entry.store(WORKING | seen & NUMBER, Release);
             }
         }
@@ -144,7 +144,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Brings in those of the pages that are put away. No other thread may be fetching or releasing them.
-    pub fn fetch(&self, pages: impl Iterator<Item = u64>, hand: &mut Hand) -> Result<()> {
+    pub fn fetch(&self, pages: impl Iterator<Item = u64>, stash: &mut Stash) -> Result<()> {
         let entries = pages.map(|page| &self.table.as_atomics()[page as usize]);
         let mut away =
             entries.map(|entry| (entry.load(Acquire), entry)).filter(|(seen, _)| seen & !NUMBER == AWAY);
@@ -155,10 +155,10 @@ impl<'a> Lines<'a> {
             batch.sort_unstable_by_key(|&(seen, _)| seen);
             let runs = batch.chunk_by(|low, high| low.0 + 1 == high.0);
             for run in runs.flat_map(|run| run.chunks(PAGES_A_MOVE)) {
-                hand.moving.resize(hand.moving.len().max(run.len()), Page::ZEROS);
-                self.backing.recall(run[0].0 & NUMBER, &mut hand.moving[..run.len()])?;
-                for ((_, entry), page) in run.iter().zip(&hand.moving) {
-                    self.fill(entry, page, &mut hand.free)?;
+                stash.moving.resize(stash.moving.len().max(run.len()), Page::ZEROS);
+                self.backing.recall(run[0].0 & NUMBER, &mut stash.moving[..run.len()])?;
+                for ((_, entry), page) in run.iter().zip(&stash.moving) {
+                    self.fill(entry, page, &mut stash.free)?;
                 }
             }
             if batch.len() < PAGES_A_FETCH {
@@ -172,64 +172,64 @@ impl<'a> Lines<'a> {
     /// # Safety
     ///
     /// No step under way may touch them.
-    pub unsafe fn release(&self, pages: impl Iterator<Item = (u64, bool)>, hand: &mut Hand) -> Result<()> {
+    pub unsafe fn release(&self, pages: impl Iterator<Item = (u64, bool)>, stash: &mut Stash) -> Result<()> {
         let mut leaving = Vec::new();
-        hand.moving.clear();
+        stash.moving.clear();
         for (page, is_alive) in pages {
             let entry = &self.table.as_atomics()[page as usize];
             let (state, number) = (entry.load(Acquire) & !NUMBER, entry.load(Acquire) & NUMBER);
             if state == ABSENT || (is_alive && state != WORKING) {
                 continue;
-            } else if is_alive && self.may_rest(hand) {
+            } else if is_alive && self.may_rest(stash) {
                 entry.store(RESTING | number, Release);
                 continue;
             }
             entry.store(ABSENT, Release);
             if is_alive {
                 // SAFETY: by the caller's word, nothing writes to the page.
-                hand.moving.push(unsafe { *self.pool.address(number) });
+                stash.moving.push(unsafe { *self.pool.address(number) });
                 leaving.push(entry);
             }
-            hand.allowance += i64::from(state == RESTING);
+            stash.allowance += i64::from(state == RESTING);
             if state == AWAY {
                 self.backing.forget(number)
             } else {
-                self.pool.give(&mut hand.free, number)
+                self.pool.give(&mut stash.free, number)
             }
             if leaving.len() == PAGES_A_MOVE {
-                self.put_away(&mut leaving, hand)?;
+                self.put_away(&mut leaving, stash)?;
             }
         }
-        self.put_away(&mut leaving, hand)
+        self.put_away(&mut leaving, stash)
     }
 
-    fn may_rest(&self, hand: &mut Hand) -> bool {
-        if hand.allowance == 0 {
+    fn may_rest(&self, stash: &mut Stash) -> bool {
+        if stash.allowance == 0 {
             let take = |left: i64| (left > 0).then(|| left - left.min(64));
-            hand.allowance =
+            stash.allowance =
                 self.allowance.fetch_update(Relaxed, Relaxed, take).map_or(0, |left| left.min(64));
         }
-        let may = hand.allowance > 0;
-        hand.allowance -= i64::from(may);
+        let may = stash.allowance > 0;
+        stash.allowance -= i64::from(may);
         may
     }
 
     /// Hands back the allowance of the resting pages that a thread has woken.
-    pub fn settle(&self, hand: &mut Hand) {
-        self.allowance.fetch_add(std::mem::take(&mut hand.allowance), Relaxed);
+    pub fn settle(&self, stash: &mut Stash) {
+        self.allowance.fetch_add(std::mem::take(&mut stash.allowance), Relaxed);
     }
 
     /// Takes back the free pages of a thread that ends.
-    pub fn retire(&self, hand: Hand) {
-        self.pool.give_all(hand.free);
+    pub fn retire(&self, stash: Stash) {
+        self.pool.give_all(stash.free);
     }
 
-    fn put_away(&self, entries: &mut Vec<&AtomicU32>, hand: &mut Hand) -> Result<()> {
+    fn put_away(&self, entries: &mut Vec<&AtomicU32>, stash: &mut Stash) -> Result<()> {
         if !entries.is_empty() {
-            let slots = self.backing.store(&hand.moving)?;
+            let slots = self.backing.store(&stash.moving)?;
             self.has_put_away.store(true, Relaxed);
             entries.drain(..).zip(slots).for_each(|(entry, slot)| entry.store(AWAY | slot, Release));
-            hand.moving.clear();
+            stash.moving.clear();
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The recurrence: columns, lines, one strip, and the order of the work. It knows no files.
+//! The recurrence: bands, lines, one strip, and the order of the work. It knows no files.
 
 mod backing;
 mod bands;
@@ -7,6 +7,8 @@ mod chains;
 mod cut;
 mod dealer;
 mod engine;
+#[cfg(test)]
+mod engine_tests;
 mod lane;
 mod lines;
 mod output;
@@ -17,7 +19,7 @@ mod pool;
 mod recurrence;
 mod schedule;
 mod sharing;
-mod spicy_moves;
+mod spicy_lengths;
 mod tiles;
 mod turn;
 mod work;
@@ -27,7 +29,7 @@ pub(crate) use bands::Bands;
 pub(crate) use cut::Cut;
 pub(crate) use engine::Engine;
 pub(crate) use lane::letter_bytes;
-pub(crate) use output::{Output, Sink, Solved, Task};
+pub(crate) use output::{Output, Sink, StripBits, Task};
 pub(crate) use schedule::Schedule;
 pub(crate) use sharing::Sharing;
 pub(crate) use work::Means;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::bits::Row;
+use crate::bits::BitRow;
 use crate::error::Result;
 use crate::rank::Segment;
 
@@ -25,15 +25,15 @@ impl Task {
 
 /// A strip's bits in some columns: a row for each column, and a bit for each core. Set bits are null.
 #[derive(Clone, Copy)]
-pub(crate) struct Solved<'a> {
+pub(crate) struct StripBits<'a> {
     pub first_core: u64,
     /// How many words of each row count: 1, 2, 4 or 8. Their padding is zero.
     pub words: usize,
     pub segment: Segment,
-    pub cold: &'a [Row],
-    pub hot: &'a [Row],
+    pub cold: &'a [BitRow],
+    pub hot: &'a [BitRow],
     /// The pairs with no row length on both sides. In misère play, all pairs.
-    pub reduced: &'a [Row],
+    pub reduced: &'a [BitRow],
 }
 
 pub(crate) trait Output: Sync {
@@ -48,6 +48,6 @@ pub(crate) trait Output: Sync {
 /// Hears of a task strip by strip, and of each strip column by column.
 pub(crate) trait Sink {
     fn begin(&mut self, task: &Task);
-    fn put(&mut self, solved: Solved) -> Result<()>;
+    fn put(&mut self, solved: StripBits) -> Result<()>;
     fn end(&mut self) -> Result<()>;
 }

@@ -6,14 +6,14 @@
 use std::ops::Range;
 
 use super::bands::{Band, Bands, CLASSES, page_shift};
-use super::lines::{Hand, Lines};
+use super::lines::{Lines, Stash};
 use super::pass::Pass;
 use crate::error::Result;
 use crate::rank::Index;
 
 /// One of some equal shares of the pages of a step.
 #[derive(Clone, Copy)]
-pub(super) struct Share {
+pub(super) struct PageShare {
     pub bland: u32,
     pub nth: u64,
     pub of: u64,
@@ -35,7 +35,7 @@ impl Paging<'_> {
     /// The share of the pages that `pages_of` names: each page with a band, and its numbers in that band and its like.
     fn pages<P: Iterator<Item = Range<u64>>>(
         &self,
-        share: Share,
+        share: PageShare,
         pages_of: impl Fn(Band) -> P,
     ) -> impl Iterator<Item = (Band, u64, Range<u64>)> {
         let blocks: Vec<_> = self
@@ -58,20 +58,20 @@ impl Paging<'_> {
     }
 
     /// Brings in the pages that were put away.
-    pub fn fetch(&self, share: Share, hand: &mut Hand) -> Result<()> {
+    pub fn fetch(&self, share: PageShare, stash: &mut Stash) -> Result<()> {
         let touched: [Vec<_>; CLASSES] =
             std::array::from_fn(|class| self.pass.pages(share.bland, class).collect());
         let pages = self.pages(share, |band| touched[band.class()].iter().cloned());
-        self.lines.fetch(pages.flat_map(|(_, _, numbers)| numbers), hand)
+        self.lines.fetch(pages.flat_map(|(_, _, numbers)| numbers), stash)
     }
 
-    /// Releases the pages, but for those that the next `STEPS_AT_ONCE` steps touch.
+    /// Releases the pages, but for those that the next `STEPS_AHEAD` steps touch.
     ///
     /// # Safety
     ///
-    /// This step and all before it must be over, and only the next `STEPS_AT_ONCE` may be under way.
+    /// This step and all before it must be over, and only the next `STEPS_AHEAD` may be under way.
     #[allow(unsafe_code)]
-    pub unsafe fn release(&self, share: Share, hand: &mut Hand) -> Result<()> {
+    pub unsafe fn release(&self, share: PageShare, stash: &mut Stash) -> Result<()> {
         let uses: [_; CLASSES] = std::array::from_fn(|class| self.pass.next_uses(share.bland, class));
         let pages = self.pages(share, |band| {
             let leaving = uses[band.class()]
@@ -84,6 +84,6 @@ impl Paging<'_> {
             numbers.map(move |number| (number, is_alive))
         });
         // SAFETY: the pages of the steps that may be under way are left out.
-        unsafe { self.lines.release(pages, hand) }
+        unsafe { self.lines.release(pages, stash) }
     }
 }

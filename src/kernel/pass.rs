@@ -13,8 +13,8 @@ use super::bands::{Band, CLASSES, page_shift};
 use super::cut::Cut;
 use crate::rank::Cores;
 
-/// How many steps may be under way at once.
-pub(super) const STEPS_AT_ONCE: u32 = 8;
+/// How many totals a step may be ahead of the oldest one under way.
+pub(super) const STEPS_AHEAD: u32 = 8;
 
 pub(super) struct Pass<'a> {
     cores: &'a Cores,
@@ -97,7 +97,7 @@ impl<'a> Pass<'a> {
     /// begin before these pages are put away does not count.
     pub fn next_uses(&self, bland: u32, class: usize) -> Vec<(Range<u64>, Option<u32>)> {
         let (mut left, mut uses) = (RangeSet::from_iter(self.pages(bland, class)), Vec::new());
-        for next in bland + 1..=self.last_total().min(bland + STEPS_AT_ONCE) {
+        for next in bland + 1..=self.last_total().min(bland + STEPS_AHEAD) {
             for again in self.pages(next, class) {
                 let shared = |pages: &Range<u64>| pages.start.max(again.start)..pages.end.min(again.end);
                 uses.extend(left.overlapping(&again).map(|pages| (shared(pages), Some(next))));

@@ -15,8 +15,8 @@ use std::time::Duration;
 use super::bands::Band;
 use super::bland_moves::{BlandMoves, Flow};
 use super::output::{Output, Task};
-use super::paging::{Share, shares};
-use super::pass::{Pass, STEPS_AT_ONCE};
+use super::paging::{PageShare, shares};
+use super::pass::{Pass, STEPS_AHEAD};
 use super::turn::Turn;
 use crate::bits::Tile;
 use crate::error::{Error, ErrorKind, Result};
@@ -31,16 +31,16 @@ const IDLE: u64 = u64::MAX;
 struct Front(AtomicU64);
 
 pub(super) enum Job {
-    Fetch(Share),
+    Fetch(PageShare),
     Solve(Task),
-    Release(Share),
+    Release(PageShare),
 }
 
 impl Job {
     fn bland(&self) -> u32 {
         let (Self::Solve(Task { bland, .. })
-        | Self::Fetch(Share { bland, .. })
-        | Self::Release(Share { bland, .. })) = *self;
+        | Self::Fetch(PageShare { bland, .. })
+        | Self::Release(PageShare { bland, .. })) = *self;
         bland
     }
 }
@@ -57,9 +57,12 @@ impl Chore {
         Self { shares, claimed: 0, left: shares }
     }
 
-    fn claim(&mut self, bland: u32) -> Option<Share> {
-        let share =
-            (self.claimed < self.shares).then_some(Share { bland, nth: self.claimed, of: self.shares })?;
+    fn claim(&mut self, bland: u32) -> Option<PageShare> {
+        let share = (self.claimed < self.shares).then_some(PageShare {
+            bland,
+            nth: self.claimed,
+            of: self.shares,
+        })?;
         self.claimed += 1;
         Some(share)
     }
@@ -175,12 +178,14 @@ impl<'a> Pipeline<'a> {
             queue.steps.retain(|step| step.release.left > 0);
         }
         while queue.failure.is_none() {
-            let first_chore =
-                (thread.is_none() || !self.pace.has_porters).then(|| Self::claim_chore(&mut queue));
-            let task = |queue: &mut Queue| self.claim_task(queue, thread?);
-            if let Some(job) =
-                first_chore.flatten().or_else(|| task(&mut queue)).or_else(|| Self::claim_chore(&mut queue))
-            {
+            let job = match thread {
+                None => Self::claim_chore(&mut queue),
+                Some(thread) if self.pace.has_porters => {
+                    self.claim_task(&mut queue, thread).or_else(|| Self::claim_chore(&mut queue))
+                }
+                Some(thread) => Self::claim_chore(&mut queue).or_else(|| self.claim_task(&mut queue, thread)),
+            };
+            if let Some(job) = job {
                 return Some(job);
             } else if self.begin_step(&mut queue) {
                 self.changed.notify_all();
@@ -233,7 +238,7 @@ impl<'a> Pipeline<'a> {
         let is_crowded = queue.steps.front().is_some_and(|oldest| {
             let sizes = &self.pace.step_bytes[oldest.bland as usize..=bland as usize];
             let under_way = sizes[0][0] + sizes[1..].iter().map(|[_, added]| added).sum::<u64>();
-            bland > oldest.bland + STEPS_AT_ONCE || under_way > self.pace.working_bytes
+            bland > oldest.bland + STEPS_AHEAD || under_way > self.pace.working_bytes
         });
         if is_crowded {
             return false;

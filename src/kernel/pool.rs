@@ -39,29 +39,29 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// A page that holds whatever was there before. `hand` is the thread's own free pages.
-    pub fn take(&self, hand: &mut Vec<u32>) -> Result<u32> {
-        if hand.is_empty() {
+    /// A page that holds whatever was there before. `stash` is the thread's own free pages.
+    pub fn take(&self, stash: &mut Vec<u32>) -> Result<u32> {
+        if stash.is_empty() {
             let (free, unused) = &mut *self.stock.lock().unwrap();
-            hand.extend(free.drain(free.len().saturating_sub(HANDFUL)..));
-            if hand.is_empty() {
+            stash.extend(free.drain(free.len().saturating_sub(HANDFUL)..));
+            if stash.is_empty() {
                 let too_many = || Error::out_of_reach("the lines of this table are too many for one process");
                 let map = self.maps.get((*unused >> self.map_shift) as usize).ok_or_else(too_many)?;
                 if map.get().is_none() {
                     let made = self.backing.map(PAGE_BYTES << self.map_shift)?;
                     map.get_or_init(|| made);
                 }
-                hand.extend((*unused..*unused + HANDFUL as u32).rev());
+                stash.extend((*unused..*unused + HANDFUL as u32).rev());
                 *unused += HANDFUL as u32;
             }
         }
-        Ok(hand.pop().expect("the hand was filled"))
+        Ok(stash.pop().expect("the stash was filled"))
     }
 
-    pub fn give(&self, hand: &mut Vec<u32>, page: u32) {
-        hand.push(page);
-        if hand.len() == 2 * HANDFUL {
-            self.stock.lock().unwrap().0.extend(hand.drain(HANDFUL..).rev());
+    pub fn give(&self, stash: &mut Vec<u32>, page: u32) {
+        stash.push(page);
+        if stash.len() == 2 * HANDFUL {
+            self.stock.lock().unwrap().0.extend(stash.drain(HANDFUL..).rev());
         }
     }
 

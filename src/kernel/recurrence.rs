@@ -22,12 +22,12 @@ use itertools::izip;
 use super::bands::{Band, Bands};
 use super::bland_moves::{BlandMoves, Flow};
 use super::chains::{Chains, last_spicy};
-use super::lines::{Hand, Lines};
-use super::output::{Sink, Solved, Task};
-use super::spicy_moves::SpicyMoves;
+use super::lines::{Lines, Stash};
+use super::output::{Sink, StripBits, Task};
+use super::spicy_lengths::SpicyLengths;
 use super::tiles::{TileColumns, TileWalk};
 use super::turn::Turn;
-use crate::bits::{Isa, Map, Prefetcher, Row, Tile, Words, first_bits, prefetch, words_for};
+use crate::bits::{BitRow, Isa, Map, Prefetcher, Tile, Words, first_bits, prefetch, words_for};
 use crate::error::Result;
 use crate::rank::{BlockId, Index, RowLists, Segment};
 
@@ -39,14 +39,14 @@ const SPICY_LOOKAHEAD: usize = 1024;
 pub(super) struct Shared<'a> {
     pub index: &'a Index,
     pub bands: &'a Bands,
-    pub spicy_moves: &'a SpicyMoves,
+    pub spicy_lengths: &'a SpicyLengths,
     pub lines: &'a Lines<'a>,
     pub isa: Isa,
 }
 
 /// What one thread works in.
 pub(super) struct Worker {
-    pub hand: Hand,
+    pub stash: Stash,
     /// Laid out by `chains`.
     scratch: Map,
     chains: Chains,
@@ -69,10 +69,10 @@ pub(super) fn strip_words(cores: u64) -> usize {
 
 impl Worker {
     pub fn new(index: &Index, scratch: Map) -> Self {
-        let (hand, chains, moves, spare_lists, ahead) = Default::default();
+        let (stash, chains, moves, spare_lists, ahead) = Default::default();
         let ([tile, hot, reduced], next_lines) =
             ([(); 3].map(|()| Tile::boxed()), vec![0; index.spicy.longest + 1]);
-        Self { hand, scratch, chains, moves, spare_lists, ahead, next_lines, tile, hot, reduced }
+        Self { stash, scratch, chains, moves, spare_lists, ahead, next_lines, tile, hot, reduced }
     }
 
     pub fn solve(
@@ -130,7 +130,7 @@ impl Worker {
                 let len = segment.len as usize;
                 let (cold, hot, reduced) =
                     (&self.tile.0[at..at + len], &self.hot.0[..len], &self.reduced.0[..len]);
-                sink.put(Solved { first_core: strip.cores.start, words: N, segment, cold, hot, reduced })?;
+                sink.put(StripBits { first_core: strip.cores.start, words: N, segment, cold, hot, reduced })?;
             }
             // Without folding, a core's line starts as its own cold bits.
             let flows: &[_] =
@@ -163,7 +163,7 @@ impl Worker {
         words: usize,
         turn: &mut dyn Turn,
     ) -> Result<()> {
-        self.tile.0[..64 * words].fill(Row::default());
+        self.tile.0[..64 * words].fill(BitRow::default());
         turn.enter_next(columns.tile)?;
         let mut width = 0;
         for band in shared.bands.of_tile(columns.tile, columns.last_column()) {
@@ -196,10 +196,10 @@ impl Worker {
         // No settled position is null when cold.
         let mut settled = 0;
         for &(at, segment) in &columns.segments {
-            self.tile.0[settled..at].fill(Row::default());
+            self.tile.0[settled..at].fill(BitRow::default());
             settled = at + segment.len as usize;
         }
-        self.tile.0[settled..settled.max(64 * width)].fill(Row::default());
+        self.tile.0[settled..settled.max(64 * width)].fill(BitRow::default());
         self.tile.transpose(shared.isa, width, words);
         turn.enter(columns.tile)?;
         for (band, &flow) in bands.flat_map(|band| flows.iter().map(move |flow| (band, flow))) {
@@ -219,7 +219,13 @@ impl Worker {
         if band.has_own_piece() {
             // SAFETY: the caller vouches for the band.
             unsafe {
-                self.moves.transfer(shared.isa, flow, (shared.lines, &mut self.hand), band, &mut self.tile)?
+                self.moves.transfer(
+                    shared.isa,
+                    flow,
+                    (shared.lines, &mut self.stash),
+                    band,
+                    &mut self.tile,
+                )?
             };
         }
         turn.relay(&self.moves, flow, band, &mut self.tile);
@@ -284,7 +290,7 @@ impl Worker {
             scratch[self.next_lines[0]..][..index.spicy.lines(block.spicy) as usize].fill([0; N]);
         }
         let is_read_again = (block.spicy as i32) < last_spicy(index, block.bland, block.singles);
-        let lengths = shared.spicy_moves.of(&index.spicy, segment, &mut self.spare_lists);
+        let lengths = shared.spicy_lengths.of(&index.spicy, segment, &mut self.spare_lists);
         let cancelling = &self.moves.cancelling[..];
         let next_lines = &mut self.next_lines[..cancelling.len()];
         for (row, hot_row, reduced_row, lengths) in izip!(&mut *cold, &mut *hot, reduced, lengths) {
@@ -332,5 +338,5 @@ impl Worker {
 
 #[inline(always)]
 fn rows_of<const N: usize>(scratch: &mut Map) -> &mut [[u64; N]] {
-    cast_slice_mut::<Row, u64>(scratch.as_mut_slice()).as_chunks_mut().0
+    cast_slice_mut::<BitRow, u64>(scratch.as_mut_slice()).as_chunks_mut().0
 }

@@ -12,7 +12,7 @@ use super::lines::Lines;
 use super::pass::Pass;
 use super::pool::map_bytes;
 use super::recurrence::strip_words;
-use super::spicy_moves::SpicyMoves;
+use super::spicy_lengths::SpicyLengths;
 use crate::bits::ROW_BITS;
 use crate::error::Result;
 use crate::interrupt::Interrupt;
@@ -130,7 +130,8 @@ impl Schedule {
         let most_singles = if index.space.folds() { index.max_total as i32 / 2 } else { 0 };
         let last =
             totals.map(|bland| last_spicy(index, bland, 0).max(last_spicy(index, bland, most_singles))).max();
-        let (listed_totals, heap_bytes) = SpicyMoves::fit(&index.spicy, last.unwrap_or(0) as u32, budget / 8);
+        let (listed_totals, heap_bytes) =
+            SpicyLengths::fit(&index.spicy, last.unwrap_or(0) as u32, budget / 8);
         let fixed_bytes = heap_bytes + Lines::table_bytes(all_bands.pages);
         let one_pass = planner.working_bytes(&planner.solved, &Cut::everything(&index.bland));
 

@@ -5,11 +5,12 @@ use std::sync::{Mutex, OnceLock};
 use rayon::prelude::*;
 
 use super::backing::Backing;
+use super::bands::CLASSES;
 use super::dealer::Dealer;
 use super::lane::{Desk, Lane, SharedStep};
-use super::lines::Hand;
+use super::lines::Stash;
 use super::output::{Output, Task};
-use super::paging::{Paging, Share, shares};
+use super::paging::{PageShare, Paging, shares};
 use super::pipeline::{Job, Pace, Pipeline, stopped};
 use super::recurrence::{Shared, Worker};
 use super::schedule::Schedule;
@@ -51,42 +52,45 @@ impl Work<'_> {
         self.paging.pass.working_bytes(bland, self.shared.bands.page_bytes(self.shared.index, bland))
     }
 
-    /// The memory that a step takes beyond that of the step before.
-    fn added_bytes(&self, bland: u32) -> u64 {
-        let Some(before) = bland.checked_sub(1) else { return self.step_bytes(bland) };
-        let [before, own] =
-            [before, bland].map(|bland| self.shared.bands.page_bytes(self.shared.index, bland));
-        let common = std::array::from_fn(|class| before[class].min(own[class]));
-        self.step_bytes(bland) - self.paging.pass.bytes_taken_over(bland, common)
+    /// By bland total: the memory that the step takes, in all and beyond that of the step before.
+    fn steps_bytes(&self) -> Vec<[u64; 2]> {
+        let (pass, mut before) = (self.paging.pass, None::<[u64; CLASSES]>);
+        let bytes = |bland| {
+            let own = self.shared.bands.page_bytes(self.shared.index, bland);
+            let taken_over = before.replace(own).map_or(0, |before| {
+                pass.bytes_taken_over(bland, std::array::from_fn(|class| before[class].min(own[class])))
+            });
+            let all = pass.working_bytes(bland, own);
+            [all, all - taken_over]
+        };
+        (0..=pass.last_total()).map(bytes).collect()
     }
 
     pub fn alone(&self, workers: &mut [Worker]) -> Result<u32> {
         let Self { shared, ref paging, schedule, means, output, pause } = *self;
         let pace = Pace {
             widths: &schedule.widths,
-            step_bytes: (0..=paging.pass.last_total())
-                .map(|bland| [self.step_bytes(bland), self.added_bytes(bland)])
-                .collect(),
+            step_bytes: self.steps_bytes(),
             working_bytes: schedule.working_bytes,
             pause,
             has_porters: schedule.porters > 0,
             has_put_away: &|| shared.lines.has_put_away(),
         };
         let pipeline = &Pipeline::new(paging.pass, pace, output, means.interrupt, workers.len());
-        let chore = |job: &Job, hand: &mut Hand| match *job {
-            Job::Fetch(share) => paging.fetch(share, hand),
+        let chore = |job: &Job, stash: &mut Stash| match *job {
+            Job::Fetch(share) => paging.fetch(share, stash),
             // SAFETY: the pipeline releases only such steps.
-            Job::Release(share) => unsafe { paging.release(share, hand) },
+            Job::Release(share) => unsafe { paging.release(share, stash) },
             Job::Solve(_) => unreachable!("it is no chore"),
         };
         std::thread::scope(|scope| {
             for _ in 0..schedule.porters {
                 // The other threads do the chores of one that cannot be started.
                 let _ = std::thread::Builder::new().spawn_scoped(scope, || {
-                    let mut hand = Hand::default();
+                    let mut stash = Stash::default();
                     pipeline
-                        .serve(None, |job| chore(job, &mut hand).map(|()| shared.lines.settle(&mut hand)));
-                    shared.lines.retire(hand);
+                        .serve(None, |job| chore(job, &mut stash).map(|()| shared.lines.settle(&mut stash)));
+                    shared.lines.retire(stash);
                 });
             }
             workers.par_iter_mut().enumerate().with_max_len(1).for_each(|(thread, worker)| {
@@ -96,9 +100,9 @@ impl Work<'_> {
                         Job::Solve(task) => {
                             worker.solve(shared, task, &mut pipeline.turn(thread, task), &mut *sink)?
                         }
-                        job => chore(job, &mut worker.hand)?,
+                        job => chore(job, &mut worker.stash)?,
                     }
-                    shared.lines.settle(&mut worker.hand);
+                    shared.lines.settle(&mut worker.stash);
                     Ok(())
                 });
             });
@@ -120,11 +124,11 @@ impl Work<'_> {
             let (strip, mut hands) = crew.dealer.deal(cores, widest, columns);
             let own = Task { bland, cores: hands.swap_remove(means.team.seat.rank), strip };
             if lines.has_put_away() {
-                self.in_shares(bland, &mut crew.workers, |share, hand| paging.fetch(share, hand))?;
+                self.in_shares(bland, &mut crew.workers, |share, stash| paging.fetch(share, stash))?;
             }
             self.solve_in_lanes(own, crew)?;
             // SAFETY: no step is under way.
-            self.in_shares(bland, &mut crew.workers, |share, hand| unsafe { paging.release(share, hand) })?;
+            self.in_shares(bland, &mut crew.workers, |share, stash| unsafe { paging.release(share, stash) })?;
             hands.into_iter().for_each(|cores| output.solved_elsewhere(bland, cores));
         }
         Ok(paging.pass.last_total() + 1)
@@ -134,12 +138,14 @@ impl Work<'_> {
         &self,
         bland: u32,
         workers: &mut [Worker],
-        chore: impl Fn(Share, &mut Hand) -> Result<()> + Sync,
+        chore: impl Fn(PageShare, &mut Stash) -> Result<()> + Sync,
     ) -> Result<()> {
         let (of, threads) = (shares(self.step_bytes(bland), workers.len()), workers.len());
-        workers.par_iter_mut().enumerate().try_for_each(|(thread, Worker { hand, .. })| {
-            (thread as u64..of).step_by(threads).try_for_each(|nth| chore(Share { bland, nth, of }, hand))?;
-            self.shared.lines.settle(hand);
+        workers.par_iter_mut().enumerate().try_for_each(|(thread, Worker { stash, .. })| {
+            (thread as u64..of)
+                .step_by(threads)
+                .try_for_each(|nth| chore(PageShare { bland, nth, of }, stash))?;
+            self.shared.lines.settle(stash);
             Ok(())
         })
     }
@@ -165,7 +171,7 @@ impl Work<'_> {
                 worker.solve(shared, &task, &mut lane, &mut *sink)?;
             }
             drop(lane);
-            shared.lines.settle(&mut desk.hand);
+            shared.lines.settle(&mut desk.stash);
             Ok(())
         };
         rayon::scope(|scope| {

@@ -42,6 +42,7 @@ fn advice(remedy: &Remedy) -> String {
         Remedy::MatchRules { takes: true, .. } => "leave out take or table".into(),
         Remedy::MatchRules { misere: true, .. } => "add misere=True, or leave out table".into(),
         Remedy::MatchRules { .. } => "leave out misere or table".into(),
+        Remedy::MoreSteps => "max_steps raises it".into(),
         other => other.to_string(),
     }
 }

@@ -14,7 +14,7 @@ use super::position::PyPosition;
 use crate::error::Error;
 use crate::game::Position;
 use crate::interrupt::Interrupt;
-use crate::study::{Expression, Positions, Scan, Subject, Type, Verdict};
+use crate::study::{Expression, Positions, Scan, Verdict};
 
 /// The most positions fetched each time that the GIL is released.
 const FETCHED: usize = 8192;
@@ -35,13 +35,13 @@ impl Shown {
                 "each record has its own '{taken}'; choose another name"
             )));
         }
-        let expressions = texts.iter().map(|text| Subject::Position.scalar(text).map_err(exception));
+        let expressions = texts.iter().map(|text| text.parse().map_err(exception));
         Ok(Self { names, expressions: expressions.collect::<PyResult<_>>()? })
     }
 
     pub fn fill(&self, record: &Bound<'_, PyDict>, values: &[i64]) -> PyResult<()> {
         itertools::izip!(&self.names, &self.expressions, values).try_for_each(|(name, expression, &value)| {
-            if expression.kind() == Type::Boolean {
+            if expression.is_boolean() {
                 record.set_item(name, value != 0)
             } else {
                 record.set_item(name, value)
@@ -65,7 +65,7 @@ impl PyPositions {
     pub fn start(py: Python<'_>, scan: Scan, shown: Option<Shown>) -> PyResult<Self> {
         let interrupt = Interrupt::new();
         let scan = scan.interrupt(interrupt.clone());
-        let outputs = shown.iter().flat_map(|shown| shown.expressions.clone()).collect();
+        let outputs = shown.iter().flat_map(|shown| shown.expressions.clone());
         let positions =
             watch(py, Threads::One, &interrupt, || scan.positions_with(outputs))?.map_err(exception)?;
         Ok(Self { positions: Mutex::new(positions), interrupt, shown, ready: VecDeque::new(), failure: None })
@@ -85,9 +85,8 @@ impl PyPositions {
             watch(py, Threads::One, interrupt, || {
                 // Rare finds are handed over without waiting for more.
                 while ready.is_empty() || (ready.len() < FETCHED && !positions.is_drained()) {
-                    let mut values = Vec::new();
-                    match positions.next_with(&mut values) {
-                        Ok(Some(position)) => ready.push_back((position, values)),
+                    match positions.next().transpose() {
+                        Ok(Some(position)) => ready.push_back((position, positions.values().to_vec())),
                         end => return *failure = end.err(),
                     }
                 }

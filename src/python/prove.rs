@@ -5,41 +5,41 @@ use pyo3::prelude::*;
 
 use super::calls::{Threads, watch};
 use super::errors::exception;
-use super::position::count;
-use super::position::items;
+use super::position::{count, items};
 use crate::error::Result;
 use crate::game::{Heat, Position};
 use crate::interrupt::Interrupt;
-use crate::solve::{Effort, ProvedAutomaton, ProvedPeriod};
-use crate::study::Ray;
+use crate::study::{PeriodProof, Prover, ShiftProof};
 
 /// F - x has this `period` for all x from `preperiod` on. Each is the least that holds.
 #[pyclass(name = "Period", module = "spicy_nim", frozen)]
-pub(super) struct PyPeriod {
-    #[pyo3(get)]
-    period: u64,
-    #[pyo3(get)]
-    preperiod: u64,
-    ray: Ray,
-    proved: ProvedPeriod,
-}
+pub(super) struct PyPeriod(PeriodProof);
 
 #[pymethods]
 impl PyPeriod {
+    #[getter]
+    fn period(&self) -> u64 {
+        self.0.period()
+    }
+
+    #[getter]
+    fn preperiod(&self) -> u64 {
+        self.0.preperiod()
+    }
+
     /// The row F that makes the pattern null at this x.
-    fn completion(&self, x: &Bound<'_, PyAny>) -> PyResult<i128> {
-        let x = count(x, "a row")?;
-        Ok(i128::from(x) + i128::from(self.proved.difference(self.ray.fixed.bland(), x)))
+    fn completion(&self, x: &Bound<'_, PyAny>) -> PyResult<u128> {
+        Ok(self.0.completion(count(x, "a row")?))
     }
 
     fn __repr__(&self) -> String {
-        format!("<Period of {}: {} from {}>", self.ray, self.period, self.preperiod)
+        format!("<Period of {}: {} from {}>", self.0, self.0.period(), self.0.preperiod())
     }
 }
 
 /// Gives the shift beside some bland rows, for all spicy rows.
 #[pyclass(name = "Automaton", module = "spicy_nim", frozen)]
-pub(super) struct PyAutomaton(ProvedAutomaton);
+pub(super) struct PyAutomaton(ShiftProof);
 
 #[pymethods]
 impl PyAutomaton {
@@ -56,8 +56,8 @@ impl PyAutomaton {
     }
 
     /// The bland row that makes the position null, less the sticks of these spicy rows.
-    fn shift(&self, spicy: &Bound<'_, PyAny>) -> PyResult<i8> {
-        Ok(self.0.shift(self.0.rows(), &rows(spicy)?).expect("the rows are a part of themselves"))
+    fn shift(&self, spicy: &Bound<'_, PyAny>) -> PyResult<i64> {
+        Ok(self.0.shift(&rows(spicy)?))
     }
 
     /// The automaton in Graphviz's language.
@@ -77,20 +77,18 @@ fn rows(rows: &Bound<'_, PyAny>) -> PyResult<Vec<u64>> {
 fn search<T: Send>(
     py: Python<'_>,
     max_steps: Option<u64>,
-    find: impl FnOnce(&mut Effort) -> Result<T> + Send,
+    find: impl FnOnce(Prover) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (interrupt, steps) = (Interrupt::new(), max_steps.unwrap_or(Effort::DEFAULT_STEPS));
-    watch(py, Threads::One, &interrupt, || find(&mut Effort::new(steps, &interrupt)))?.map_err(exception)
+    let interrupt = Interrupt::new();
+    let prover = max_steps.into_iter().fold(Prover::new().interrupt(interrupt.clone()), Prover::max_steps);
+    watch(py, Threads::One, &interrupt, || find(prover))?.map_err(exception)
 }
 
 /// Proves the period of F - x for a pattern such as "x,?;6,4", where F is the row that makes it null.
 #[pyfunction]
 #[pyo3(signature = (pattern, *, max_steps = None))]
 pub(super) fn prove_period(py: Python<'_>, pattern: &str, max_steps: Option<u64>) -> PyResult<PyPeriod> {
-    let ray: Ray = pattern.parse().map_err(exception)?;
-    let proved = search(py, max_steps, |effort| ProvedPeriod::find(&ray.fixed, effort))?;
-    let (period, preperiod) = proved.least();
-    Ok(PyPeriod { period, preperiod, ray, proved })
+    search(py, max_steps, |prover| prover.period(pattern)).map(PyPeriod)
 }
 
 /// Finds and proves an automaton for the shift beside these bland rows, given as a list or as text.
@@ -101,5 +99,5 @@ pub(super) fn prove_shift(bland: &Bound<'_, PyAny>, max_steps: Option<u64>) -> P
         Ok(text) => text.parse().map_err(exception)?,
         Err(_) => Position::new(rows(bland)?, [], Heat::Cold),
     };
-    search(bland.py(), max_steps, |effort| ProvedAutomaton::beside(&position, effort)).map(PyAutomaton)
+    search(bland.py(), max_steps, |prover| prover.shift(&position)).map(PyAutomaton)
 }

@@ -49,7 +49,7 @@ impl PyScan {
         let rules = rules_of(misere, take)?;
         let bland = Bounds { rows: bland_rows, longest: longest_bland };
         let spicy = Bounds { rows: spicy_rows, longest: longest_spicy };
-        let scan = Scan::over(None, max_total).min_total(min_total);
+        let scan = Scan::without_table(max_total).min_total(min_total);
         let scan = scan.space(Space { bland, spicy, misere }).moves(&rules, no_repeat).heat(heat(hot));
         let scan = if reduced { scan.reduced() } else { scan };
         r#where.into_iter().try_fold(scan, Scan::filter).map(Self).map_err(exception)

@@ -67,7 +67,7 @@ impl Oracle {
     ///
     /// # Errors
     ///
-    /// If there are over a million.
+    /// If there are over a million, or their results have over 20 million rows in all.
     pub fn moves(&self, position: &Position) -> Result<Vec<Reply>> {
         Ok(self.judged_moves(position)?.into_iter().map(|judged| judged.reply(position)).collect())
     }

@@ -27,7 +27,7 @@ impl Oracle {
 
     /// A winning move; failing that, the smallest take from the longest row, which leaves the opponent the most
     /// chances to go wrong. `None` when the game is over.
-    pub(crate) fn best_move(&self, position: &Position) -> Result<Option<Move>> {
+    pub fn best_move(&self, position: &Position) -> Result<Option<Move>> {
         let rules = self.rules();
         let least =
             position.playable_rows().filter_map(|row| Some(row.take(rules.amounts(row.length).next()?)));

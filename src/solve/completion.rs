@@ -7,7 +7,7 @@ use crate::game::{Component, Heat, Outcome, Position, closed_forms, sticks, theo
 use crate::solve::one_spice::OneSpice;
 use crate::solve::oracle::{Oracle, needs_solver};
 use crate::solve::searches::{QUICK_STEPS, Search, allowance};
-use crate::solve::solutions::Extent;
+use crate::solve::solutions::{Extent, Solution};
 
 /// With several spices, each length that the theorem allows is tried. The solver stops before this many.
 const MOST_TRIED: u128 = 100_000;
@@ -72,6 +72,15 @@ impl Oracle {
             open.retain(|&(index, _)| rows[index].is_none());
         }
         rows.into_iter().map(|row| row.expect("the last pass answers all")).collect()
+    }
+
+    /// Whether a solver, and not only a search for a formula, reaches the completion. That search can take a
+    /// second to fail.
+    pub(crate) fn can_tabulate_completion(&self, others: &Position) -> bool {
+        match others.is_simple() {
+            true => OneSpice::cost(&extent(others), &self.rules).is_ok(),
+            false => self.completion(others).is_ok(),
+        }
     }
 
     fn complete_by_search(&self, search: &mut Search, others: &Position) -> Result<Option<u64>> {

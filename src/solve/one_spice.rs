@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::game::theorems::longest_null_row;
 use crate::game::{Heat, Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
-use crate::solve::shapes::{Shapes, Slots};
+use crate::solve::shapes::{LineSlots, Shapes};
 use crate::solve::solutions::{Cost, Extent, MEMORY, Solution};
 
 const MOST_STEPS: u64 = 8_000_000_000;
@@ -128,10 +128,10 @@ impl Solution for OneSpice {
     fn solve(extent: &Extent, rules: &Rules, interrupt: &Interrupt) -> Result<Self> {
         let (bland, spicy, words) = dimensions(extent)?;
         let spicy_sticks = extent.groups[1].iter().sum();
-        let mut spice = Spice::new(&spicy, interrupt)?;
+        let mut spice = SpicyWalk::new(&spicy, interrupt)?;
         let columns = spicy.count() as usize;
         let mut cells = Vec::with_capacity(bland.count() as usize * columns);
-        let mut slots = Slots::new(&bland);
+        let mut slots = LineSlots::new(&bland);
         // For each bland line and spicy shape, the null lengths met so far.
         let mut lines: Vec<Vec<u64>> = Vec::new();
         let (mut continued, mut taken) = (Vec::new(), Vec::new());
@@ -193,7 +193,7 @@ fn or_into(target: &mut [u64], source: &[u64]) {
 }
 
 /// The walk over the spicy shapes, recorded once and replayed for each bland shape.
-struct Spice {
+struct SpicyWalk {
     /// For each shape: where its part of `continued` ends, and the slot of the line that it starts.
     steps: Vec<(u32, Option<u32>)>,
     continued: Vec<u32>,
@@ -202,9 +202,9 @@ struct Spice {
     lines: Vec<u64>,
 }
 
-impl Spice {
+impl SpicyWalk {
     fn new(shapes: &Shapes, interrupt: &Interrupt) -> Result<Self> {
-        let (mut slots, mut steps, mut continued) = (Slots::new(shapes), Vec::new(), Vec::new());
+        let (mut slots, mut steps, mut continued) = (LineSlots::new(shapes), Vec::new(), Vec::new());
         shapes.walk(|_, places| {
             let started = slots.assign(places, &mut continued);
             steps.push((continued.len() as u32, started));

@@ -17,7 +17,7 @@ pub(super) struct Shapes {
 
 /// One row length of a shape, and the line that is left without it.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct LinePlace {
     pub line: usize,
     /// Rises from 0 by one with each shape on the line.
     pub length: usize,
@@ -72,7 +72,7 @@ impl Shapes {
     }
 
     /// Visits every shape by rising rank, with one place for each distinct length, longest first.
-    pub fn walk(&self, mut visit: impl FnMut(&[u64], &[Place]) -> Result<()>) -> Result<()> {
+    pub fn walk(&self, mut visit: impl FnMut(&[u64], &[LinePlace]) -> Result<()>) -> Result<()> {
         let lines = self.lines();
         let mut rows = vec![0; self.bound.len()];
         let mut places = Vec::new();
@@ -87,7 +87,7 @@ impl Shapes {
                     let below = &lines.below[i - 1];
                     line += (below[rows[i - 1] as usize] - below[row as usize]) as usize;
                 }
-                places.push(Place { line, length: row as usize, last: row == self.bound[i] });
+                places.push(LinePlace { line, length: row as usize, last: row == self.bound[i] });
             }
             visit(&rows, &places)?;
             let can_grow = |&i: &usize| rows[i] < self.bound[i] && (i == 0 || rows[i] < rows[i - 1]);
@@ -99,13 +99,13 @@ impl Shapes {
 }
 
 /// Numbers the lines in use during a walk, reusing the numbers of finished ones, so that few need memory.
-pub(super) struct Slots {
+pub(super) struct LineSlots {
     of_line: Vec<u32>,
     free: Vec<u32>,
     count: u32,
 }
 
-impl Slots {
+impl LineSlots {
     pub fn new(shapes: &Shapes) -> Self {
         Self { of_line: vec![0; shapes.lines().count() as usize], free: Vec::new(), count: 0 }
     }
@@ -116,7 +116,7 @@ impl Slots {
     }
 
     /// Appends the slots of a shape's rows to `continued`, and gives that of the line it starts, if any.
-    pub fn assign(&mut self, places: &[Place], continued: &mut Vec<u32>) -> Option<u32> {
+    pub fn assign(&mut self, places: &[LinePlace], continued: &mut Vec<u32>) -> Option<u32> {
         let started = places.last().filter(|place| place.length == 0).map(|place| {
             let slot = self.free.pop().unwrap_or(self.count);
             self.count = self.count.max(slot + 1);

@@ -67,7 +67,7 @@ fn too_large() -> Error {
 }
 
 /// The moves between the shapes of one group.
-struct Moves {
+struct ShapeMoves {
     /// Where each shape's part of `rows` starts, and the last one ends.
     starts: Vec<u32>,
     /// For each distinct row of a shape: its place in `lines`, and its length.
@@ -76,7 +76,7 @@ struct Moves {
     lines: Vec<u32>,
 }
 
-impl Moves {
+impl ShapeMoves {
     fn new(shapes: &Shapes, interrupt: &Interrupt) -> Result<Self> {
         let mut offsets = vec![0u32; shapes.lines().count() as usize];
         let mut size = 0;
@@ -180,8 +180,10 @@ impl Solution for States {
         let numbering = Numbering::new(extent)?;
         let Numbering { groups, components, radixes } = &numbering;
         let strides = numbering.strides();
-        let moves =
-            groups.iter().map(|group| Moves::new(&group.shapes, interrupt)).collect::<Result<Vec<_>>>()?;
+        let moves = groups
+            .iter()
+            .map(|group| ShapeMoves::new(&group.shapes, interrupt))
+            .collect::<Result<Vec<_>>>()?;
         let mut values = vec![0u16; radixes.iter().product::<u64>() as usize];
         let mut digits = vec![0; radixes.len()];
         // The last state that had an option of each value, which saves clearing a set for every state.

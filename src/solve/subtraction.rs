@@ -18,7 +18,7 @@ const CHEAP_STEPS: usize = 1 << 18;
 const MOST_LISTED: usize = 12;
 
 #[derive(Clone, Copy)]
-struct Period {
+struct Repetition {
     start: u64,
     length: u64,
 }
@@ -26,7 +26,7 @@ struct Period {
 #[derive(Default)]
 pub(super) struct Subtraction {
     values: Vec<u32>,
-    period: Option<Period>,
+    period: Option<Repetition>,
     /// For each value, how many moves lead to it from the next row.
     options: Vec<u32>,
     /// Every value below this has such a move.
@@ -41,7 +41,7 @@ impl Subtraction {
         if self.period.is_none() && largest == takes.len() as u64 {
             // Taking 1 to k, a row reaches every other remainder by k + 1, and not its own.
             self.values = (0..=largest as u32).collect();
-            self.period = Some(Period { start: 0, length: largest + 1 });
+            self.period = Some(Repetition { start: 0, length: largest + 1 });
         }
         while self.period.is_none() {
             let known = self.values.len();
@@ -93,7 +93,7 @@ impl Subtraction {
 
     fn value(&self, row: u64) -> u64 {
         let row = match self.period {
-            Some(Period { start, length }) if row >= start => start + (row - start) % length,
+            Some(Repetition { start, length }) if row >= start => start + (row - start) % length,
             _ => row,
         };
         self.values[row as usize].into()
@@ -113,7 +113,7 @@ impl Subtraction {
 
     /// The reason for the outcome, if the period is known.
     pub fn reason(&self, position: &Position, rules: &Rules) -> Option<String> {
-        let Period { start, length } = self.period?;
+        let Repetition { start, length } = self.period?;
         let from = if start == 0 { String::new() } else { format!("from {start} sticks on, ") };
         let opening = format!("taking {}, {from}", rules.takes_in_words());
         let null = (start..start + length).filter(|&row| self.value(row) == u64::from(rules.is_misere()));
@@ -143,7 +143,7 @@ impl Subtraction {
 }
 
 /// The least shift under which the last `window` values or more recur. It is the Z-algorithm, run backwards.
-fn find_period(values: &[u32], window: usize) -> Option<Period> {
+fn find_period(values: &[u32], window: usize) -> Option<Repetition> {
     let back = |distance: usize| values[values.len() - 1 - distance];
     let mut matches = vec![0u32];
     let mut furthest = 0..0;
@@ -155,7 +155,7 @@ fn find_period(values: &[u32], window: usize) -> Option<Period> {
             length += 1;
         }
         if length >= window {
-            return Some(Period { start: (values.len() - shift - length) as u64, length: shift as u64 });
+            return Some(Repetition { start: (values.len() - shift - length) as u64, length: shift as u64 });
         }
         if shift + length > furthest.end {
             furthest = shift..shift + length;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::cutter::Patch;
 use super::expression::{Column, Evaluator, Facts, Fault, Operator};
 use super::query::Query;
-use super::sides::{Lanes, PackedPositions, Pairing, Sides, batches};
+use super::sides::{PackedPositions, Pairing, PatchSide, Sides, batches};
 use crate::error::{Error, Result};
 use crate::game::Outcome;
 
@@ -36,7 +36,7 @@ pub(super) fn run<T: Default>(
     if long.offsets.is_empty() {
         return Ok(result);
     }
-    let (long, short) = (Lanes::new(&patch.long.piece, long), Lanes::new(&patch.short.piece, &short));
+    let (long, short) = (PatchSide::new(&patch.long.piece, long), PatchSide::new(&patch.short.piece, &short));
     let sides = &Sides { query, patch, long, short };
     let mut evaluators =
         query.expressions().map(|expression| Evaluator::new(expression, patch.totals())).collect_vec();

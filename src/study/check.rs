@@ -24,7 +24,7 @@ pub struct Verdict {
 }
 
 #[derive(Default)]
-struct Tally {
+struct Findings {
     checked: u64,
     failures: u64,
     counterexamples: Vec<PackedPositions>,
@@ -41,7 +41,7 @@ impl Scan {
     pub(crate) fn check_expression(&self, claim: Expression, limit: usize) -> Result<Verdict> {
         let mut verdict = Verdict::default();
         let wanted = AtomicUsize::new(limit);
-        let visit = |tally: &mut Tally, batch: &mut Batch| {
+        let visit = |tally: &mut Findings, batch: &mut Batch| {
             let fails = batch.output(0).not();
             let fails = batch.kept.select(&fails, &Column::Same(0));
             let failures = fails

@@ -15,8 +15,8 @@ use super::source;
 pub(super) struct Chunk {
     /// Each lane's place in the piece.
     pub offsets: Vec<u16>,
-    /// The lanes of each band of the piece.
-    pub bands: Vec<Range<usize>>,
+    /// The lanes of each group of the piece.
+    pub groups: Vec<Range<usize>>,
     /// Each lane's rank in the table or the solver, if one is read.
     pub ranks: Vec<usize>,
     /// The one-sided values of each expression.
@@ -53,24 +53,24 @@ impl Chunk {
             None => Vec::new(),
         };
         let lanes_before = |end| offsets.partition_point(|&offset| usize::from(offset) < end);
-        let bands = piece.bands.iter().scan(0, |end, band| {
-            *end += band.len;
-            Some(lanes_before(*end - band.len)..lanes_before(*end))
+        let groups = piece.groups.iter().scan(0, |end, group| {
+            *end += group.len;
+            Some(lanes_before(*end - group.len)..lanes_before(*end))
         });
-        let bands = bands.collect();
+        let groups = groups.collect();
         // A length on both sides is at most half the total.
         let words = if scan.reduced { scan.max_total / 2 / 64 + 1 } else { 0 };
         let length_set = |word, rows: &[u32]| {
             rows.iter().filter(|&&row| row / 64 == word).fold(0, |set, row| set | 1 << (row % 64))
         };
         let lengths = (0..words).map(|word| kept().map(|rows| length_set(word, rows)).collect()).collect();
-        Self { offsets, bands, ranks, values, lengths }
+        Self { offsets, groups, ranks, values, lengths }
     }
 
     pub fn bytes(&self) -> usize {
         let lane = size_of::<u16>() + size_of::<usize>() + self.lengths.len() * size_of::<u64>();
         size_of::<Self>()
-            + size_of_val(&self.bands[..])
+            + size_of_val(&self.groups[..])
             + self.offsets.len() * lane
             + self.values.iter().flatten().map(Value::bytes).sum::<usize>()
     }
@@ -78,8 +78,8 @@ impl Chunk {
 
 /// The rows of every multiset in printed order, with zeros where one has fewer than the others.
 fn slots(side: Side, piece: &Piece, multisets: &Unpacked) -> Vec<Column> {
-    // Every multiset has the single sticks of the first band.
-    let singles = piece.bands[0].singles as usize;
+    // Every multiset has the single sticks of the first group.
+    let singles = piece.groups[0].singles as usize;
     let most_rows = multisets.iter().map(<[u32]>::len).max().unwrap_or(0);
     let mut cores = vec![vec![0; piece.len]; most_rows - singles];
     for (lane, rows) in multisets.iter().enumerate() {

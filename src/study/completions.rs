@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::expression::{Column, Evaluator, Expression, Fault, Operator};
 use super::family::{Family, Values};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::solve::Oracle;
 
 /// The rows of all the positions of a batch. The oracle takes some hundred bytes for each.
@@ -12,6 +12,25 @@ const BATCH_ROWS: usize = 1 << 16;
 /// How finely the furthest member in reach is sought, and how many near it are then solved.
 const STEPS: u64 = 4096;
 const NEIGHBOURS: f64 = 1024.0;
+
+/// A member of a [`Family`], with the row that makes it null.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Member {
+    /// Of the variables, in the order of their ranges.
+    pub values: Vec<u64>,
+    /// `None` if it is out of reach.
+    pub row: Option<u64>,
+}
+
+impl Family {
+    /// The members that the filters keep, with the last variable changing fastest. An error ends them.
+    pub fn members<'a>(&'a self, oracle: &'a Oracle) -> impl Iterator<Item = Result<Member>> {
+        let member = |(values, row): (Values, _)| Member { values: values.into_vec(), row };
+        let batches = Completions::new(self, oracle).until_failure();
+        batches.map_ok(move |batch| batch.members().map(member).collect_vec()).flatten_ok()
+    }
+}
 
 /// Consecutive members of a family that its filters keep, each with its row if that is known.
 pub(crate) struct Completed<'a> {
@@ -69,7 +88,6 @@ impl Completed<'_> {
 /// Goes through a family in the order of its members, in memory that does not grow with their number.
 pub(crate) struct Completions<'a> {
     family: &'a Family,
-    filters: &'a [Expression],
     oracle: &'a Oracle,
     next: u32,
     /// For each kind of failure, why the first row was unknown.
@@ -77,12 +95,22 @@ pub(crate) struct Completions<'a> {
 }
 
 impl<'a> Completions<'a> {
-    pub fn new(family: &'a Family, filters: &'a [Expression], oracle: &'a Oracle) -> Self {
-        let completions = Self { family, filters, oracle, next: 0, failures: Vec::new() };
+    pub fn new(family: &'a Family, oracle: &'a Oracle) -> Self {
+        let completions = Self { family, oracle, next: 0, failures: Vec::new() };
         if family.len() > completions.batch() {
             completions.solve_far_end();
         }
         completions
+    }
+
+    /// The batches, ended by the first failure that is more than a row out of reach.
+    pub(super) fn until_failure(mut self) -> impl Iterator<Item = Result<Completed<'a>>> {
+        let batches = std::iter::from_fn(move || {
+            let batch = self.next()?;
+            let failure = self.failures.iter().find(|error| error.kind() != ErrorKind::OutOfReach);
+            Some(failure.cloned().map_or(batch, Err))
+        });
+        batches.take_while_inclusive(Result::is_ok)
     }
 
     fn batch(&self) -> u32 {
@@ -96,7 +124,7 @@ impl<'a> Completions<'a> {
         let along = |step| {
             ranges.iter().map(|range| range.values.start() + (range.len() - 1) * step / STEPS).collect()
         };
-        let is_in_reach = |values: &Values| self.oracle.completion(&family.position(values, 0)).is_ok();
+        let is_in_reach = |values: &Values| self.oracle.can_tabulate_completion(&family.position(values, 0));
         let Some(corner) = (1..=STEPS).rev().map(along).dedup().find(is_in_reach) else { return };
         let edge = NEIGHBOURS.powf(1.0 / ranges.len() as f64) as u64;
         let near = ranges
@@ -109,7 +137,7 @@ impl<'a> Completions<'a> {
     }
 
     fn complete(&mut self, indexes: Vec<u32>) -> Result<Completed<'a>> {
-        let (family, filters) = (self.family, self.filters);
+        let (family, filters) = (self.family, &self.family.filters);
         let mut batch = Completed { family, rows: vec![None; indexes.len()], indexes };
         batch.retain(&batch.passes(filters));
         let others = batch.members().map(|(values, _)| family.position(&values, 0)).collect_vec();

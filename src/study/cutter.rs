@@ -1,7 +1,7 @@
 //! Cuts a scan into patches.
 //!
 //! The positions with given bland and spicy totals form a rectangle. Its **long** side is the one with more
-//! multisets. The order of a scan is by rectangle, then band of the long side, then multiset of the short side.
+//! multisets. The order of a scan is by rectangle, then group of the long side, then multiset of the short side.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -43,15 +43,15 @@ impl CachedPiece {
     }
 }
 
-/// Some bands of one piece of the long side, against one piece of the short side.
+/// Some groups of one piece of the long side, against one piece of the short side.
 pub(super) struct Patch {
     pub long_side: Side,
     pub long: Arc<CachedPiece>,
     /// Shared by the patches of this long piece, so that it is computed once even with the cache full.
     pub long_chunk: Arc<OnceLock<Arc<Chunk>>>,
-    pub bands: Range<usize>,
+    pub groups: Range<usize>,
     pub short: Arc<CachedPiece>,
-    /// For each long band, the block of each short band. Empty if no plane of a table is read.
+    /// For each long group, the block of each short group. Empty if no plane of a table is read.
     pub blocks: Vec<Arc<SharedBlock>>,
 }
 
@@ -62,7 +62,7 @@ impl Patch {
     }
 
     pub fn pairs(&self) -> usize {
-        self.long.piece.bands[self.bands.clone()].iter().map(|band| band.len).sum::<usize>()
+        self.long.piece.groups[self.groups.clone()].iter().map(|group| group.len).sum::<usize>()
             * self.short.piece.len
     }
 
@@ -73,14 +73,14 @@ impl Patch {
     }
 }
 
-type Strips = Arc<[Arc<CachedPiece>]>;
+type Pieces = Arc<[Arc<CachedPiece>]>;
 
 /// The rectangle that is being cut.
 struct Rectangle {
     totals: [u32; 2],
     long_side: Side,
-    long: Strips,
-    short: Strips,
+    long: Pieces,
+    short: Pieces,
     next_long: usize,
 }
 
@@ -88,7 +88,7 @@ pub(super) struct Cutter {
     counts: [Cores; 2],
     /// The bland and spicy totals of the rectangles to come, none of them empty.
     totals: std::vec::IntoIter<[u32; 2]>,
-    strips: FxHashMap<(Side, u32), Strips>,
+    pieces: FxHashMap<(Side, u32), Pieces>,
     cache_used: Arc<AtomicUsize>,
     rectangle: Option<Rectangle>,
     blocks: Blocks,
@@ -99,7 +99,7 @@ impl Cutter {
         Self {
             counts,
             totals: totals.into_iter(),
-            strips: FxHashMap::default(),
+            pieces: FxHashMap::default(),
             cache_used: Arc::default(),
             rectangle: None,
             blocks: Blocks::default(),
@@ -119,20 +119,27 @@ impl Cutter {
         let scan = &query.scan;
         let reads_planes =
             query.needs_table() && scan.settled(totals).is_none() && scan.table().has_planes(scan.heat);
-        // A band must meet the whole short side before the next band starts.
-        let step = if short.len() == 1 { long.piece.bands.len() } else { 1 };
-        for bands in (0..long.piece.bands.len()).step_by(step).map(|first| first..first + step) {
-            self.blocks.start_band();
+        // A group must meet the whole short side before the next group starts.
+        let step = if short.len() == 1 { long.piece.groups.len() } else { 1 };
+        for groups in (0..long.piece.groups.len()).step_by(step).map(|first| first..first + step) {
+            self.blocks.start_group();
             for short in short.iter() {
                 let mut blocks = Vec::new();
                 if reads_planes {
-                    let pairs = iproduct!(&long.piece.bands[bands.clone()], &short.piece.bands);
+                    let pairs = iproduct!(&long.piece.groups[groups.clone()], &short.piece.groups);
                     let singles = pairs.map(|(long, short)| long_side.pair(long.singles, short.singles));
                     blocks.extend(singles.map(|singles| self.blocks.get(scan.table(), totals, singles)));
                 }
                 let (long, long_chunk, short) =
                     (Arc::clone(long), Arc::clone(&long_chunk), Arc::clone(short));
-                patches.push_back(Patch { long_side, long, long_chunk, bands: bands.clone(), short, blocks });
+                patches.push_back(Patch {
+                    long_side,
+                    long,
+                    long_chunk,
+                    groups: groups.clone(),
+                    short,
+                    blocks,
+                });
             }
         }
     }
@@ -142,11 +149,11 @@ impl Cutter {
         let [bland, spicy] = [0, 1].map(|side| self.counts[side].count(totals[side]));
         let long_side = if bland >= spicy { Side::Bland } else { Side::Spicy };
         let [long, short] =
-            [long_side, long_side.other()].map(|side| self.strips(query, side, totals[side as usize]));
+            [long_side, long_side.other()].map(|side| self.pieces(query, side, totals[side as usize]));
         Some(Rectangle { totals, long_side, long, short, next_long: 0 })
     }
 
-    fn strips(&mut self, query: &Query, side: Side, total: u32) -> Strips {
+    fn pieces(&mut self, query: &Query, side: Side, total: u32) -> Pieces {
         let strip = |piece| {
             Arc::new(CachedPiece {
                 piece,
@@ -156,6 +163,6 @@ impl Cutter {
             })
         };
         let cut = || Piece::cut(side.bounds(query.scan.space), total).into_iter().map(strip).collect();
-        Arc::clone(self.strips.entry((side, total)).or_insert_with(cut))
+        Arc::clone(self.pieces.entry((side, total)).or_insert_with(cut))
     }
 }

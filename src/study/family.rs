@@ -14,7 +14,7 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{one_of, take_while};
 
-use super::expression::point_at;
+use super::expression::{Expression, Subject, point_at};
 use crate::error::{Error, Result};
 use crate::game::{Component, Position};
 use crate::remedy::Remedy;
@@ -34,6 +34,13 @@ pub(crate) struct Range {
 }
 
 impl Range {
+    fn new(name: String, values: RangeInclusive<u64>) -> Result<Self> {
+        if values.is_empty() {
+            return Err(Error::input("the range is empty: its lower end comes first"));
+        }
+        Ok(Self { name, values })
+    }
+
     pub(super) fn len(&self) -> u64 {
         (self.values.end() - self.values.start()).saturating_add(1)
     }
@@ -47,22 +54,18 @@ impl FromStr for Range {
         let Ok((name, (first, last))) = separated_pair(spaced(name), '=', values).parse(text) else {
             return Err(Error::input("a range is written x=0..63, with numbers that fit in 64 bits"));
         };
-        let values = first..=last.unwrap_or(first);
-        if values.is_empty() {
-            return Err(Error::input("the range is empty: its lower end comes first"));
-        }
-        Ok(Self { name: name.to_owned(), values })
+        Self::new(name.to_owned(), first..=last.unwrap_or(first))
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Row<Variable> {
+enum PatternRow<Variable> {
     Fixed(u64),
     Variable(Variable),
     Wanted,
 }
 
-impl Row<usize> {
+impl PatternRow<usize> {
     fn sticks(self, values: &[u64], wanted: u64) -> u64 {
         match self {
             Self::Fixed(sticks) => sticks,
@@ -72,25 +75,45 @@ impl Row<usize> {
     }
 }
 
-/// A pattern with a range for each of its variables.
-#[derive(Debug)]
-pub(crate) struct Family {
+/// A pattern such as `x,y,?;3,1`, with a range for each of its variables. Each choice of values is a **member**,
+/// and exactly one bland row in place of the `?` makes it null.
+///
+/// ```
+/// use spicy_nim::{Family, Oracle, Rules};
+///
+/// let family = Family::new("x,?;6,4", [("x", 0..=7)])?.filter("row < x")?;
+/// let oracle = Oracle::new(Rules::default());
+/// let first = family.members(&oracle).next().unwrap()?;
+/// assert_eq!((first.values[0], first.row), (6, Some(4)));
+/// # Ok::<(), spicy_nim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Family {
     /// The bland rows as typed, then those of each spice. Variables are indices into `ranges`.
-    groups: Vec<Vec<Row<usize>>>,
+    groups: Vec<Vec<PatternRow<usize>>>,
     ranges: Vec<Range>,
+    pub(super) filters: Vec<Expression>,
 }
 
 impl Family {
-    pub fn new(pattern: &str, ranges: Vec<Range>) -> Result<Self> {
+    /// A range may have 2²² values, and the ranges together 2²⁶ members.
+    pub fn new<Name: Into<String>>(
+        pattern: &str,
+        ranges: impl IntoIterator<Item = (Name, RangeInclusive<u64>)>,
+    ) -> Result<Self> {
+        let ranges: Vec<_> =
+            ranges.into_iter().map(|(name, values)| Range::new(name.into(), values)).try_collect()?;
         let groups = parse(pattern)?;
         let rows = groups.concat();
-        if !groups[0].contains(&Row::Wanted) || rows.iter().filter(|&&row| row == Row::Wanted).count() != 1 {
+        if !groups[0].contains(&PatternRow::Wanted)
+            || rows.iter().filter(|&&row| row == PatternRow::Wanted).count() != 1
+        {
             return Err(Error::input("a pattern has exactly one `?`, among the bland rows, as in '2,?;6,4'"));
         }
         if let Some(name) = ranges.iter().map(|range| &range.name).duplicates().next() {
             return Err(Error::input(format!("`{name}` has two ranges")));
         }
-        let used = |name: &str| rows.contains(&Row::Variable(name));
+        let used = |name: &str| rows.contains(&PatternRow::Variable(name));
         if let Some(Range { name, .. }) = ranges.iter().find(|range| !used(&range.name)) {
             return Err(Error::input(format!("`{name}` has a range, but is not in the pattern")));
         }
@@ -100,24 +123,35 @@ impl Family {
         if ranges.iter().map(Range::len).fold(1, u64::saturating_mul) > MAX_MEMBERS {
             return Err(Error::input(format!("the ranges give more than {MAX_MEMBERS} positions")));
         }
-        let resolve = |row: &Row<&str>| match *row {
-            Row::Fixed(sticks) => Ok(Row::Fixed(sticks)),
-            Row::Wanted => Ok(Row::Wanted),
-            Row::Variable(name) => (ranges.iter().position(|range| range.name == name).map(Row::Variable))
-                .ok_or_else(|| {
-                    Error::input(format!("`{name}` needs a range")).mended_by(Remedy::GiveRange(name.into()))
-                }),
+        let resolve = |row: &PatternRow<&str>| match *row {
+            PatternRow::Fixed(sticks) => Ok(PatternRow::Fixed(sticks)),
+            PatternRow::Wanted => Ok(PatternRow::Wanted),
+            PatternRow::Variable(name) => (ranges
+                .iter()
+                .position(|range| range.name == name)
+                .map(PatternRow::Variable))
+            .ok_or_else(|| {
+                Error::input(format!("`{name}` needs a range")).mended_by(Remedy::GiveRange(name.into()))
+            }),
         };
         let groups = groups.iter().map(|rows| rows.iter().map(resolve).try_collect()).try_collect()?;
-        Ok(Self { groups, ranges })
+        Ok(Self { groups, ranges, filters: Vec::new() })
     }
 
-    pub fn ranges(&self) -> &[Range] {
+    /// Keeps the members where an expression is true. It may read the variables, `row`, and `shift`: the row
+    /// less the spicy sticks. Filters add up.
+    pub fn filter(mut self, condition: &str) -> Result<Self> {
+        let filter = Subject::Variables(&self.names()).condition(condition)?;
+        self.filters.push(filter);
+        Ok(self)
+    }
+
+    pub(crate) fn ranges(&self) -> &[Range] {
         &self.ranges
     }
 
-    /// The number of members: one for each choice of values for the variables.
-    pub fn len(&self) -> u32 {
+    /// The number of members, before the filters.
+    pub(crate) fn len(&self) -> u32 {
         self.ranges.iter().map(Range::len).product::<u64>() as u32
     }
 
@@ -127,7 +161,7 @@ impl Family {
     }
 
     /// What an expression about a member may read.
-    pub fn names(&self) -> Vec<&str> {
+    pub(crate) fn names(&self) -> Vec<&str> {
         self.ranges.iter().map(|range| &*range.name).chain(["row", "shift"]).collect()
     }
 
@@ -142,27 +176,28 @@ impl Family {
     }
 
     /// A member, with `wanted` sticks in the row to be found.
-    pub fn position(&self, values: &[u64], wanted: u64) -> Position {
-        let group = |rows: &Vec<Row<usize>>| rows.iter().map(|row| row.sticks(values, wanted)).collect_vec();
+    pub(crate) fn position(&self, values: &[u64], wanted: u64) -> Position {
+        let group =
+            |rows: &Vec<PatternRow<usize>>| rows.iter().map(|row| row.sticks(values, wanted)).collect_vec();
         Position::of(Component::new(group(&self.groups[0]), self.groups[1..].iter().map(group), None))
     }
 
     /// How much longer a member's completing row is than its spicy rows together.
-    pub fn shift(&self, values: &[u64], row: u64) -> i128 {
+    pub(crate) fn shift(&self, values: &[u64], row: u64) -> i128 {
         let spicy = self.groups[1..].iter().flatten().map(|spicy| i128::from(spicy.sticks(values, row)));
         i128::from(row) - spicy.sum::<i128>()
     }
 
     /// The pattern with values put for its variables.
-    pub fn member(&self, values: &[u64]) -> String {
+    pub(crate) fn member(&self, values: &[u64]) -> String {
         self.spell("?", |variable| values[variable].to_string())
     }
 
     fn spell(&self, wanted: &str, variable: impl Fn(usize) -> String) -> String {
-        let spell = |row: &Row<usize>| match *row {
-            Row::Fixed(sticks) => sticks.to_string(),
-            Row::Variable(index) => variable(index),
-            Row::Wanted => wanted.to_owned(),
+        let spell = |row: &PatternRow<usize>| match *row {
+            PatternRow::Fixed(sticks) => sticks.to_string(),
+            PatternRow::Variable(index) => variable(index),
+            PatternRow::Wanted => wanted.to_owned(),
         };
         let group = |rows: &Vec<_>| rows.iter().map(spell).join(",");
         format!("({};{})", group(&self.groups[0]), self.groups[1..].iter().map(group).join("|"))
@@ -177,7 +212,7 @@ impl fmt::Display for Family {
 
 /// The names in a pattern, once for each use.
 pub(super) fn variables(pattern: &str) -> Result<Vec<&str>> {
-    let name = |row| if let Row::Variable(name) = row { Some(name) } else { None };
+    let name = |row| if let PatternRow::Variable(name) = row { Some(name) } else { None };
     Ok(parse(pattern)?.into_iter().flatten().filter_map(name).collect())
 }
 
@@ -205,11 +240,15 @@ fn is_thousands(digits: &str) -> bool {
 }
 
 /// Reads a pattern as generously as a position: optional brackets, `/` for `;`, later semicolons as commas.
-fn parse(pattern: &str) -> Result<Vec<Vec<Row<&str>>>> {
-    fn rows<'t>(separators: &'static [char]) -> impl Parser<&'t str, Vec<Row<&'t str>>, EmptyError> {
+fn parse(pattern: &str) -> Result<Vec<Vec<PatternRow<&str>>>> {
+    fn rows<'t>(separators: &'static [char]) -> impl Parser<&'t str, Vec<PatternRow<&'t str>>, EmptyError> {
         let not_heat = preceded(not((one_of(['h', 'H']), eof)), name);
         let fixed = preceded(not(word.verify(is_thousands)), number);
-        let row = alt((fixed.map(Row::Fixed), not_heat.map(Row::Variable), '?'.value(Row::Wanted)));
+        let row = alt((
+            fixed.map(PatternRow::Fixed),
+            not_heat.map(PatternRow::Variable),
+            '?'.value(PatternRow::Wanted),
+        ));
         preceded(multispace0, repeat(0.., terminated(row, spaced(opt(one_of(separators))))))
     }
     let mut rest = pattern.trim();

@@ -25,11 +25,11 @@ use crate::remedy::Remedy;
 const MOST_VALUES: usize = 1_000_000;
 
 /// A value for each expression that positions are counted by.
-pub(crate) type Key = SmallVec<[i64; 2]>;
+type Key = SmallVec<[i64; 2]>;
 
 /// The counts of a patch that are not yet in the common ones.
 #[derive(Default)]
-struct Counts {
+struct PatchCounts {
     by_key: FxHashMap<Key, u64>,
     positions: u64,
 }
@@ -37,7 +37,7 @@ struct Counts {
 impl Scan {
     /// The positions that the scan keeps, by rising total.
     pub fn positions(&self) -> Result<Positions> {
-        self.positions_with(Vec::new())
+        self.positions_with([])
     }
 
     /// The null ones among them.
@@ -45,13 +45,16 @@ impl Scan {
         self.clone().outcome(Outcome::Null).positions()
     }
 
-    pub(crate) fn positions_with(&self, outputs: Vec<Expression>) -> Result<Positions> {
+    /// The positions that the scan keeps, each with the [values](Positions::values) of some expressions.
+    pub fn positions_with(&self, outputs: impl IntoIterator<Item = Expression>) -> Result<Positions> {
+        let outputs = Vec::from_iter(outputs);
         Ok(Positions {
             outputs: outputs.len(),
             patches: Some(Patches::new(Query::new(self, outputs))?),
             interrupt: self.interrupt.clone(),
             ready: VecDeque::new(),
             taken: 0,
+            values: Vec::new(),
         })
     }
 
@@ -69,11 +72,13 @@ impl Scan {
         Ok(count)
     }
 
-    /// How many give each combination of values of some expressions, by rising values.
-    pub(crate) fn count_by(&self, keys: Vec<Expression>) -> Result<Vec<(Key, u64)>> {
+    /// How many give each combination of values of some expressions, by rising values. Past a million
+    /// combinations it is an error.
+    pub fn count_by(&self, keys: impl IntoIterator<Item = Expression>) -> Result<Vec<(Vec<i64>, u64)>> {
+        let keys = Vec::from_iter(keys);
         let texts = keys.iter().map(Expression::text).join("` with `");
         let all = Mutex::new(FxHashMap::<Key, u64>::default());
-        let merge = |part: &mut Counts| {
+        let merge = |part: &mut PatchCounts| {
             let mut all = all.lock().expect("adding counts does not panic");
             part.by_key.drain().for_each(|(key, count)| *all.entry(key).or_default() += count);
             if all.len() > MOST_VALUES {
@@ -84,7 +89,7 @@ impl Scan {
             }
             Ok(())
         };
-        let visit = |part: &mut Counts, batch: &mut Batch| {
+        let visit = |part: &mut PatchCounts, batch: &mut Batch| {
             let columns = batch.outputs();
             let same = |column: &Column| match *column {
                 Column::Same(value) if Fault::of(value).is_none() => Some(value),
@@ -105,7 +110,8 @@ impl Scan {
             if part.by_key.len() as u64 > 64 + part.positions / 64 { merge(part) } else { Ok(()) }
         };
         Patches::new(Query::new(self, keys))?.fold(visit, |mut part| merge(&mut part))?;
-        Ok(all.into_inner().expect("adding counts does not panic").into_iter().sorted_unstable().collect())
+        let counts = all.into_inner().expect("adding counts does not panic").into_iter().sorted_unstable();
+        Ok(counts.map(|(key, count)| (key.into_vec(), count)).collect())
     }
 }
 
@@ -123,17 +129,13 @@ pub struct Positions {
     ready: VecDeque<Result<Found>>,
     /// How many positions of the first batch in `ready` are gone.
     taken: usize,
+    values: Vec<i64>,
 }
 
 impl Positions {
-    /// The next position. The outputs' values for it replace those in `values`.
-    pub(crate) fn next_with(&mut self, values: &mut Vec<i64>) -> Result<Option<Position>> {
-        let next = self.advance(values);
-        if !matches!(next, Ok(Some(_))) {
-            self.patches = None;
-            self.ready.clear();
-        }
-        next
+    /// For the position that came last, the value of each expression of [`Scan::positions_with`].
+    pub fn values(&self) -> &[i64] {
+        &self.values
     }
 
     /// Whether the next position will have to wait for more scanning.
@@ -141,7 +143,7 @@ impl Positions {
         self.ready.is_empty()
     }
 
-    fn advance(&mut self, values: &mut Vec<i64>) -> Result<Option<Position>> {
+    fn advance(&mut self) -> Result<Option<Position>> {
         let Some(patches) = &mut self.patches else { return Ok(None) };
         self.interrupt.check()?;
         while self.ready.is_empty() {
@@ -158,8 +160,8 @@ impl Positions {
         }
         let found = self.ready[0].as_ref().map_err(Clone::clone)?;
         let position = found.positions.get(self.taken);
-        values.clear();
-        values.extend(found.outputs.iter().map(|output| output[self.taken]));
+        self.values.clear();
+        self.values.extend(found.outputs.iter().map(|output| output[self.taken]));
         self.taken += 1;
         if self.taken == found.positions.len() {
             self.ready.pop_front();
@@ -173,7 +175,12 @@ impl Iterator for Positions {
     type Item = Result<Position>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_with(&mut Vec::new()).transpose()
+        let next = self.advance().transpose();
+        if !matches!(next, Some(Ok(_))) {
+            self.patches = None;
+            self.ready.clear();
+        }
+        next
     }
 }
 

@@ -16,8 +16,8 @@ mod patches;
 mod period;
 #[cfg(feature = "pictures")]
 mod picture;
+mod prover;
 mod query;
-mod ray;
 mod scan;
 mod sides;
 mod solved;
@@ -27,17 +27,21 @@ mod temporary_table;
 
 #[cfg(not(target_family = "wasm"))]
 pub use check::Verdict;
+pub use completions::Member;
 pub(crate) use completions::{Completed, Completions};
-pub(crate) use expression::{Expression, Subject, Type};
-pub(crate) use family::{Family, Range};
+pub use expression::Expression;
+pub(crate) use expression::Subject;
+pub use family::Family;
+pub(crate) use family::Range;
 #[cfg(not(target_family = "wasm"))]
 pub use list::Positions;
-pub(crate) use period::Period;
+pub use period::ObservedPeriod;
 #[cfg(feature = "pictures")]
-pub(crate) use picture::{Look, PictureFormat, check_drawable, draw_family, draw_sides};
-pub(crate) use ray::Ray;
-pub use scan::Scan;
-pub(crate) use scan::{Listener, ScanEvent};
+pub use picture::Picture;
+#[cfg(any(feature = "serve", target_family = "wasm"))]
+pub(crate) use prover::Ray;
+pub use prover::{PeriodProof, Prover, ShiftProof};
+pub use scan::{Scan, ScanEvent};
 pub(crate) use source::holds;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use temporary_table::is_quick;

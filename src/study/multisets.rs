@@ -11,12 +11,12 @@ pub(super) const WIDE: usize = 128;
 
 /// Walks the cores of one total, longest row first, in falling lexicographic order.
 #[derive(Clone)]
-struct Walk {
+struct CoreCursor {
     rows: Vec<u32>,
     most_rows: usize,
 }
 
-impl Walk {
+impl CoreCursor {
     fn first(total: u32, longest: u32, most_rows: usize) -> Option<Self> {
         let mut walk = Self { rows: Vec::new(), most_rows };
         walk.fits(total, longest, 0).then(|| {
@@ -63,19 +63,19 @@ impl Walk {
     }
 }
 
-/// Consecutive multisets of one total, all with the same number of single sticks. Two bands, one of each
+/// Consecutive multisets of one total, all with the same number of single sticks. Two groups, one of each
 /// side, lie in one block of any table.
-pub(super) struct Band {
+pub(super) struct SinglesGroup {
     pub singles: u32,
     pub len: usize,
-    first: Walk,
+    first: CoreCursor,
 }
 
-/// One wide band, or consecutive narrow ones.
+/// One wide group, or consecutive narrow ones.
 pub(super) struct Piece {
     pub total: u32,
     pub len: usize,
-    pub bands: Vec<Band>,
+    pub groups: Vec<SinglesGroup>,
 }
 
 impl Piece {
@@ -85,22 +85,25 @@ impl Piece {
         let most_singles = if longest == 0 { 0 } else { total.min(most_rows) };
         let mut pieces = Vec::<Self>::new();
         for singles in 0..=most_singles {
-            let Some(mut walk) = Walk::first(total - singles, longest, (most_rows - singles) as usize) else {
+            let Some(mut walk) = CoreCursor::first(total - singles, longest, (most_rows - singles) as usize)
+            else {
                 continue;
             };
             let mut more = true;
             while more {
-                let mut band = Band { singles, len: 0, first: walk.clone() };
-                while more && band.len < LANES {
-                    band.len += 1;
+                let mut group = SinglesGroup { singles, len: 0, first: walk.clone() };
+                while more && group.len < LANES {
+                    group.len += 1;
                     more = walk.advance();
                 }
                 match pieces.last_mut() {
-                    Some(last) if last.bands[0].len.max(band.len) < WIDE && last.len + band.len <= LANES => {
-                        last.len += band.len;
-                        last.bands.push(band);
+                    Some(last)
+                        if last.groups[0].len.max(group.len) < WIDE && last.len + group.len <= LANES =>
+                    {
+                        last.len += group.len;
+                        last.groups.push(group);
                     }
-                    _ => pieces.push(Self { total, len: band.len, bands: vec![band] }),
+                    _ => pieces.push(Self { total, len: group.len, groups: vec![group] }),
                 }
             }
         }
@@ -109,18 +112,21 @@ impl Piece {
 
     /// About how many rows its multisets have in all.
     pub fn rows(&self) -> usize {
-        self.bands.iter().map(|band| band.len * (2 * band.first.rows.len() + band.singles as usize)).sum()
+        self.groups
+            .iter()
+            .map(|group| group.len * (2 * group.first.rows.len() + group.singles as usize))
+            .sum()
     }
 
     pub fn unpack(&self) -> Unpacked {
         let mut multisets =
             Unpacked { rows: Vec::with_capacity(self.rows()), starts: Vec::with_capacity(self.len + 1) };
         multisets.starts.push(0);
-        for band in &self.bands {
-            let mut walk = band.first.clone();
-            for _ in 0..band.len {
+        for group in &self.groups {
+            let mut walk = group.first.clone();
+            for _ in 0..group.len {
                 multisets.rows.extend(&walk.rows);
-                multisets.rows.extend(std::iter::repeat_n(1, band.singles as usize));
+                multisets.rows.extend(std::iter::repeat_n(1, group.singles as usize));
                 multisets.starts.push(multisets.rows.len());
                 walk.advance();
             }

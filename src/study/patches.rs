@@ -11,7 +11,7 @@ use super::expression::Expression;
 use super::multisets::LANES;
 use super::query::{Prospect, Query};
 use super::scan::{Scan, ScanEvent};
-use super::solved::Solved;
+use super::solved::SpaceValues;
 use super::{source, temporary_table};
 use crate::error::{Error, Result};
 use crate::rank::MAX_TOTAL;
@@ -78,13 +78,14 @@ impl Patches {
             }
         }
         let lacks_table = query.needs_table() && query.scan.table.is_none();
-        if query.scan.needs_solver(&query.outputs) || (lacks_table && Solved::beats_table(&query.scan)?) {
+        if query.scan.needs_solver(&query.outputs) || (lacks_table && SpaceValues::beats_table(&query.scan)?)
+        {
             let wants_grundy = query.expressions().any(Expression::reads_grundy);
-            query.solved = Some(Solved::new(&query.scan, wants_grundy)?);
+            query.solved = Some(SpaceValues::new(&query.scan, wants_grundy)?);
         } else if query.needs_table() {
             temporary_table::provide(&mut query.scan, pairs)?;
         }
-        (query.scan.listener)(ScanEvent::Started { pairs });
+        (query.scan.listener)(ScanEvent::Started { positions: pairs });
         Ok(Self { query, cutter: Cutter::new(counts, totals), ready: VecDeque::new() })
     }
 
@@ -103,8 +104,8 @@ impl Patches {
             patches.push(patch);
         }
         let Some(last) = patches.last() else { return Vec::new() };
-        let step = ScanEvent::Scanned {
-            pairs: patches.iter().map(|patch| patch.pairs() as u64).sum(),
+        let event = ScanEvent::Scanned {
+            positions: patches.iter().map(|patch| patch.pairs() as u64).sum(),
             total: last.totals().iter().sum(),
         };
 
@@ -127,7 +128,7 @@ impl Patches {
             }
             results
         });
-        (self.query.scan.listener)(step);
+        (self.query.scan.listener)(event);
         results.sort_unstable_by_key(|&(order, _)| order);
         results.into_iter().map(|(_, result)| result).collect()
     }

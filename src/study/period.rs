@@ -4,15 +4,19 @@
 const REPEATS: usize = 3;
 const SHORTEST_TAIL: usize = 8;
 
-/// Observed on the terms at hand. It proves nothing about later ones.
+/// A period that is observed on the terms at hand. It proves nothing about later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Period {
+#[non_exhaustive]
+pub struct ObservedPeriod {
+    /// How many terms come before it.
     pub preperiod: usize,
+    /// How many terms repeat.
     pub length: usize,
 }
 
-impl Period {
-    /// The longest tail that repeats convincingly, with its shortest period.
+impl ObservedPeriod {
+    /// The shortest period of the longest tail that repeats three times. The tail must have half of the terms,
+    /// and at least 8.
     pub fn observe<T: PartialEq>(terms: &[T]) -> Option<Self> {
         // Knuth, Morris and Pratt's borders, read from the end, give the period of every tail at once.
         let from_end = |index: usize| &terms[terms.len() - 1 - index];
@@ -47,9 +51,9 @@ mod tests {
                 let tail = &terms[preperiod..];
                 let length =
                     (1..=tail.len() / 3).find(|&length| tail[length..] == tail[..tail.len() - length])?;
-                (tail.len() >= 8).then_some(Period { preperiod, length })
+                (tail.len() >= 8).then_some(ObservedPeriod { preperiod, length })
             });
-            assert_eq!(Period::observe(&terms), expected, "{terms:?}");
+            assert_eq!(ObservedPeriod::observe(&terms), expected, "{terms:?}");
             found += usize::from(expected.is_some());
         }
         assert!((500..1500).contains(&found));

@@ -2,7 +2,7 @@
 
 use super::expression::{Column, Evaluator, Expression, Operator};
 use super::scan::Scan;
-use super::solved::Solved;
+use super::solved::SpaceValues;
 use crate::game::Outcome;
 
 /// A scan, with the expressions that it evaluates on the positions that it keeps.
@@ -10,7 +10,7 @@ pub(super) struct Query {
     pub scan: Scan,
     pub outputs: Vec<Expression>,
     /// There once the pass is under way, if it needs the solver.
-    pub solved: Option<Solved>,
+    pub solved: Option<SpaceValues>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

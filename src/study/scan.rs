@@ -1,47 +1,57 @@
 //! Which positions to go through.
 
 use std::fmt;
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use super::expression::{Expression, Subject};
 use crate::error::Result;
 use crate::game::{Heat, Outcome, Rules};
 use crate::interrupt::Interrupt;
+use crate::machine::cores;
 use crate::rank::{Cores, Space};
 use crate::table::Table;
 
 const MAX_THREADS: usize = 1024;
 
-/// How far a scan is. Work is counted in pairs of multisets, those that filters rule out included.
-pub(crate) enum ScanEvent {
-    /// Of a temporary table, before the scan starts.
+/// What a scan tells its [listener](Scan::listener).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum ScanEvent {
+    /// A temporary table is made, before the scan starts.
     Generated {
+        /// In pairs of cores.
         done: u64,
-        all: u64,
+        /// What `done` will reach.
+        total: u64,
     },
-    /// Of the solver, before the scan starts.
+    /// The solver runs, before the scan starts.
     Solved {
+        /// In states.
         done: u64,
-        all: u64,
+        /// What `done` will reach.
+        total: u64,
     },
+    /// The scan starts.
     Started {
-        pairs: u64,
+        /// How many it will go through, those that filters rule out included.
+        positions: u64,
     },
+    /// It has gone on.
     Scanned {
-        pairs: u64,
+        /// How many more it has gone through.
+        positions: u64,
+        /// The total that it has reached.
         total: u32,
     },
+    /// It is over.
     Ended,
 }
-
-pub(crate) type Listener = Arc<dyn Fn(ScanEvent) + Send + Sync>;
 
 /// A pass over the positions of a table by rising total, to list them or to check a claim.
 ///
 /// It covers every cold position in normal play unless narrowed, whatever else the table holds. A compact
-/// table is read one position at a time, which is slow, so a large pass over one makes a full table in
-/// memory instead, if that takes only seconds.
+/// table answers hot positions one at a time, which is slow, so a large hot pass over one makes a full table
+/// in memory instead, if that takes only seconds.
 ///
 /// ```
 /// use spicy_nim::{GenerateOptions, Scan, generate};
@@ -73,19 +83,20 @@ pub struct Scan {
     pub(super) filters: Vec<Expression>,
     pub(super) threads: usize,
     pub(super) interrupt: Interrupt,
-    pub(super) listener: Listener,
+    pub(super) listener: Arc<dyn Fn(ScanEvent) + Send + Sync>,
 }
 
 impl Scan {
     /// The cold positions of at most `max_total` sticks. The table must hold them all.
     pub fn new(table: impl Into<Arc<Table>>, max_total: u32) -> Self {
-        Self::over(Some(table.into()), max_total)
+        Self::without_table(max_total).reading(table)
     }
 
-    /// With no table, each pass that reads outcomes computes them first, if that takes only seconds.
-    pub(crate) fn over(table: Option<Arc<Table>>, max_total: u32) -> Self {
+    /// The same with no table. A pass that reads outcomes computes them first if that takes only seconds, and
+    /// is otherwise out of reach.
+    pub fn without_table(max_total: u32) -> Self {
         Self {
-            table,
+            table: None,
             min_total: 0,
             max_total,
             space: Space::default(),
@@ -95,7 +106,7 @@ impl Scan {
             outcome: None,
             reduced: false,
             filters: Vec::new(),
-            threads: std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS),
+            threads: cores().min(MAX_THREADS),
             interrupt: Interrupt::new(),
             listener: Arc::new(drop),
         }
@@ -107,8 +118,8 @@ impl Scan {
 
     /// Counts and ranks for the multisets of each side.
     pub(super) fn multisets(&self) -> Result<[Cores; 2]> {
-        let cores = |bounds| Cores::new(bounds, false, self.max_total);
-        Ok([cores(self.space.bland)?, cores(self.space.spicy)?])
+        let within = |bounds| Cores::new(bounds, false, self.max_total);
+        Ok([within(self.space.bland)?, within(self.space.spicy)?])
     }
 
     pub(crate) fn reading(self, table: impl Into<Arc<Table>>) -> Self {
@@ -171,13 +182,9 @@ impl Scan {
     }
 
     /// Keeps the positions where an expression such as `len(bland) == 2` is true. Filters add up.
-    pub fn filter(self, condition: &str) -> Result<Self> {
-        Ok(self.filter_by(Subject::Position.condition(condition)?))
-    }
-
-    pub(crate) fn filter_by(mut self, condition: Expression) -> Self {
-        self.filters.push(condition);
-        self
+    pub fn filter(mut self, condition: &str) -> Result<Self> {
+        self.filters.push(Subject::Position.condition(condition)?);
+        Ok(self)
     }
 
     /// Uses this many threads, from 1 to 1024, instead of one a core.
@@ -220,8 +227,9 @@ impl Scan {
         self.threads
     }
 
-    pub(crate) fn listener(self, listener: Listener) -> Self {
-        Self { listener, ..self }
+    /// Tells `listener` how each pass goes, from any of its threads.
+    pub fn listener(self, listener: impl Fn(ScanEvent) + Send + Sync + 'static) -> Self {
+        Self { listener: Arc::new(listener), ..self }
     }
 }
 

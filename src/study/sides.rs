@@ -20,13 +20,13 @@ use crate::game::{Heat, Position};
 const LOOK_AHEAD: usize = 64;
 
 /// The chunk of a piece, with its rows unpacked only if a position has to be named.
-pub(super) struct Lanes<'a> {
+pub(super) struct PatchSide<'a> {
     piece: &'a Piece,
     pub chunk: &'a Chunk,
     rows: OnceCell<Arc<Unpacked>>,
 }
 
-impl<'a> Lanes<'a> {
+impl<'a> PatchSide<'a> {
     pub fn new(piece: &'a Piece, chunk: &'a Chunk) -> Self {
         Self { piece, chunk, rows: OnceCell::new() }
     }
@@ -36,7 +36,7 @@ impl<'a> Lanes<'a> {
     }
 }
 
-/// The lanes of one long band against one lane of the short side.
+/// The lanes of one long group against one lane of the short side.
 pub(super) struct Stroke {
     long: Range<usize>,
     short: usize,
@@ -95,17 +95,18 @@ impl Pairing {
 pub(super) struct Sides<'a> {
     pub query: &'a Query,
     pub patch: &'a Patch,
-    pub long: Lanes<'a>,
-    pub short: Lanes<'a>,
+    pub long: PatchSide<'a>,
+    pub short: PatchSide<'a>,
 }
 
 impl Sides<'_> {
     pub fn strokes(&self) -> Vec<Stroke> {
         let (mut strokes, mut block) = (Vec::new(), 0);
-        for band in self.patch.bands.clone() {
-            let (long, has_singles) = (&self.long.chunk.bands[band], self.long.piece.bands[band].singles > 0);
-            for (band, lanes) in self.short.piece.bands.iter().zip(&self.short.chunk.bands) {
-                let singles_cancel = self.query.scan.reduced && has_singles && band.singles > 0;
+        for group in self.patch.groups.clone() {
+            let (long, has_singles) =
+                (&self.long.chunk.groups[group], self.long.piece.groups[group].singles > 0);
+            for (group, lanes) in self.short.piece.groups.iter().zip(&self.short.chunk.groups) {
+                let singles_cancel = self.query.scan.reduced && has_singles && group.singles > 0;
                 if !singles_cancel && !long.is_empty() {
                     strokes.extend(lanes.clone().map(|short| Stroke { long: long.clone(), short, block }));
                 }

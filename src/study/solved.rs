@@ -91,7 +91,7 @@ impl Options<'_> {
     }
 }
 
-pub(super) struct Solved {
+pub(super) struct SpaceValues {
     cores: [Cores; 2],
     /// How many spicy multisets have a smaller total.
     spicy_starts: Vec<usize>,
@@ -100,10 +100,10 @@ pub(super) struct Solved {
     values: Vec<u16>,
 }
 
-impl Solved {
+impl SpaceValues {
     /// Whether solving is quicker than a temporary table, as it is where rows are very short or very few.
     pub fn beats_table(scan: &Scan) -> Result<bool> {
-        let cost = Cost::of(scan, &scan.multisets()?, scan.max_total);
+        let cost = SpaceCost::of(scan, &scan.multisets()?, scan.max_total);
         if !cost.is_in_reach() || cost.bytes > MOST_BYTES / 2.0 {
             return Ok(false);
         }
@@ -117,7 +117,7 @@ impl Solved {
             return Err(Error::input("misère play has no Grundy values"));
         }
         let cores = scan.multisets()?;
-        let is_in_reach = |&total: &u32| Cost::of(scan, &cores, total).is_in_reach();
+        let is_in_reach = |&total: &u32| SpaceCost::of(scan, &cores, total).is_in_reach();
         if !is_in_reach(&scan.max_total) {
             let reach = (0..scan.max_total).rfind(is_in_reach).unwrap_or(0);
             let problem = "Grundy values, limited takes and no repeat need the solver";
@@ -215,7 +215,7 @@ impl Solved {
             let moves = self.reductions(scan, Side::Bland, total, &rows);
             let hot = self.first_state(total, rank, SPICE_BARRED);
             if rank == 0 {
-                (scan.listener)(ScanEvent::Solved { done: hot as u64, all: self.values.len() as u64 });
+                (scan.listener)(ScanEvent::Solved { done: hot as u64, total: self.values.len() as u64 });
             }
             for bar in 0..ROW_BARRED + if scan.no_repeat { rows.iter().dedup().count() } else { 0 } {
                 scan.interrupt.check()?;
@@ -247,12 +247,12 @@ fn bars(scan: &Scan, bland_total: u32) -> usize {
 }
 
 /// Floats cannot overflow.
-struct Cost {
+struct SpaceCost {
     bytes: f64,
     moves: f64,
 }
 
-impl Cost {
+impl SpaceCost {
     fn is_in_reach(&self) -> bool {
         self.bytes <= MOST_BYTES && self.moves <= MOST_MOVES
     }

@@ -45,7 +45,7 @@ pub(super) fn look_up(table: &Table, positions: &[Position]) -> Result<Vec<i64>>
     let is_null = |outcome: Result<Option<Outcome>>| {
         Ok(i64::from(outcome?.expect("the table holds the scan's space") == Outcome::Null))
     };
-    table.outcomes(positions).into_iter().map(is_null).collect()
+    table.outcomes_on_this_thread(positions).into_iter().map(is_null).collect()
 }
 
 /// A stored block, which the first patch to need it decodes for the others.
@@ -83,13 +83,13 @@ pub(super) struct Blocks {
     /// Where single sticks are folded, a block recurs at every second total.
     small: FxHashMap<BlockId, Arc<SharedBlock>>,
     small_bytes: usize,
-    /// The others that this long band reads, and that the last one read. Neighbours mostly read the same.
+    /// The others that this long group reads, and that the last one read. Neighbours mostly read the same.
     current: FxHashMap<BlockId, Arc<SharedBlock>>,
     previous: FxHashMap<BlockId, Arc<SharedBlock>>,
 }
 
 impl Blocks {
-    pub fn start_band(&mut self) {
+    pub fn start_group(&mut self) {
         std::mem::swap(&mut self.current, &mut self.previous);
         self.current.clear();
     }

@@ -63,7 +63,7 @@ pub(super) fn provide(scan: &mut Scan, pairs: u64) -> Result<()> {
         .interrupt(scan.interrupt.clone())
         .listener(move |event| {
             if let Event::Computed { done, total, .. } = event {
-                listener(ScanEvent::Generated { done, all: total });
+                listener(ScanEvent::Generated { done, total });
             }
         });
     scan.table = Some(Arc::new(table_in_memory(&options)?));

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use bytemuck::cast_slice;
 
 use super::damage::damaged;
+use super::files::Files;
 use super::masks::Masks;
 use super::part::{Form, Part, PartKind, Tail};
-use super::source::Source;
 use super::window::Window;
 use super::{format1, format2};
 use crate::error::Result;
@@ -22,7 +22,7 @@ enum Reader {
 }
 
 pub(crate) struct Contents {
-    pub source: Arc<dyn Source>,
+    pub source: Arc<dyn Files>,
     pub kind: PartKind,
     /// It reaches the last layer of the parts, which need not be complete.
     pub index: Arc<Index>,
@@ -35,7 +35,7 @@ pub(crate) struct Contents {
 
 impl Part {
     /// Reads a part on its own word, and tells which table it is of.
-    pub fn found(source: &dyn Source, number: u64) -> Result<(Self, PartKind)> {
+    pub fn found(source: &dyn Files, number: u64) -> Result<(Self, PartKind)> {
         let tail = Tail::read(source, &Self::name_of(number))?;
         let summary = match tail.footer.kind().format {
             1 => format1::summary(number, &tail),
@@ -47,7 +47,7 @@ impl Part {
 
 impl Contents {
     /// The index reaches `least_total`, if the parts do not.
-    pub fn new(source: Arc<dyn Source>, kind: PartKind, parts: Vec<Part>, least_total: u32) -> Result<Self> {
+    pub fn new(source: Arc<dyn Files>, kind: PartKind, parts: Vec<Part>, least_total: u32) -> Result<Self> {
         let reach = parts.iter().map(|part| *part.summary.layers.end()).fold(least_total, u32::max);
         let (index, mut by_bland) =
             (Arc::new(Index::new(kind.space, reach)?), vec![Vec::new(); reach as usize + 1]);

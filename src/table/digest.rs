@@ -15,7 +15,7 @@ use crate::bits::{Isa, ROW_BITS, Tile};
 use crate::error::Result;
 use crate::game::Heat;
 use crate::interrupt::Interrupt;
-use crate::kernel::{Solved, Task};
+use crate::kernel::{StripBits, Task};
 
 /// Hears how many more pairs of cores are done.
 pub(super) type Done<'a> = &'a (dyn Fn(u64) + Sync);
@@ -70,8 +70,14 @@ impl Table {
                             })?;
                             let (cold, reduced) = (&cold.0[..len], &reduced[..]);
                             let words = (strip.end - strip.start).div_ceil(64).next_power_of_two() as usize;
-                            let solved =
-                                Solved { first_core: strip.start, words, segment, cold, hot: cold, reduced };
+                            let solved = StripBits {
+                                first_core: strip.start,
+                                words,
+                                segment,
+                                cold,
+                                hot: cold,
+                                reduced,
+                            };
                             tally.put(isa, solved);
                             writer
                                 .map_or(Ok(()), |writer| encoder.put(solved, &|record| writer.add(record)))?;

@@ -11,11 +11,12 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::disk::{read_exact_at, sync, write_all_at, write_error};
+use super::files::{Destination, Files};
 use super::lease::{Holder, Lease, await_expiry, busy, lease_number};
 use super::manifest::{CensusFile, MANIFEST};
 use super::part::Part;
-use super::source::{Destination, Source};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
 use crate::team::Seat;
 
@@ -36,6 +37,8 @@ pub(crate) fn lines_name(Seat { rank, ranks }: Seat) -> String {
 
 pub(crate) struct Directory {
     path: PathBuf,
+    /// Parts are opened when they are needed, and by then the process may be in another directory.
+    absolute: PathBuf,
     /// Nothing is changed unless this still stands.
     lease: OnceLock<Lease>,
     /// The parts that this process has made. It writes to no others.
@@ -69,7 +72,8 @@ impl Drop for Lock {
 impl Directory {
     pub fn new(path: &Path) -> Self {
         let (lease, created, open_files, syncer) = Default::default();
-        Self { path: path.to_owned(), lease, created, open_files, syncer }
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        Self { path: path.to_owned(), absolute, lease, created, open_files, syncer }
     }
 
     /// There are none in a directory that does not exist.
@@ -178,7 +182,7 @@ impl Directory {
             return Ok(Arc::clone(file));
         }
         let (file, mut files) =
-            (Arc::new(File::open(self.path.join(name))?), self.open_files.lock().unwrap());
+            (Arc::new(File::open(self.absolute.join(name))?), self.open_files.lock().unwrap());
         files.truncate(OPEN_FILES - 1);
         files.push_front((name.to_owned(), Arc::clone(&file)));
         Ok(file)
@@ -187,7 +191,7 @@ impl Directory {
     /// Makes the directory's entries durable. Windows and some file systems offer no way to ask for that.
     fn sync_entries(&self) -> io::Result<()> {
         use io::ErrorKind::{InvalidInput, Unsupported};
-        match if cfg!(unix) { File::open(&self.path)?.sync_all() } else { Ok(()) } {
+        match if cfg!(unix) { sync(&File::open(&self.path)?) } else { Ok(()) } {
             Err(cause) if matches!(cause.kind(), InvalidInput | Unsupported) => Ok(()),
             result => result,
         }
@@ -195,13 +199,13 @@ impl Directory {
 }
 
 /// Files are read, not mapped: a map of a file that was cut short would end in SIGBUS, not in an error.
-impl Source for Directory {
+impl Files for Directory {
     fn place(&self) -> &Path {
         &self.path
     }
 
     fn size(&self, name: &str) -> io::Result<u64> {
-        Ok(fs::metadata(self.path.join(name))?.len())
+        Ok(fs::metadata(self.absolute.join(name))?.len())
     }
 
     fn read_at(&self, name: &str, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
@@ -209,14 +213,14 @@ impl Source for Directory {
     }
 
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        fs::read(self.path.join(name))
+        fs::read(self.absolute.join(name))
     }
 }
 
 fn sync_file(path: &Path) -> Result<()> {
     // Windows syncs only what is open for writing, and elsewhere a table may be read-only in part.
     let file = File::options().read(true).write(cfg!(windows)).open(path);
-    file.and_then(|file| file.sync_all()).map_err(|cause| write_error(path, cause))
+    file.and_then(|file| sync(&file)).map_err(|cause| write_error(path, cause))
 }
 
 impl Destination for Directory {
@@ -263,7 +267,7 @@ impl Destination for Directory {
         let write = || {
             let mut file = File::create(&next)?;
             file.write_all(bytes)?;
-            file.sync_all()?;
+            sync(&file)?;
             self.sync_entries()
         };
         write().map_err(|cause| write_error(&next, cause))?;
@@ -271,38 +275,5 @@ impl Destination for Directory {
         self.lease().check(&self.path)?;
         let renamed = fs::rename(&next, self.path.join(name)).and_then(|()| self.sync_entries());
         renamed.map_err(|cause| write_error(&next, cause))
-    }
-}
-
-#[cfg(unix)]
-pub(crate) fn read_exact_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-/// `positioned_io` would map the file for each read.
-#[cfg(windows)]
-pub(crate) fn read_exact_at(file: &File, mut offset: u64, mut bytes: &mut [u8]) -> io::Result<()> {
-    while !bytes.is_empty() {
-        match std::os::windows::fs::FileExt::seek_read(file, bytes, offset)? {
-            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-            read => (offset, bytes) = (offset + read as u64, &mut bytes[read..]),
-        }
-    }
-    Ok(())
-}
-
-/// Any number of threads may write through one `file`, since its cursor is not used.
-pub(crate) fn write_all_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
-    positioned_io::WriteAt::write_all_at(&mut file.try_clone()?, offset, bytes)
-}
-
-pub(crate) fn write_error(path: &Path, cause: io::Error) -> Error {
-    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-    let is_full = matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge);
-    let error = Error::new(ErrorKind::Io, format!("cannot write: {cause}")).at(path);
-    if is_full {
-        error.advise("the disk is full or a limit is reached: make room, then run the same command again")
-    } else {
-        error
     }
 }

@@ -9,10 +9,10 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 use zstd::bulk::Decompressor;
 
 use super::cache::Cache;
+use super::files::Files;
 use super::frame_list::FrameList;
 use super::part::{Form, Part, PartSummary, Tail, space_numbers};
 use super::plane::Shape;
-use super::source::Source;
 use super::window::{FRAME_CACHE_BYTES, Window};
 use crate::error::Result;
 use crate::game::Heat;
@@ -46,7 +46,7 @@ impl Entry {
 
     pub fn frame_list(
         &self,
-        source: &dyn Source,
+        source: &dyn Files,
         part: &Part,
         index: &Index,
         form: Form,
@@ -109,7 +109,7 @@ impl Reader {
 
     pub fn fill<'a>(
         &self,
-        source: &dyn Source,
+        source: &dyn Files,
         index: &Index,
         (place, heat): (Place, Heat),
         find: impl FnOnce() -> Result<(&'a Part, Entry)>,

@@ -5,8 +5,8 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, pod_read_unaligned};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::files::Files;
 use super::part::Part;
-use super::source::Source;
 use crate::error::Result;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,7 +36,7 @@ pub(super) struct FrameList {
 impl FrameList {
     /// Reads the list of the record at `record`, which has `frames` frames.
     pub fn read(
-        source: &dyn Source,
+        source: &dyn Files,
         part: &Part,
         record: Range<u64>,
         frames: usize,
@@ -64,7 +64,7 @@ impl FrameList {
     /// Reads consecutive frames at once, and shows `visit` each, once it has passed its checksum.
     pub fn visit(
         &self,
-        source: &dyn Source,
+        source: &dyn Files,
         part: &Part,
         frames: Range<usize>,
         mut visit: impl FnMut(&[u8]) -> Option<()>,
@@ -84,7 +84,7 @@ impl FrameList {
     }
 
     /// Tests the checksum of every frame, without decoding any.
-    pub fn check(&self, source: &dyn Source, part: &Part) -> Result<()> {
+    pub fn check(&self, source: &dyn Files, part: &Part) -> Result<()> {
         let mut firsts = (0..self.frames.len()).step_by(32);
         firsts.try_for_each(|first| {
             self.visit(source, part, first..self.frames.len().min(first + 32), |_| Some(()))

@@ -29,6 +29,14 @@ impl Probe {
     fn strip(&self) -> (u32, u64) {
         (self.place.block.bland, self.place.bland / ROW_BITS as u64)
     }
+
+    fn shares_strip(&self, other: &Self) -> bool {
+        self.strip() == other.strip()
+    }
+
+    fn order(&self) -> ((u32, u64), Heat, u64) {
+        (self.strip(), self.heat, self.column)
+    }
 }
 
 /// The outcome of a position if none of its probes finds a set bit. If one does, it has the other.
@@ -69,8 +77,25 @@ impl Table {
         if let [position] = positions {
             return vec![self.outcome(position)];
         }
-        let most_probes = if self.is_compact() { self.max_total() as usize / 2 + 1 } else { 1 };
-        positions.chunks(PROBES_AT_ONCE / most_probes).flat_map(|positions| self.batch(positions)).collect()
+        self.batches(positions).flat_map(|positions| self.batch(positions)).collect()
+    }
+
+    /// The same for a caller with threads of its own. Rayon's global pool would hang in a forked process.
+    pub(crate) fn outcomes_on_this_thread(&self, positions: &[Position]) -> Vec<Result<Option<Outcome>>> {
+        let batch = |positions: &[Position]| {
+            let mut probes = Vec::new();
+            let presume = |(at, position)| Ok(self.presume(position, at, &mut probes));
+            let mut outcomes: Vec<_> = positions.iter().enumerate().map(presume).collect();
+            probes.sort_unstable_by_key(Probe::order);
+            probes.chunk_by(Probe::shares_strip).for_each(|probes| settle(&mut outcomes, self.hits(probes)));
+            outcomes
+        };
+        self.batches(positions).flat_map(batch).collect()
+    }
+
+    fn batches<'a>(&self, positions: &'a [Position]) -> std::slice::Chunks<'a, Position> {
+        let most_probes = if self.is_compact() { self.max_total() as usize + 1 } else { 1 };
+        positions.chunks(PROBES_AT_ONCE / most_probes)
     }
 
     fn batch(&self, positions: &[Position]) -> Vec<Result<Option<Outcome>>> {
@@ -84,8 +109,8 @@ impl Table {
             probes
         };
         let mut probes: Vec<_> = outcomes.par_chunks_mut(CHUNK).enumerate().flat_map_iter(presume).collect();
-        probes.par_sort_unstable_by_key(|probe| (probe.strip(), probe.heat, probe.column));
-        let strips = probes.par_chunk_by(|a, b| a.strip() == b.strip());
+        probes.par_sort_unstable_by_key(Probe::order);
+        let strips = probes.par_chunk_by(Probe::shares_strip);
         settle(&mut outcomes, strips.flat_map_iter(|probes| self.hits(probes)).collect());
         outcomes
     }

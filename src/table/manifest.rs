@@ -5,8 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::damage::damaged;
 use super::envelope::{FORMAT, seal, unseal};
+use super::files::{Destination, Files};
 use super::part::{Form, PartSummary};
-use super::source::{Destination, Source};
 use super::tally::Tally;
 use crate::error::Result;
 use crate::rank::{Bounds, Space};
@@ -70,7 +70,7 @@ impl CensusFile {
     }
 
     /// Reads the census of a total: the one listed, or else on its own word.
-    pub fn read(source: &dyn Source, max_total: u32, listed: Option<&CensusSummary>) -> Result<Self> {
+    pub fn read(source: &dyn Files, max_total: u32, listed: Option<&CensusSummary>) -> Result<Self> {
         let name = Self::name_of(max_total);
         let text = source.read(&name).map_err(|cause| source.error(&name, cause))?;
         let (_, census): (_, Self) = unseal(&text, &source.path(&name))?;
@@ -121,7 +121,7 @@ impl Manifest {
     }
 
     /// Gives `None` if there is no manifest.
-    pub fn read(source: &dyn Source) -> Result<Option<Self>> {
+    pub fn read(source: &dyn Files) -> Result<Option<Self>> {
         let Some(text) = source.read_if_there(MANIFEST)? else { return Ok(None) };
         let (format, manifest) = unseal(&text, &source.path(MANIFEST))?;
         Ok(Some(Self { format, ..manifest }))

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cache::Cache;
-use crate::bits::{Row, Words, first_bits, set_bits};
+use crate::bits::{BitRow, Words, first_bits, set_bits};
 use crate::rank::{Index, RowLists, Segment};
 
 /// Spicy cores are listed this many at a time.
@@ -12,9 +12,9 @@ const LISTED: u64 = 512;
 
 /// Which cores of a strip have a row of each length.
 pub(super) struct RowSets {
-    pub with_room: Row,
+    pub with_room: BitRow,
     /// As far as a spicy row can go. No row has length 0.
-    pub by_length: Vec<Row>,
+    pub by_length: Vec<BitRow>,
 }
 
 /// What the masks in use are made from.
@@ -33,7 +33,7 @@ impl Masks {
         self.bland.get_or((bland, strip.clone()), || {
             let longest =
                 index.spicy.longest.min(index.bland.longest).min(bland.min(index.max_total - bland) as usize);
-            let mut by_length = vec![Row::default(); longest + 1];
+            let mut by_length = vec![BitRow::default(); longest + 1];
             index.bland.walk(bland, strip, |length, run| {
                 if let Some(set) = by_length.get_mut(length) {
                     set_bits(set, run);
@@ -50,7 +50,7 @@ impl Masks {
         index: &Index,
         strip: Range<u64>,
         segments: impl IntoIterator<Item = Segment>,
-        mut visit: impl FnMut(Row),
+        mut visit: impl FnMut(BitRow),
     ) {
         let (all, mut sets) = (first_bits((strip.end - strip.start) as usize), None);
         for segment in segments {

@@ -9,7 +9,10 @@ mod damage;
 mod digest;
 #[cfg(not(target_family = "wasm"))]
 mod directory;
+#[cfg(not(target_family = "wasm"))]
+mod disk;
 mod envelope;
+mod files;
 mod format1;
 mod format2;
 mod frame_list;
@@ -25,7 +28,7 @@ mod reader;
 mod rederive;
 mod restore;
 mod sample;
-mod source;
+
 mod tally;
 mod verify;
 mod window;
@@ -35,10 +38,11 @@ pub use census::{Census, SidesCensus};
 pub(crate) use contents::Contents;
 pub(crate) use damage::unless_damaged;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use directory::{
-    CHECKPOINT, Directory, Lock, lines_name, read_exact_at, write_all_at, write_error,
-};
+pub(crate) use directory::{CHECKPOINT, Directory, Lock, lines_name};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use disk::{read_exact_at, sync, write_all_at, write_error};
 pub(crate) use envelope::{FORMAT, seal, unseal};
+pub(crate) use files::{Destination, Files, Memory};
 pub(crate) use format2::{Coverage, Record, RecordEncoder};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use lease::Lease;
@@ -46,6 +50,5 @@ pub(crate) use manifest::{CensusFile, Manifest, StoredSpace};
 pub(crate) use part::{Form, Part, PartKind, PartSummary};
 pub(crate) use plane::{Plane, Shape};
 pub use reader::Table;
-pub(crate) use source::{Destination, Memory, Source};
 pub(crate) use tally::{Tally, TaskTally};
 pub(crate) use writer::PartWriter;

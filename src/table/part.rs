@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::damage::damaged;
 use super::envelope::{FORMAT, newer_format};
-use super::source::Source;
+use super::files::Files;
 use crate::error::{Error, Result};
 use crate::rank::{Bounds, Space};
 
@@ -122,7 +122,7 @@ pub(super) struct Tail {
 }
 
 impl Tail {
-    pub fn read(source: &dyn Source, name: &str) -> Result<Self> {
+    pub fn read(source: &dyn Files, name: &str) -> Result<Self> {
         let (bytes, footer) = read_footer(source, name)?;
         let as_format = |format: u32| {
             let words = footer.entries.min(MOST_ENTRIES) as usize * ENTRY_WORDS[format as usize - 1];
@@ -149,7 +149,7 @@ impl Tail {
     }
 }
 
-fn read_footer(source: &dyn Source, name: &str) -> Result<(u64, Footer)> {
+fn read_footer(source: &dyn Files, name: &str) -> Result<(u64, Footer)> {
     let (bytes, mut footer) =
         (source.size(name).map_err(|cause| source.error(name, cause))?, Footer::zeroed());
     let at = bytes.saturating_sub(size_of::<Footer>() as u64);
@@ -185,7 +185,7 @@ impl Part {
         (Self::name_of(number) == name).then_some(number)
     }
 
-    pub(super) fn entries<E: Pod>(&self, source: &dyn Source) -> Result<&[E]> {
+    pub(super) fn entries<E: Pod>(&self, source: &dyn Files) -> Result<&[E]> {
         if let Some(entries) = self.entries.get() {
             return Ok(cast_slice(entries));
         }
@@ -195,7 +195,7 @@ impl Part {
     }
 
     /// Fails if the file is missing or is not the one listed. This reads only its last bytes.
-    pub(super) fn check_footer(&self, source: &dyn Source) -> Result<()> {
+    pub(super) fn check_footer(&self, source: &dyn Files) -> Result<()> {
         let (found, stored) = (source.size(&self.name), self.summary.bytes);
         let found = found.map_err(|cause| source.error(&self.name, cause))?;
         if found != stored {
@@ -209,13 +209,13 @@ impl Part {
         Ok(())
     }
 
-    pub(super) fn read(&self, source: &dyn Source, offset: u64, len: usize) -> Result<Vec<u8>> {
+    pub(super) fn read(&self, source: &dyn Files, offset: u64, len: usize) -> Result<Vec<u8>> {
         let mut bytes = vec![0; len];
         source.read_at(&self.name, offset, &mut bytes).map_err(|cause| source.error(&self.name, cause))?;
         Ok(bytes)
     }
 
-    pub(super) fn damaged(&self, source: &dyn Source, why: impl std::fmt::Display) -> Error {
+    pub(super) fn damaged(&self, source: &dyn Files, why: impl std::fmt::Display) -> Error {
         damaged(&source.path(&self.name), why)
     }
 }

@@ -8,11 +8,11 @@ use super::contents::Contents;
 use super::damage::damaged;
 #[cfg(not(target_family = "wasm"))]
 use super::directory::Directory;
+use super::files::Files;
 use super::manifest::{CensusFile, MANIFEST, Manifest};
 use super::part::{Form, Part, PartKind};
 use super::plane::Plane;
 use super::restore::Restorer;
-use super::source::Source;
 use super::tally::Tally;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Heat;
@@ -43,7 +43,7 @@ pub(super) struct Edition {
 }
 
 impl Edition {
-    fn new(source: Arc<dyn Source>, manifest: Manifest) -> Result<Self> {
+    fn new(source: Arc<dyn Files>, manifest: Manifest) -> Result<Self> {
         let max_total = manifest.max_total.ok_or_else(|| {
             Error::new(ErrorKind::Io, "the table has no complete layer yet")
                 .mended_by(Remedy::RepairTable)
@@ -98,12 +98,12 @@ impl Table {
     }
 
     /// Gives `None` if there is no manifest.
-    pub(crate) fn read(source: Arc<dyn Source>) -> Result<Option<Self>> {
+    pub(crate) fn read(source: Arc<dyn Files>) -> Result<Option<Self>> {
         Manifest::read(&*source)?.map(|manifest| Self::listed(source, manifest)).transpose()
     }
 
     /// The table that a manifest describes, whether or not it is committed.
-    pub(crate) fn listed(source: Arc<dyn Source>, manifest: Manifest) -> Result<Self> {
+    pub(crate) fn listed(source: Arc<dyn Files>, manifest: Manifest) -> Result<Self> {
         let mut edition = Arc::new(Edition::new(source, manifest)?);
         while let Err(error) = edition.check_any_part() {
             edition = successor(&edition).ok_or(error)?;
@@ -130,7 +130,8 @@ impl Table {
         self.index.max_total
     }
 
-    /// A hash of the space and all its outcomes, in hexadecimal. A compact copy has its original's.
+    /// A hash of the space and its cold outcomes, from which the hot ones follow, in hexadecimal. A compact copy
+    /// has its original's.
     pub fn digest(&self) -> &str {
         &self.opened.manifest.digest
     }

@@ -33,12 +33,12 @@ struct Rows {
 }
 
 /// The stored blocks that share the other side's total. No move of the mover leaves them.
-struct Closure {
+struct MoveGroup {
     mover: Mover,
     blocks: Vec<BlockId>,
 }
 
-impl Closure {
+impl MoveGroup {
     /// The mover's total, and its single sticks less the other side's.
     fn key(&self, block: BlockId) -> (u32, i32) {
         if self.mover == Mover::Bland { (block.bland, block.singles) } else { (block.spicy, -block.singles) }
@@ -90,12 +90,12 @@ fn moves(cores: &Cores, total: u32, rank: usize) -> Vec<(u32, usize, i32)> {
 }
 
 impl Table {
-    fn closures(&self, max_total: u32) -> Vec<Closure> {
+    fn groups(&self, max_total: u32) -> Vec<MoveGroup> {
         let [spicy, bland] = [Mover::Spicy, Mover::Bland].map(|mover| {
             let blocks = (0..=max_total).flat_map(|layer| self.index.stored(layer));
             let groups = blocks
                 .into_group_map_by(|block| if mover == Mover::Bland { block.spicy } else { block.bland });
-            groups.into_iter().sorted().map(move |(_, blocks)| Closure { mover, blocks })
+            groups.into_iter().sorted().map(move |(_, blocks)| MoveGroup { mover, blocks })
         });
         // Bland moves take far longer to check, so taking turns keeps the time left honest.
         spicy.interleave(bland).collect()
@@ -103,11 +103,11 @@ impl Table {
 
     /// Fails if rederiving up to a layer would take more than `memory` bytes.
     pub(crate) fn check_room_to_rederive(&self, max_total: u32, memory: u64) -> Result<()> {
-        let bytes = |closure: &Closure| {
-            let sides = closure.blocks.iter().map(|&block| closure.sides(Shape::of(&self.index, block)));
+        let bytes = |group: &MoveGroup| {
+            let sides = group.blocks.iter().map(|&block| group.sides(Shape::of(&self.index, block)));
             sides.map(|(own, other)| 16 * (own * words_for(other)) as u64).sum::<u64>()
         };
-        let needed = self.closures(max_total).iter().map(bytes).max().unwrap_or(0);
+        let needed = self.groups(max_total).iter().map(bytes).max().unwrap_or(0);
         if needed > memory {
             let problem = format!(
                 "rederiving total {max_total} needs {} of memory, and {} is safe here",
@@ -122,8 +122,8 @@ impl Table {
     /// Checks the bits and the census of a full table up to a layer. `done` is told the pairs of each block
     /// twice, once for each side's moves.
     pub(crate) fn rederive(&self, max_total: u32, interrupt: &Interrupt, done: Done) -> Result<()> {
-        let (closures, counted) = (self.closures(max_total), Mutex::new(Tally::new(max_total)));
-        closures.iter().try_for_each(|closure| self.rederive_family(closure, &counted, interrupt, done))?;
+        let (groups, counted) = (self.groups(max_total), Mutex::new(Tally::new(max_total)));
+        groups.iter().try_for_each(|group| self.rederive_group(group, &counted, interrupt, done))?;
         let stored = self.consult(|edition| edition.tally(max_total))?;
         if counted.into_inner().unwrap().with_sums_of(&stored) != stored {
             return Err(self.against_rules("the census"));
@@ -131,41 +131,36 @@ impl Table {
         Ok(())
     }
 
-    fn load(&self, closure: &Closure, block: BlockId, counted: &Mutex<Tally>) -> Result<Rows> {
+    fn load(&self, group: &MoveGroup, block: BlockId, counted: &Mutex<Tally>) -> Result<Rows> {
         let (cold, hot) = (self.plane(block, Heat::Cold)?, self.plane(block, Heat::Hot)?);
-        if closure.mover == Mover::Bland {
+        if group.mover == Mover::Bland {
             let nulls = [&cold, &hot].map(|plane| count_ones(&plane.words));
             counted.lock().unwrap().add_block(block, nulls, 0);
         }
-        Ok(Rows { cold: closure.rows(&cold), hot: closure.rows(&hot) })
+        Ok(Rows { cold: group.rows(&cold), hot: group.rows(&hot) })
     }
 
-    fn rederive_family(
+    fn rederive_group(
         &self,
-        closure: &Closure,
+        group: &MoveGroup,
         counted: &Mutex<Tally>,
         interrupt: &Interrupt,
         done: Done,
     ) -> Result<()> {
-        let loaded = closure.blocks.par_iter().map(|&block| {
-            Ok((closure.key(block), interrupt.check().and_then(|()| self.load(closure, block, counted))?))
+        let loaded = group.blocks.par_iter().map(|&block| {
+            Ok((group.key(block), interrupt.check().and_then(|()| self.load(group, block, counted))?))
         });
         let loaded: FxHashMap<_, _> = loaded.collect::<Result<_>>()?;
-        let cores = if closure.mover == Mover::Bland { &self.index.bland } else { &self.index.spicy };
-        for (total, blocks) in closure
-            .blocks
-            .iter()
-            .copied()
-            .into_group_map_by(|&block| closure.key(block).0)
-            .into_iter()
-            .sorted()
+        let cores = if group.mover == Mover::Bland { &self.index.bland } else { &self.index.spicy };
+        for (total, blocks) in
+            group.blocks.iter().copied().into_group_map_by(|&block| group.key(block).0).into_iter().sorted()
         {
             let wrong = (0..cores.count(total) as usize)
                 .into_par_iter()
                 .take_any_while(|_| interrupt.check().is_ok());
             let wrong = wrong.find_map_any(|rank| {
                 let moves = moves(cores, total, rank);
-                blocks.iter().find(|&&block| !self.obeys_rules(closure, &loaded, block, rank, &moves))
+                blocks.iter().find(|&&block| !self.obeys_rules(group, &loaded, block, rank, &moves))
             });
             interrupt.check()?;
             if let Some(&block) = wrong {
@@ -179,28 +174,27 @@ impl Table {
     /// Whether one core's row is null exactly where no move of the mover reaches a null position.
     fn obeys_rules(
         &self,
-        closure: &Closure,
+        group: &MoveGroup,
         loaded: &FxHashMap<(u32, i32), Rows>,
         block: BlockId,
         rank: usize,
         moves: &[(u32, usize, i32)],
     ) -> bool {
-        let ((total, singles), (_, width)) =
-            (closure.key(block), closure.sides(Shape::of(&self.index, block)));
+        let ((total, singles), (_, width)) = (group.key(block), group.sides(Shape::of(&self.index, block)));
         let (own, stride) = (&loaded[&(total, singles)], words_for(width));
         let row = |rank: usize| rank * stride..(rank + 1) * stride;
         let mut null = vec![u64::MAX; stride];
         null[stride - 1] >>= 64 * stride - width;
         // In misère play, having no move wins. Otherwise a cold null position must be null when hot.
         let has_no_bland_move = self.space().misere && block.bland == 0;
-        if has_no_bland_move && (closure.mover == Mover::Bland || block.spicy == 0) {
+        if has_no_bland_move && (group.mover == Mover::Bland || block.spicy == 0) {
             null.fill(0);
-        } else if !has_no_bland_move && closure.mover == Mover::Spicy {
+        } else if !has_no_bland_move && group.mover == Mover::Spicy {
             null.iter_mut().zip(&own.hot[row(rank)]).for_each(|(null, hot)| *null &= hot);
         }
         let single_taken = (singles > 0).then_some((total, rank, -1));
         for &(total, rank, made) in moves.iter().chain(&single_taken) {
-            let reached = match (loaded.get(&(total, singles + made)), closure.mover) {
+            let reached = match (loaded.get(&(total, singles + made)), group.mover) {
                 (Some(rows), Mover::Bland) => &rows.cold,
                 (Some(rows), Mover::Spicy) => &rows.hot,
                 (None, Mover::Bland) => continue, // Settled, so not null when cold.
@@ -208,6 +202,6 @@ impl Table {
             };
             null.iter_mut().zip(&reached[row(rank)]).for_each(|(null, reached)| *null &= !reached);
         }
-        null == (if closure.mover == Mover::Bland { &own.hot } else { &own.cold })[row(rank)]
+        null == (if group.mover == Mover::Bland { &own.hot } else { &own.cold })[row(rank)]
     }
 }

@@ -15,12 +15,12 @@ use crate::game::Heat;
 use crate::rank::{BlockId, Segment};
 
 /// The bits of a block's cores that have room for another row, on both sides: a whole row for each spicy core.
-struct Inner {
+struct RoomyBits {
     row_words: usize,
     words: Vec<u64>,
 }
 
-pub(super) struct Restorer(Cache<(BlockId, Heat), Inner>);
+pub(super) struct Restorer(Cache<(BlockId, Heat), RoomyBits>);
 
 impl Restorer {
     pub fn new() -> Self {
@@ -58,7 +58,7 @@ impl Restorer {
             fill_cancelling(contents, less(sticks), &inners[sticks..], &mut plane);
             // Nothing lies above the blocks of the last layers.
             if sticks > 0 || (has_lines(block) && block.layer() + 2 * shortest as u32 <= index.max_total) {
-                let inner = Arc::new(inner_of(contents, less(sticks), &plane));
+                let inner = Arc::new(roomy_bits_of(contents, less(sticks), &plane));
                 self.0.insert((less(sticks), heat), Arc::clone(&inner));
                 inners[sticks] = Some(inner);
             }
@@ -94,7 +94,7 @@ fn spicy_runs(contents: &Contents, block: BlockId) -> Vec<Vec<std::ops::Range<us
 }
 
 /// `below` has, by row length, the block that is left when it cancels.
-fn fill_cancelling(contents: &Contents, block: BlockId, below: &[Option<Arc<Inner>>], plane: &mut Plane) {
+fn fill_cancelling(contents: &Contents, block: BlockId, below: &[Option<Arc<RoomyBits>>], plane: &mut Plane) {
     if below.iter().all(Option::is_none) {
         return;
     }
@@ -124,7 +124,7 @@ fn fill_cancelling(contents: &Contents, block: BlockId, below: &[Option<Arc<Inne
     }
 }
 
-fn inner_of(contents: &Contents, block: BlockId, plane: &Plane) -> Inner {
+fn roomy_bits_of(contents: &Contents, block: BlockId, plane: &Plane) -> RoomyBits {
     let (index, isa) = (&contents.index, Isa::best());
     let row_words = words_for(index.bland.lines(block.bland) as usize);
     let mut words = Vec::with_capacity(row_words * index.spicy.lines(block.spicy) as usize);
@@ -143,5 +143,5 @@ fn inner_of(contents: &Contents, block: BlockId, plane: &Plane) -> Inner {
             words.extend_from_slice(bits.words());
         }
     }
-    Inner { row_words, words }
+    RoomyBits { row_words, words }
 }

@@ -11,11 +11,11 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::part::space_numbers;
 use crate::bits::{Isa, Words, count_ones};
-use crate::kernel::Solved;
+use crate::kernel::StripBits;
 use crate::rank::{BlockId, Space};
 
 /// By layer, from 0 on.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tally(Vec<LayerTally>);
 
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,7 +111,7 @@ impl TaskTally {
 
     /// A position's key is the product of a key of its column, a key of the word that its bland core is in, and the
     /// value of its bit there. So the keys of a whole word are summed by one multiplication.
-    pub fn put(&mut self, isa: Isa, solved: Solved) {
+    pub fn put(&mut self, isa: Isa, solved: StripBits) {
         let first_word = solved.first_core / 64;
         self.word_keys.take_if(|(first, _)| *first != first_word);
         let (_, keys) = *self
@@ -139,7 +139,7 @@ impl TaskTally {
 }
 
 #[inline(always)]
-fn add_up<const N: usize>(solved: Solved, word_keys: [u64; N]) -> ([u64; 2], u128) {
+fn add_up<const N: usize>(solved: StripBits, word_keys: [u64; N]) -> ([u64; 2], u128) {
     let BlockId { bland, spicy, singles } = solved.segment.block;
     let block_key = mix(u64::from(bland) << 48 | u64::from(spicy) << 32 | u64::from(singles as u32));
     let (mut nulls, mut sum) = ([0; 2], 0u128);

@@ -17,7 +17,7 @@ impl Table {
     }
 
     /// Tests every stored byte, and gives one error for each file at fault. `checked` is told the size
-    /// of each part that is done.
+    /// of each file that is done.
     pub(crate) fn faults(&self, interrupt: &Interrupt, checked: &(dyn Fn(u64) + Sync)) -> Result<Vec<Error>> {
         let mut edition = self.latest();
         loop {
@@ -41,6 +41,7 @@ impl Edition {
         if let Some(at) = faults.iter().position(|fault| fault.kind() == ErrorKind::Interrupted) {
             return Err(faults.swap_remove(at));
         }
+        self.manifest.census.iter().for_each(|census| checked(census.bytes));
         let digest = match self.manifest.format {
             1 if !faults.is_empty() => return Ok(faults),
             1 => self.contents.listed_digest(self.max_total),

@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use bytemuck::{bytes_of, cast_slice};
 
+use super::files::Destination;
 use super::format2::{Entry, Record, summary};
 use super::part::{Footer, Form, Part, PartSummary};
-use super::source::Destination;
 use crate::error::Result;
 use crate::rank::Space;
 use crate::team::Seat;

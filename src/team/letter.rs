@@ -7,12 +7,12 @@ use crate::error::Result;
 /// A cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Block(pub [u64; 8]);
+pub(crate) struct CacheLine(pub [u64; 8]);
 
 /// Some blocks. Its room is kept when it is emptied, and is not cleared.
 #[derive(Clone, Default)]
 pub(crate) struct Letter {
-    room: Vec<Block>,
+    room: Vec<CacheLine>,
     len: usize,
 }
 
@@ -22,20 +22,20 @@ impl Letter {
     }
 
     /// Adds blocks that hold anything.
-    pub fn grow(&mut self, blocks: usize) -> &mut [Block] {
+    pub fn grow(&mut self, blocks: usize) -> &mut [CacheLine] {
         self.len += blocks;
         if self.len > self.room.len() {
             self.room.reserve_exact(self.len - self.room.len() + self.len / 8);
-            self.room.resize(self.len, Block::zeroed());
+            self.room.resize(self.len, CacheLine::zeroed());
         }
         &mut self.room[self.len - blocks..self.len]
     }
 
-    pub fn blocks(&self) -> &[Block] {
+    pub fn blocks(&self) -> &[CacheLine] {
         &self.room[..self.len]
     }
 
-    pub fn blocks_mut(&mut self) -> &mut [Block] {
+    pub fn blocks_mut(&mut self) -> &mut [CacheLine] {
         &mut self.room[..self.len]
     }
 }

@@ -12,7 +12,7 @@ mod ranks;
 
 #[cfg(test)]
 pub(crate) use channels::on_ranks;
-pub(crate) use letter::{Block, Letter, Mailbox};
+pub(crate) use letter::{CacheLine, Letter, Mailbox};
 #[cfg(feature = "mpi")]
 pub(crate) use mpi::MpiJob;
 pub(crate) use ranks::{Seat, Team};

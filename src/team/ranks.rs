@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use itertools::Itertools;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::letter::{Block, Letter, Mailbox, Post};
+use super::letter::{CacheLine, Letter, Mailbox, Post};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 
@@ -56,19 +57,43 @@ impl Team {
         if self.seat.ranks == 1 {
             return Ok(vec![value]);
         }
-        let (text, mut letter) = (serde_json::to_vec(&value).expect("it is plain data"), Letter::default());
-        let bytes: &mut [u8] = cast_slice_mut(letter.grow(text.len().div_ceil(size_of::<Block>())));
-        bytes.fill(b' ');
-        bytes[..text.len()].copy_from_slice(&text);
-        let [mut outbox, mut inbox] = [(); 2].map(|()| vec![letter.clone(); self.seat.ranks]);
+        let inbox = self.exchange(vec![letter_of(&value); self.seat.ranks], interrupt)?;
+        let read =
+            |(rank, letter)| if rank == self.seat.rank { Ok(None) } else { value_of(letter).map(Some) };
+        let mut values: Vec<_> = inbox.iter().enumerate().map(read).try_collect()?;
+        values[self.seat.rank] = Some(value);
+        Ok(values.into_iter().flatten().collect())
+    }
+
+    /// Gives the leader the values of all ranks, merged, and each other rank some of them. They meet in pairs, so
+    /// that no rank holds more than two.
+    pub fn merge<T: Serialize + DeserializeOwned>(
+        &self,
+        mut value: T,
+        merge: impl Fn(T, T) -> T,
+        interrupt: &Interrupt,
+    ) -> Result<T> {
+        let Seat { rank, ranks } = self.seat;
+        for gap in (0..).map(|round| 1 << round).take_while(|&gap| gap < ranks) {
+            let mut outbox = vec![Letter::default(); ranks];
+            if rank % (2 * gap) == gap {
+                outbox[rank - gap] = letter_of(&value);
+            }
+            let inbox = self.exchange(outbox, interrupt)?;
+            if let Some(letter) = inbox.get(rank + gap).filter(|_| rank % (2 * gap) == 0) {
+                value = merge(value, value_of(letter)?);
+            }
+        }
+        Ok(value)
+    }
+
+    /// Sends each other rank its letter, and gives theirs.
+    fn exchange(&self, mut outbox: Vec<Letter>, interrupt: &Interrupt) -> Result<Vec<Letter>> {
         let (mut mailbox, watch) = (self.mailbox(0), &|| interrupt.check());
+        let mut inbox = vec![Letter::default(); self.seat.ranks];
         mailbox.send(&mut outbox);
         mailbox.receive(&mut inbox, watch).and_then(|()| mailbox.flush(watch))?;
-        let garbled = |_| disagreement().advise("run the same spicy-nim on every machine");
-        inbox
-            .iter()
-            .map(|letter| serde_json::from_slice(cast_slice(letter.blocks())).map_err(garbled))
-            .collect()
+        Ok(inbox)
     }
 
     /// Has the leader do something while the others wait, and gives them all its result.
@@ -90,6 +115,19 @@ impl Team {
         }
         Ok(())
     }
+}
+
+fn letter_of(value: &impl Serialize) -> Letter {
+    let (text, mut letter) = (serde_json::to_vec(value).expect("it is plain data"), Letter::default());
+    let bytes: &mut [u8] = cast_slice_mut(letter.grow(text.len().div_ceil(size_of::<CacheLine>())));
+    bytes.fill(b' ');
+    bytes[..text.len()].copy_from_slice(&text);
+    letter
+}
+
+fn value_of<T: DeserializeOwned>(letter: &Letter) -> Result<T> {
+    serde_json::from_slice(cast_slice(letter.blocks()))
+        .map_err(|_| disagreement().advise("run the same spicy-nim on every machine"))
 }
 
 fn disagreement() -> Error {

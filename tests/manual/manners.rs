@@ -88,7 +88,7 @@ fn colour_needs_a_terminal_and_no_color_unset() {
 #[test]
 fn the_progress_bar_has_no_colour() {
     let dir = tempfile::tempdir().unwrap();
-    let sent = on_terminal("generate --max-total 30", dir.path(), true);
+    let sent = on_terminal("generate --max-total 30", dir.path(), false);
     assert!(sent.contains('░') && !is_styled(&sent), "{sent:?}");
 }
 
@@ -150,7 +150,7 @@ fn bash_completes_commands_and_flags() {
         [("expl", "explain"), ("generate --max-t", "--max-total"), ("play --game fo", "fort-boyard")]
     {
         let script = format!(
-            r#"source <(spicy-nim completions bash)
+            r#"eval "$(spicy-nim completions bash)"
             COMP_WORDS=(spicy-nim {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
             function=$(complete -p spicy-nim | sed 's/.*-F //; s/ .*//')
             $function spicy-nim "${{COMP_WORDS[COMP_CWORD]}}" "${{COMP_WORDS[COMP_CWORD - 1]}}"

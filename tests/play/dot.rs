@@ -72,7 +72,7 @@ fn another_encoding_is_read_only_when_it_is_named() {
         assert_eq!(values(&format!(" --encoding {name}"), file), "café=1 thé=0");
     }
     assert_has(&run("kernel -", file).failed(2), "--encoding");
-    assert_has(&run("kernel - --encoding klingon", file).failed(2), "expected an encoding");
+    assert_has(&run("kernel - --encoding klingon", file).failed(2), "is not an encoding");
     assert_has(&run("kernel - --encoding shift_jis", file).failed(2), "not text in Shift_JIS");
     assert_eq!(values(" --encoding latin1", "\u{feff}café thé"), "café=1 thé=0");
     assert_has(&run("kernel -", "a\0 \0b\0").failed(2), "--encoding");

@@ -34,7 +34,7 @@ fn the_one_winning_move_among_40000_terms_is_found() {
     for (last_term, flags) in [("2", &[][..]), ("2", &["--misere"]), ("(2;1)H+(1;1)", &[])] {
         let position = format!("{}+{last_term}", sum("1", 40_000));
         let (status, lines, last) = capped(&[&["moves", &position], flags].concat(), "");
-        assert!(status == Some(0) && lines >= 2 && last.contains("in component 4000"), "{last_term}");
+        assert!(status == Some(0) && lines == 2 && last.ends_with("in component 40001"), "{last_term}");
     }
 }
 

@@ -24,7 +24,7 @@ fn periods_and_preperiods_are_the_least() {
 }
 
 #[test]
-fn automata_have_the_fewest_states() {
+fn automata_have_the_known_numbers_of_states_and_views() {
     for (rows, states, views) in [("0", 1, 1), ("1", 2, 7), ("2,1", 75, 5119), ("3", 182, 4246)] {
         let out = done(&["prove", "shift", rows, "--format", "jsonl"]);
         assert!(out.starts_with(&format!("{{\"states\":{states},\"views\":{views},")), "{out}");
@@ -119,14 +119,17 @@ fn the_referees_solver_is_the_one_in_the_docs_and_catches_a_wrong_bit() {
     let read = |name| std::fs::read_to_string(root.join(name)).unwrap();
     assert!(read("docs/proofs.md").contains(&read("examples/referee.py")));
     let referee = |csv: &str| {
-        let mut python = Command::new("python3");
+        let mut python = Command::new(if cfg!(windows) { "python" } else { "python3" });
         python.arg(root.join("examples/referee.py"));
         assert_cmd::Command::from_std(python).write_stdin(csv).output().unwrap()
     };
     for heat in [&[][..], &["--hot"]] {
         let csv =
             done(&[&["list", "--outcome", "any", "--max-total", "12", "--format", "csv"], heat].concat());
-        assert_eq!(String::from_utf8(referee(&csv).stdout).unwrap(), "All 3132 outcomes follow the rules.\n");
+        assert_eq!(
+            String::from_utf8(referee(&csv).stdout).unwrap().trim_end(),
+            "All 3132 outcomes follow the rules."
+        );
         let wrong = referee(&csv.replacen(",P", ",N", 1));
         assert!(!wrong.status.success() && wrong.stderr.starts_with(b"wrong: "));
     }

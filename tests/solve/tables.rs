@@ -185,3 +185,14 @@ fn a_missing_part_is_named_with_status_1_and_the_other_positions_are_answered() 
     assert!(out.contains("(5,12;7,4)\",unknown,\n") && out.contains("P,table"), "{out}");
     assert!(err.contains(newer.file_name().unwrap().to_str().unwrap()), "{err}");
 }
+
+#[test]
+fn all_moves_name_the_damage_that_hides_the_outcome_before_them() {
+    let dir = tempdir().unwrap();
+    let table = dir.path().join("table");
+    make(&table, Space::default(), 21);
+    make(&table, Space::default(), 30);
+    let parts = fs::read_dir(&table).unwrap().map(|entry| entry.unwrap().path());
+    fs::remove_file(parts.filter(|path| path.extension().unwrap() == "part").max().unwrap()).unwrap();
+    command(dir.path(), "table", "moves 5,7/6,4 --all").fails(1, "damaged");
+}

@@ -122,11 +122,10 @@ fn a_list_of_both_outcomes_says_which_and_is_still_a_file_of_positions() {
 
 #[test]
 fn a_scan_that_reads_no_outcome_needs_no_table() {
-    let check = |claim| {
-        run(&words(&format!("check {claim} --max-total 100 --where sum(bland)==2&&sum(spicy)==3"))).out
-    };
-    assert!(check("len(bland)==2").starts_with("Checked 6 cold positions of spicy nim, up to total 100"));
-    assert_eq!(check("null"), "");
+    let check =
+        |claim| run(&words(&format!("check {claim} --max-total 100 --where sum(bland)==2&&sum(spicy)==3")));
+    assert!(check("len(bland)==2").out.starts_with("Checked 6 cold positions of spicy nim, up to total 100"));
+    check("null").fails(3, "there is no table");
     let census = &expected("census")[70];
     let counted = records("list --outcome any --count --misere --min-total 70 --max-total 70");
     assert_eq!(counted[0]["count"].to_string(), census[1]);

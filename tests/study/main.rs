@@ -7,6 +7,7 @@ mod commands;
 mod complete;
 mod formula;
 mod language;
+mod library;
 mod pictures;
 mod scans;
 mod variants;

@@ -168,3 +168,15 @@ fn an_svg_file_replaces_only_a_picture() {
     std::fs::write(dir.path().join("f.svg"), "keep").unwrap();
     assert_eq!((draw(), std::fs::read(dir.path().join("f.svg")).unwrap()), (2, b"keep".to_vec()));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_private_picture_stays_private_when_it_is_replaced() {
+    use std::os::unix::fs::PermissionsExt;
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("p.svg");
+    std::fs::File::create(&path).unwrap().set_permissions(PermissionsExt::from_mode(0o600)).unwrap();
+    run_in(&dir, &words("complete x,?;3 --range x=0..3 --picture p.svg")).succeeds();
+    let file = path.metadata().unwrap();
+    assert!(file.len() > 0 && file.permissions().mode() & 0o777 == 0o600);
+}

@@ -125,7 +125,7 @@ fn any_bounds_give_the_naive_positions_in_one_order_from_any_table() {
 #[test]
 fn a_compact_table_gives_the_positions_of_its_full_one() {
     let few = Space::default().bland_rows(2).spicy_rows(2);
-    // Small scans ask the compact table for each position; large ones, the last here, get a temporary table.
+    // Small hot scans ask the compact table for each position; large ones, the last here, get a temporary table.
     for (space, max_total, filter) in [
         (Space::default(), 15, "true"),
         (Space::default().misere(), 13, "len(spicy) != 2"),

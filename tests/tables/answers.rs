@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use spicy_nim::{GenerateOptions, Heat, Outcome, Position, Space, Table, generate};
 
 use super::naive::{self, Limits, Solution, UNLIMITED};
-use super::{compact, least_memory, run, scratch, table_of, undisturbed_digest, verified_digest};
+use super::{FIXTURES, compact, least_memory, run, scratch, table_of, undisturbed_digest, verified_digest};
 
 #[track_caller]
 pub fn assert_holds(table: &Table, solution: &Solution) {
@@ -88,7 +88,7 @@ fn the_census_is_the_known_one() {
             Table::open(&dir).unwrap().census().unwrap().iter().map(|total| total.positions).sum();
         assert!(run("info", &dir).succeeds().contains(&format!(" {}, hot and cold", 2 * positions)));
         let found = run(&format!("stats --by {by} --format csv"), &dir).succeeds();
-        let known = std::fs::read_to_string(format!("data/expected/{file}.csv")).unwrap();
+        let known = std::fs::read_to_string(format!("{FIXTURES}/../expected/{file}.csv")).unwrap();
         let rows = if file == "census" { 1 + 53 } else { usize::MAX };
         assert_eq!(found.lines().collect_vec(), known.lines().take(rows).collect_vec(), "{file}");
     }

@@ -1,10 +1,12 @@
 //! Tables that earlier releases stored. They must open for ever, so they are never made again.
 
-use spicy_nim::{Space, Table};
+use std::sync::mpsc::channel;
+
+use spicy_nim::{Audit, Space, Table};
 
 use super::answers::assert_holds;
 use super::naive::{self, Limits, UNLIMITED};
-use super::{copy_of, run, table_of, undisturbed_digest, verified_digest};
+use super::{FIXTURES, copy_of, run, table_of, undisturbed_digest, verified_digest};
 
 #[test]
 fn every_stored_table_opens_whole() {
@@ -21,7 +23,7 @@ fn every_stored_table_opens_whole() {
         let ((fresh_dir, fresh), solution) =
             (table_of(space, max_total), naive::solve(12, bland, spicy, misere));
         for name in names.split(' ') {
-            let dir = format!("data/fixtures/{name}");
+            let dir = format!("{FIXTURES}/{name}");
             let stored = Table::open(&dir).unwrap();
             assert_eq!(
                 (stored.space(), stored.census().unwrap()),
@@ -42,8 +44,29 @@ fn every_stored_table_opens_whole() {
 #[test]
 fn a_stored_table_extends() {
     for name in ["1/plain", "2/plain", "2/compact", "2/from-format-1"] {
-        let dir = copy_of(format!("data/fixtures/{name}"));
+        let dir = copy_of(format!("{FIXTURES}/{name}"));
         run("generate --max-total 24", &dir).succeeds();
         assert_eq!(verified_digest(&dir), undisturbed_digest(24), "{name}");
+    }
+}
+
+/// No other test here has a relative path.
+#[test]
+fn an_open_table_answers_after_the_process_changes_its_directory() {
+    std::env::set_current_dir(FIXTURES).unwrap();
+    let table = Table::open("2/extended").unwrap();
+    std::env::set_current_dir("..").unwrap();
+    assert!(Audit::new().faults(&table).unwrap().is_empty());
+}
+
+#[test]
+fn the_test_of_checksums_reports_its_way_to_the_end() {
+    for name in ["1/plain", "2/extended"] {
+        let (table, (tell, told)) = (Table::open(format!("{FIXTURES}/{name}")).unwrap(), channel());
+        Audit::new()
+            .listener(move |_, done, total| tell.send((done, total)).unwrap())
+            .faults(&table)
+            .unwrap();
+        assert_eq!(told.try_iter().max(), Some((table.bytes(), table.bytes())));
     }
 }

@@ -20,7 +20,7 @@ mod writers;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use common::naive;
@@ -28,6 +28,7 @@ use common::program::{PROGRAM, Run, plain};
 use spicy_nim::{GenerateOptions, Space, Table, generate};
 use tempfile::TempDir;
 
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/fixtures");
 const MANIFEST: &str = "spicy-nim-manifest.json";
 const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
 const LINES: &str = "spicy-nim.lines";
@@ -55,6 +56,10 @@ fn command(args: &str, dir: impl AsRef<Path>) -> Command {
 
 fn run(args: &str, dir: impl AsRef<Path>) -> Run {
     command(args, dir).output().unwrap().into()
+}
+
+fn start(args: &str, dir: impl AsRef<Path>) -> Child {
+    command(args, dir).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 fn compact(flags: &str, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Run {
@@ -95,7 +100,7 @@ fn copy_of(dir: impl AsRef<Path>) -> TempDir {
 
 /// Waits until a running job has written this many bytes, or has ended. A point of progress is the same
 /// on any machine, where a delay is not.
-fn await_bytes(job: &mut std::process::Child, dir: impl AsRef<Path>, bytes: u64) {
+fn await_bytes(job: &mut Child, dir: impl AsRef<Path>, bytes: u64) {
     let written =
         || parts(&dir).iter().filter_map(|part| part.metadata().ok()).map(|file| file.len()).sum::<u64>();
     while written() < bytes && job.try_wait().unwrap().is_none() {

@@ -4,16 +4,18 @@ use std::fs;
 
 use spicy_nim::{Outcome, Table};
 
-use super::{MANIFEST, compact, contents, copy_of, parts, run, scratch, undisturbed_digest, verified_digest};
+use super::{
+    FIXTURES, MANIFEST, compact, contents, copy_of, parts, run, scratch, undisturbed_digest, verified_digest,
+};
 
-const PLAIN: &str = "data/fixtures/1/plain";
+const PLAIN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/fixtures/1/plain");
 
 #[test]
 fn a_healthy_table_that_is_large_enough_is_left_untouched() {
     let dir = copy_of(PLAIN);
     run("generate --max-total 12", &dir).succeeds();
     assert!(contents(&dir) == contents(PLAIN));
-    let compact = copy_of("data/fixtures/1/compact");
+    let compact = copy_of(format!("{FIXTURES}/1/compact"));
     run("generate --max-total 12", &compact).fails(2, "read-only");
 }
 
@@ -36,12 +38,12 @@ fn a_repair_turns_it_into_format_2_and_keeps_its_digest_until_the_total_changes(
 
 #[test]
 fn a_compact_copy_keeps_the_digest_unless_it_is_cut_short() {
-    for original in [PLAIN, "data/fixtures/1/compact", "data/fixtures/2/from-format-1"] {
+    for original in ["1/plain", "1/compact", "2/from-format-1"].map(|name| format!("{FIXTURES}/{name}")) {
         let (whole, short) = (scratch(), scratch());
-        compact("--max-total 9", original, &short).succeeds();
+        compact("--max-total 9", &original, &short).succeeds();
         assert_eq!(verified_digest(&short), undisturbed_digest(9));
-        if original.contains("/1/") {
-            compact("", original, &whole).succeeds();
+        if original.contains("fixtures/1/") {
+            compact("", &original, &whole).succeeds();
             assert_eq!(verified_digest(&whole), verified_digest(PLAIN));
         }
     }
@@ -49,11 +51,13 @@ fn a_compact_copy_keeps_the_digest_unless_it_is_cut_short() {
 
 #[test]
 fn a_reader_goes_on_when_the_parts_that_it_knows_are_replaced() {
-    let dir = copy_of("data/fixtures/1/bounded");
+    let dir = copy_of(format!("{FIXTURES}/1/bounded"));
     let [looking, counting] = [(); 2].map(|()| Table::open(&dir).unwrap());
     let census = Table::open(&dir).unwrap().census().unwrap();
     run("generate --max-total 46", &dir).succeeds();
-    assert!(!dir.path().join("spicy-nim-000000.part").exists());
     assert_eq!(looking.outcome(&"(1,2;3)".parse().unwrap()).unwrap(), Some(Outcome::Null));
     assert_eq!(counting.census().unwrap(), census);
+    // Windows may list a removed file until it is closed.
+    drop((looking, counting));
+    assert!(!dir.path().join("spicy-nim-000000.part").exists());
 }

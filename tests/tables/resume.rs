@@ -11,13 +11,9 @@ use spicy_nim::{GenerateOptions, Space, generate};
 #[cfg(unix)]
 use super::signal;
 use super::{
-    CHECKPOINT, LINES, PROGRAM, Run, await_bytes, command, copy_of, parts, run, scratch, table_of,
+    CHECKPOINT, LINES, PROGRAM, Run, await_bytes, copy_of, parts, run, scratch, start, table_of,
     undisturbed_digest, verified_digest,
 };
-
-fn start(args: &str, dir: impl AsRef<Path>) -> Child {
-    command(args, dir).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
 
 #[cfg(unix)]
 fn run_under(limit: &str, args: &str, dir: impl AsRef<Path>) -> Run {

@@ -2,24 +2,21 @@
 
 use std::fs;
 use std::io::Write;
-use std::process::Stdio;
 use std::time::Duration;
 
 use spicy_nim::Space;
 
 use super::{
-    Run, await_bytes, command, contents, run, scratch, table_of, undisturbed_digest, verified_digest,
+    Run, await_bytes, command, contents, run, scratch, start, table_of, undisturbed_digest, verified_digest,
 };
 
 const LEASE: &str = "spicy-nim-0.lease";
+const LONG_RUN: &str = "generate --max-total 90 --threads 1 --memory 200M";
 
 #[test]
 fn a_second_run_on_the_machine_is_refused_until_the_first_is_killed() {
     let dir = scratch();
-    let mut job = command("generate --max-total 90 --threads 1 --memory 200M", &dir)
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+    let mut job = start(LONG_RUN, &dir);
     await_bytes(&mut job, &dir, 1);
     let second = run("generate --max-total 30", &dir);
     job.kill().and_then(|()| job.wait()).unwrap();
@@ -34,7 +31,7 @@ fn a_run_on_another_machine_is_respected_while_it_lives() {
     let (dir, _) = table_of(Space::default(), 20);
     let (before, lease) = (contents(&dir), dir.path().join(LEASE));
     fs::write(&lease, "0 token another-machine").unwrap();
-    let mut job = command("generate --max-total 30", &dir).stderr(Stdio::piped()).spawn().unwrap();
+    let mut job = start("generate --max-total 30", &dir);
     for beat in (0..10).cycle() {
         write!(fs::File::options().write(true).open(&lease).unwrap(), "{beat}").unwrap();
         std::thread::sleep(Duration::from_millis(30));
@@ -54,10 +51,7 @@ fn a_run_on_another_machine_is_respected_while_it_lives() {
 #[test]
 fn a_stalled_run_that_lost_the_table_changes_nothing_when_it_wakes() {
     let dir = scratch();
-    let mut job = command("generate --max-total 90 --threads 1 --memory 200M", &dir)
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut job = start(LONG_RUN, &dir);
     await_bytes(&mut job, &dir, 1);
     super::signal("STOP", job.id());
     // The next run locks a new file, as if on another machine.

@@ -9,11 +9,11 @@ use crate::cli::args::Global;
 use crate::cli::coach::advice::{prose, rules_in_words, winning_move};
 use crate::cli::coach::board::BOLD;
 use crate::cli::coach::transcript::{FIELDS, Transcript, WIDEST_COLUMN, player};
-use crate::cli::output::{Lines, Records};
-use crate::cli::positions::{RulesArgs, open_oracle, open_positions, unreadable};
+use crate::cli::output::{Records, TextOut};
+use crate::cli::positions::{RulesArgs, open_oracle, open_positions};
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Move, Outcome, Position, Rules};
+use crate::game::{Move, Outcome, Position, Rules, read_positions};
 use crate::solve::Oracle;
 
 /// The most moves of a line of play, or of a game under review.
@@ -39,7 +39,7 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, global: &Global) -> Result<Status> {
-        let positions = self.read_positions()?;
+        let positions = self.positions()?;
         // An illegal move is reported before any slow solving.
         let moves = self.rules.rules()?.moves_between(&positions)?;
         let mut coach = Coach { oracle: open_oracle(global, self.rules.rules()?)?, beyond: None };
@@ -56,7 +56,7 @@ impl Explain {
         if let Some(mut records) = Records::start(global.format, &FIELDS)? {
             game.write_records(&mut records, reason.as_deref())?;
         } else {
-            let mut out = Lines::new();
+            let mut out = TextOut::new();
             out.line(rules_in_words(coach.oracle.rules(), start))?;
             if moves.is_empty() {
                 coach.write_position(&mut out, &game, reason.as_deref())?;
@@ -69,7 +69,7 @@ impl Explain {
     }
 
     /// At least one position.
-    fn read_positions(&self) -> Result<Vec<Position>> {
+    fn positions(&self) -> Result<Vec<Position>> {
         let positions = match &self.file {
             Some(path) => self.read_file(path)?,
             None if self.positions.is_empty() => vec![self.rules.position_or_start(None)?],
@@ -89,13 +89,9 @@ impl Explain {
     }
 
     fn read_file(&self, path: &Path) -> Result<Vec<Position>> {
-        let (entries, name) = open_positions(path)?;
-        let positions = entries.take(LONGEST_GAME as usize + 2).map(|entry| {
-            let entry = entry.map_err(|cause| unreadable(name, cause))?;
-            (entry.text.and_then(|text| self.rules.position(&text)))
-                .map_err(|error| Error::input(format!("line {}: {error}", entry.line)).at(name))
-        });
-        positions.collect()
+        let (input, name) = open_positions(path)?;
+        let positions = read_positions(input).take(LONGEST_GAME as usize + 2);
+        positions.map(|read| Ok(self.rules.adapt(read.map_err(|error| error.at(name))?))).collect()
     }
 }
 
@@ -146,7 +142,7 @@ impl Coach {
         Ok(())
     }
 
-    fn write_position(&mut self, out: &mut Lines, game: &Transcript, reason: Option<&str>) -> Result<()> {
+    fn write_position(&mut self, out: &mut TextOut, game: &Transcript, reason: Option<&str>) -> Result<()> {
         let (board, outcome) = game.start();
         let position = board.position();
         let verdict = match outcome {
@@ -174,7 +170,7 @@ impl Coach {
     }
 
     /// The winning reply to each move from a null position.
-    fn write_replies(&mut self, out: &mut Lines, position: &Position) -> Result<()> {
+    fn write_replies(&mut self, out: &mut TextOut, position: &Position) -> Result<()> {
         let moves = self.oracle.rules().moves(position).take(MOST_REPLIES + 1).collect_vec();
         if !(1..=MOST_REPLIES).contains(&moves.len()) {
             return Ok(());
@@ -205,7 +201,7 @@ fn ending(game: &Transcript, rules: &Rules) -> Option<String> {
     })
 }
 
-fn write_review(out: &mut Lines, game: &Transcript, rules: &Rules) -> Result<()> {
+fn write_review(out: &mut TextOut, game: &Transcript, rules: &Rules) -> Result<()> {
     out.line("\nThe game, with A to move:")?;
     game.write_text(out)?;
     let (_, Some(outcome)) = game.last() else { return Ok(()) };

@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use crate::cli::args::Global;
 use crate::cli::coach::advice::{rules_in_words, winning_move};
 use crate::cli::coach::board::{BOLD, row_name};
-use crate::cli::coach::request::{self, Request};
-use crate::cli::output::{Format, Lines};
+use crate::cli::coach::request::{self, Typed};
+use crate::cli::output::{Format, TextOut};
 use crate::cli::positions::{RulesArgs, open_oracle};
 use crate::cli::status::Status;
 use crate::error::{Error, ErrorKind, Result};
@@ -20,13 +20,13 @@ const DEFAULT_START: &str = "(1,2,11;4,4)";
 const LONGEST_LINE: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Side {
+enum Player {
     #[value(aliases = ["me", "human"])]
     You,
     Computer,
 }
 
-impl Side {
+impl Player {
     fn other(self) -> Self {
         if self == Self::You { Self::Computer } else { Self::You }
     }
@@ -38,7 +38,7 @@ pub struct Play {
     position: Option<String>,
     /// Who moves first; typing `pass` at the start also hands the computer the first move
     #[arg(long, value_enum, value_name = "WHO", default_value = "you")]
-    first: Side,
+    first: Player,
     #[command(flatten)]
     rules: RulesArgs,
 }
@@ -56,8 +56,8 @@ impl Play {
         // Better to refuse now than in the middle of the game.
         winning_move(&oracle, &start)?;
         let board = Board::new(start);
-        let (out, history) = (Lines::new(), Vec::new());
-        let mut game = Game { oracle, out, start: board.clone(), board, to_move: self.first, history };
+        let (out, history) = (TextOut::new(), Vec::new());
+        let mut game = Session { oracle, out, start: board.clone(), board, to_move: self.first, history };
         let result = game.run();
         game.out.flush().and(result).map(|()| Status::Done)
     }
@@ -65,29 +65,29 @@ impl Play {
 
 /// A move that was played. Earlier boards are replayed from the start, as each may be large.
 struct Turn {
-    side: Side,
+    side: Player,
     place: usize,
     taken: u64,
 }
 
-struct Game {
+struct Session {
     oracle: Oracle,
-    out: Lines,
+    out: TextOut,
     start: Board,
     board: Board,
-    to_move: Side,
+    to_move: Player,
     history: Vec<Turn>,
 }
 
-impl Game {
+impl Session {
     fn run(&mut self) -> Result<()> {
         self.out.line(rules_in_words(self.oracle.rules(), self.board.position()))?;
         self.out.line("Type a row and an amount, like `a 1`, or hint, undo, pass (I start), help, quit.")?;
-        if self.to_move == Side::Computer {
+        if self.to_move == Player::Computer {
             self.show()?;
         }
         while self.oracle.rules().moves(self.board.position()).next().is_some() {
-            if self.to_move == Side::Computer {
+            if self.to_move == Player::Computer {
                 self.computer_turn()?;
             } else if !self.human_turn()? {
                 self.out.line("Game left unfinished.")?;
@@ -120,22 +120,22 @@ impl Game {
         self.show()?;
         while let Some(line) = self.prompt()? {
             match request::read(&line, &self.board, self.oracle.rules()) {
-                Ok(Request::Take { place, taken }) => {
+                Ok(Typed::Take { place, taken }) => {
                     self.play(place, taken);
                     let (name, left) = (row_name(place), self.board.position());
                     self.out.line(format_args!("You take {taken} from row {name}, leaving {left}."))?;
                     return Ok(true);
                 }
-                Ok(Request::Pass) if self.history.is_empty() => {
-                    self.to_move = Side::Computer;
+                Ok(Typed::Pass) if self.history.is_empty() => {
+                    self.to_move = Player::Computer;
                     return Ok(true);
                 }
-                Ok(Request::Pass) => self.out.line("You may pass only before the first move.")?,
-                Ok(Request::Undo) if self.undo() => return self.out.line("Taken back.").map(|()| true),
-                Ok(Request::Undo) => self.out.line("You have no move to take back.")?,
-                Ok(Request::Hint) => self.hint()?,
-                Ok(Request::Help) => self.out.line(request::HELP)?,
-                Ok(Request::Quit) => break,
+                Ok(Typed::Pass) => self.out.line("You may pass only before the first move.")?,
+                Ok(Typed::Undo) if self.undo() => return self.out.line("Taken back.").map(|()| true),
+                Ok(Typed::Undo) => self.out.line("You have no move to take back.")?,
+                Ok(Typed::Hint) => self.hint()?,
+                Ok(Typed::Help) => self.out.line(request::HELP)?,
+                Ok(Typed::Quit) => break,
                 Err(problem) => self.out.line(problem)?,
             }
         }
@@ -162,7 +162,7 @@ impl Game {
 
     /// Goes back to before the player's last move, if there was one.
     fn undo(&mut self) -> bool {
-        let Some(last) = self.history.iter().rposition(|turn| turn.side == Side::You) else { return false };
+        let Some(last) = self.history.iter().rposition(|turn| turn.side == Player::You) else { return false };
         self.history.truncate(last);
         let turns = self.history.iter();
         self.board = turns.fold(self.start.clone(), |board, turn| board.after(turn.place, turn.taken));
@@ -183,10 +183,10 @@ impl Game {
     fn finish(&mut self) -> Result<()> {
         self.show()?;
         let winner = if self.oracle.rules().is_misere() { self.to_move } else { self.to_move.other() };
-        let stuck = if self.to_move == Side::You { "You have" } else { "I have" };
-        let verdict = if winner == Side::You { "You win!" } else { "I win." };
+        let stuck = if self.to_move == Player::You { "You have" } else { "I have" };
+        let verdict = if winner == Player::You { "You win!" } else { "I win." };
         self.out.line(format_args!("{stuck} no move left. {BOLD}{verdict}{BOLD:#}"))?;
-        if winner == Side::Computer && !self.tell_slip()? {
+        if winner == Player::Computer && !self.tell_slip()? {
             self.out.line("You never had a winning move: from this start, the other side wins.")?;
         }
         Ok(())
@@ -199,7 +199,7 @@ impl Game {
             let next = now.after(turn.place, turn.taken);
             Some((std::mem::replace(now, next), turn))
         });
-        let own = replay.filter(|(_, turn)| turn.side == Side::You);
+        let own = replay.filter(|(_, turn)| turn.side == Player::You);
         for (number, (board, Turn { place, taken, .. })) in (1..).zip(own) {
             if self.oracle.outcome(board.after(*place, *taken).position())? == Outcome::Null {
                 continue;

@@ -14,7 +14,7 @@ pub const HELP: &str = "  b 3      take 3 from row b; `3` will do if only one ro
   pass     let the computer start
   quit     end the game";
 
-pub enum Request {
+pub enum Typed {
     /// A legal move.
     Take {
         place: usize,
@@ -28,14 +28,14 @@ pub enum Request {
 }
 
 /// Reads a request, or says what is wrong with it.
-pub fn read(line: &str, board: &Board, rules: &Rules) -> Result<Request, String> {
+pub fn read(line: &str, board: &Board, rules: &Rules) -> Result<Typed, String> {
     let line = line.trim().to_lowercase();
     match &*line {
-        "hint" | "h" => Ok(Request::Hint),
-        "undo" | "u" => Ok(Request::Undo),
-        "pass" | "p" => Ok(Request::Pass),
-        "help" | "?" => Ok(Request::Help),
-        "quit" | "q" | "exit" | "resign" => Ok(Request::Quit),
+        "hint" | "h" => Ok(Typed::Hint),
+        "undo" | "u" => Ok(Typed::Undo),
+        "pass" | "p" => Ok(Typed::Pass),
+        "help" | "?" => Ok(Typed::Help),
+        "quit" | "q" | "exit" | "resign" => Ok(Typed::Quit),
         _ if line.contains(['(', ';', '/'])
             || (line.contains(',') && !line.contains(char::is_alphabetic)) =>
         {
@@ -45,7 +45,7 @@ pub fn read(line: &str, board: &Board, rules: &Rules) -> Result<Request, String>
     }
 }
 
-fn read_position(line: &str, board: &Board, rules: &Rules) -> Result<Request, String> {
+fn read_position(line: &str, board: &Board, rules: &Rules) -> Result<Typed, String> {
     let typed: Position = line.parse().map_err(|error| format!("That is a {error}"))?;
     // Where no row may be repeated, people type the bare lengths.
     let played = (rules.move_between(board.position(), &typed))
@@ -54,10 +54,10 @@ fn read_position(line: &str, board: &Board, rules: &Rules) -> Result<Request, St
             false => Err(fault),
         })
         .map_err(|fault| prose(&format!("You cannot move to {typed}, because {fault}.")))?;
-    Ok(Request::Take { place: board.place_of(played), taken: played.taken() })
+    Ok(Typed::Take { place: board.place_of(played), taken: played.taken() })
 }
 
-fn read_take(line: &str, board: &Board, rules: &Rules) -> Result<Request, String> {
+fn read_take(line: &str, board: &Board, rules: &Rules) -> Result<Typed, String> {
     let runs = line.chars().chunk_by(|c| (c.is_ascii_digit(), c.is_alphabetic()));
     let words = runs.into_iter().map(|(_, run)| run.collect::<String>()).collect_vec();
     let filler = ["", ",", ":", "take", "from", "row", "stick", "sticks"];
@@ -85,7 +85,7 @@ fn read_take(line: &str, board: &Board, rules: &Rules) -> Result<Request, String
         digits => digits.parse().map_err(|_| format!("Row {name} has only {}.", row.length))?,
     };
     match rules.check(board.position(), row.take(taken)) {
-        Ok(()) => Ok(Request::Take { place, taken }),
+        Ok(()) => Ok(Typed::Take { place, taken }),
         Err(fault) => Err(prose(&format!("You cannot take {taken} from row {name}, because {fault}."))),
     }
 }

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use crate::cli::output::{Field, Lines, Records};
+use crate::cli::output::{Field, Records, TextOut};
 use crate::error::Result;
 use crate::game::{Board, Move, Outcome, Position};
 
@@ -75,7 +75,7 @@ impl Transcript {
         })
     }
 
-    pub fn write_text(&self, out: &mut Lines) -> Result<()> {
+    pub fn write_text(&self, out: &mut TextOut) -> Result<()> {
         let start = &self.start;
         let digits = self.moves().to_string().len();
         let widths = self.replay().map(|(_, _, board)| board.position().to_string().len());

@@ -9,12 +9,12 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Lines, Records};
-use crate::cli::positions::{RulesArgs, open_oracle, open_positions, unreadable};
+use crate::cli::output::{Field, Records, TextOut};
+use crate::cli::positions::{RulesArgs, open_oracle, open_positions};
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note, report};
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Entry, Position};
+use crate::error::{ErrorKind, Result};
+use crate::game::{Position, PositionFile, PositionText, unreadable};
 use crate::solve::{Answer, Oracle, PARALLEL_BATCH, Source};
 
 /// A file is answered in batches of this many positions or bytes. A table decodes a frame once a batch.
@@ -61,8 +61,9 @@ impl Lookup {
         if given.is_empty() && self.file.is_none() {
             given.push(Ok(self.rules.position_or_start(None)?));
         }
-        let mut file = self.file.as_deref().map(open_positions).transpose()?;
-        let first = file.as_mut().map(|(entries, _)| Batch::read(entries, &self.rules));
+        let file = self.file.as_deref().map(open_positions).transpose()?;
+        let mut file = file.map(|(input, name)| (PositionFile::new(input), name));
+        let first = file.as_mut().map(|(entries, _)| TextBatch::read(entries, &self.rules));
         // Caught only from here on, so that a signal ends the wait for input at once.
         let interrupt = interrupt_on_signal();
         let oracle = oracle.interrupt(interrupt.clone());
@@ -80,9 +81,9 @@ impl Lookup {
             printer.batch(batch.parse(&self.rules, name))?;
             interrupt.check()?;
             match more {
-                Ok(true) => (batch, more) = Batch::read(&mut entries, &self.rules),
+                Ok(true) => (batch, more) = TextBatch::read(&mut entries, &self.rules),
                 Ok(false) => return Ok(printer.status),
-                Err(cause) => return Ok(printer.status.and(report(&unreadable(name, cause)))),
+                Err(cause) => return Ok(printer.status.and(report(&unreadable(cause).at(name)))),
             }
         }
     }
@@ -90,17 +91,20 @@ impl Lookup {
 
 /// Entries of a file. Their texts share one buffer, as a million small ones are slow to allocate and to free.
 #[derive(Default)]
-struct Batch {
+struct TextBatch {
     texts: String,
     lines: Vec<(u64, Result<Range<usize>>)>,
 }
 
-impl Batch {
+impl TextBatch {
     /// The next entries, and whether more follow or why they cannot be read.
-    fn read(entries: impl Iterator<Item = io::Result<Entry>>, rules: &RulesArgs) -> (Self, io::Result<bool>) {
+    fn read(
+        entries: impl Iterator<Item = io::Result<PositionText>>,
+        rules: &RulesArgs,
+    ) -> (Self, io::Result<bool>) {
         let (mut batch, mut groups) = (Self::default(), 0);
         for entry in entries {
-            let Entry { line, text } = match entry {
+            let PositionText { line, text } = match entry {
                 Ok(entry) => entry,
                 Err(cause) => return (batch, Err(cause)),
             };
@@ -121,7 +125,7 @@ impl Batch {
     fn parse(self, rules: &RulesArgs, file: &Path) -> Vec<Result<Position>> {
         let positions = self.lines.into_par_iter().map(|(line, text)| {
             let position = text.and_then(|range| rules.position(&self.texts[range]));
-            position.map_err(|error| Error::input(format!("line {line}: {error}")).at(file))
+            position.map_err(|error| error.at_line(line).at(file))
         });
         positions.collect()
     }
@@ -146,7 +150,7 @@ impl Printer {
         };
         let texts: Vec<_> = pages.iter().flat_map(|page| page.lines()).collect();
         let spaces = " ".repeat(texts.iter().map(|text| text.len()).max().unwrap_or(0).min(WIDEST_COLUMN));
-        let mut lines = Lines::unstyled();
+        let mut lines = TextOut::unstyled();
         for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
             let grundy =
                 self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy_and_source(position)));
@@ -193,7 +197,7 @@ fn write_record(
 }
 
 fn write_verdict(
-    lines: &mut Lines,
+    lines: &mut TextOut,
     answer: Option<&Answer>,
     grundy: Option<&Result<(u64, Source)>>,
 ) -> Result<()> {

@@ -12,8 +12,8 @@ use clap::Subcommand;
 
 use crate::cli::args::Global;
 use crate::cli::status::Status;
-use crate::error::{Error, Result};
-use crate::game::{PositionFile, Rules};
+use crate::error::Result;
+use crate::game::{Rules, unreadable};
 use crate::solve::Oracle;
 use crate::table::Table;
 pub(crate) use rules::RulesArgs;
@@ -43,20 +43,9 @@ pub(crate) fn open_oracle(global: &Global, rules: Rules) -> Result<Oracle> {
 }
 
 /// A file of positions, or stdin for `-`, and its name in messages.
-pub(crate) fn open_positions(path: &Path) -> Result<(PositionFile<Box<dyn Read>>, &Path)> {
-    let (input, name): (Box<dyn Read>, _) = if path == Path::new("-") {
-        (Box::new(io::stdin().lock()), Path::new("stdin"))
-    } else {
-        (Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?), path)
-    };
-    Ok((PositionFile::new(input), name))
-}
-
-pub(crate) fn unreadable(path: &Path, cause: io::Error) -> Error {
-    match cause.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::InvalidData => {
-            Error::input(format!("cannot read positions: {cause}")).at(path)
-        }
-        _ => Error::io(path, cause),
+pub(crate) fn open_positions(path: &Path) -> Result<(Box<dyn Read>, &Path)> {
+    if path == Path::new("-") {
+        return Ok((Box::new(io::stdin().lock()), Path::new("stdin")));
     }
+    Ok((Box::new(File::open(path).map_err(|cause| unreadable(cause).at(path))?), path))
 }

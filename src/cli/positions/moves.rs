@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Lines, Records};
+use crate::cli::output::{Field, Records, TextOut};
 use crate::cli::positions::{RulesArgs, open_oracle};
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
@@ -33,7 +33,9 @@ impl Moves {
     pub fn run(self, global: &Global) -> Result<Status> {
         let position = self.rules.position_or_start(self.position.as_deref())?;
         let oracle = open_oracle(global, self.rules.rules()?)?;
-        let answer = oracle.answer(&position).ok();
+        let asked =
+            oracle.answer(&position).map_err(|error| error.about(format_args!("{position} is unknown")));
+        let answer = asked.as_ref().ok().copied();
         let (replies, unlisted) = self.replies(&oracle, &position)?;
         match Records::start(global.format, &["position", "outcome", "move"])? {
             Some(records) => write_records(records, &position, &replies)?,
@@ -49,7 +51,7 @@ impl Moves {
             let error = reply.outcome.as_ref().err()?;
             Some(error.clone().about(format_args!("{} is unknown", position.after(reply.played))))
         });
-        Ok(unlisted.or(unknown).map_or(Status::Done, |error| report(&error)))
+        Ok(unlisted.or(unknown).or(asked.err()).map_or(Status::Done, |error| report(&error)))
     }
 
     /// The moves to list, and why some are missing if they are.
@@ -90,7 +92,7 @@ fn verdict(outcome: Option<Outcome>, stuck: bool, theorem: Option<&str>) -> Stri
 }
 
 fn write_lines(position: &Position, verdict: &str, replies: &[JudgedMove]) -> Result<()> {
-    let mut lines = Lines::new();
+    let mut lines = TextOut::new();
     lines.line(format_args!("{position} is {verdict}"))?;
     let result = |reply: &JudgedMove| position.after(reply.played).to_string();
     let widths = replies.iter().map(|reply| result(reply).len());

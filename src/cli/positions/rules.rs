@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::{Position, Rules, amounts};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Game {
+enum Preset {
     /// (1,2,11;4,4), the start of its author's sample game
     Spicy,
     /// 1,3,5,7; whoever takes the last stick wins
@@ -21,7 +21,7 @@ enum Game {
     NoRepeat,
 }
 
-impl Game {
+impl Preset {
     fn start(self) -> &'static str {
         match self {
             Self::Spicy => "(1,2,11;4,4)",
@@ -46,19 +46,19 @@ pub struct RulesArgs {
     no_repeat: bool,
     /// A known game: its rules, and its start if no position is given
     #[arg(long, value_enum, value_name = "NAME", ignore_case = true)]
-    game: Option<Game>,
+    game: Option<Preset>,
 }
 
 impl RulesArgs {
     /// The rules of the game, if one is named, changed by the other flags.
     pub fn rules(&self) -> Result<Rules> {
         let mut rules = Rules::default();
-        if self.misere || matches!(self.game, Some(Game::Marienbad | Game::FortBoyard)) {
+        if self.misere || matches!(self.game, Some(Preset::Marienbad | Preset::FortBoyard)) {
             rules = rules.misere();
         }
         if !self.take.is_empty() {
             rules.take(self.take.iter().cloned().flatten())
-        } else if self.game == Some(Game::FortBoyard) {
+        } else if self.game == Some(Preset::FortBoyard) {
             rules.take(1..=3)
         } else {
             Ok(rules)
@@ -67,12 +67,16 @@ impl RulesArgs {
 
     /// Reads a position. Use this and not `parse`, which knows nothing of `--no-repeat`.
     pub fn position(&self, text: &str) -> Result<Position> {
-        let position: Position = text.parse()?;
-        Ok(if self.forbids_repeats() { position.no_repeat() } else { position })
+        Ok(self.adapt(text.parse()?))
+    }
+
+    /// A position as `--no-repeat` has it.
+    pub fn adapt(&self, position: Position) -> Position {
+        if self.forbids_repeats() { position.no_repeat() } else { position }
     }
 
     fn forbids_repeats(&self) -> bool {
-        self.no_repeat || self.game == Some(Game::NoRepeat)
+        self.no_repeat || self.game == Some(Preset::NoRepeat)
     }
 
     /// A bound on the terms and spices of a position past its first, found without reading it.

@@ -1,8 +1,8 @@
 //! The `serve` command: the explorer's page and its questions, over HTTP.
 
 mod connections;
-mod lanes;
 mod page;
+mod queues;
 mod routes;
 
 use std::io;
@@ -13,10 +13,10 @@ use clap::Args;
 use tokio::net::TcpListener;
 
 use crate::cli::args::Global;
-use crate::cli::output::Lines;
+use crate::cli::output::TextOut;
 use crate::cli::status::{Status, note};
 use crate::error::{Error, ErrorKind, Result};
-use lanes::Lanes;
+use queues::Queues;
 
 /// Play and explore in a browser
 #[derive(Args)]
@@ -37,8 +37,8 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, global: &Global) -> Result<Status> {
-        let lanes = Lanes::new(global.optional_table()?.map(Arc::new));
-        // One thread does the networking. Questions are answered on others, as the lanes allow.
+        let queues = Queues::new(global.optional_table()?.map(Arc::new));
+        // One thread does the networking. Questions are answered on others, as the queues allow.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|cause| self.failure(cause))?;
         runtime.block_on(async {
@@ -46,7 +46,7 @@ impl Serve {
             let listener = TcpListener::bind((host, self.port)).await.map_err(|cause| self.failure(cause))?;
             let address = listener.local_addr().map_err(|cause| self.failure(cause))?;
             self.announce(address)?;
-            connections::accept(listener, routes::router(lanes, address.ip().is_loopback())).await
+            connections::accept(listener, routes::router(queues, address.ip().is_loopback())).await
         })
     }
 
@@ -59,7 +59,7 @@ impl Serve {
                 Ipv6Addr::LOCALHOST.into()
             });
         }
-        let (url, mut out) = (format!("http://{address}/"), Lines::new());
+        let (url, mut out) = (format!("http://{address}/"), TextOut::new());
         out.line(format_args!("The explorer is at {url}"))?;
         out.flush()?;
         note(if is_public {

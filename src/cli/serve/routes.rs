@@ -11,8 +11,8 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::IntoResponse;
 use axum::routing::get;
 
-use super::lanes::Lanes;
 use super::page::{FILES, media_type};
+use super::queues::Queues;
 use crate::explore::Response;
 
 const SAFEGUARDS: [(header::HeaderName, &str); 4] = [
@@ -26,8 +26,8 @@ const SAFEGUARDS: [(header::HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-cache"),
 ];
 
-pub fn router(lanes: Lanes, is_private: bool) -> Router {
-    let mut router = Router::new().route("/api/{topic}", get(answer)).with_state(Arc::new(lanes));
+pub fn router(queues: Queues, is_private: bool) -> Router {
+    let mut router = Router::new().route("/api/{topic}", get(answer)).with_state(Arc::new(queues));
     for &(name, text) in FILES {
         let file = get(move || async move { ([(header::CONTENT_TYPE, media_type(name))], text) });
         if name == "index.html" {
@@ -48,8 +48,8 @@ impl IntoResponse for Response {
     }
 }
 
-async fn answer(State(lanes): State<Arc<Lanes>>, uri: Uri) -> Response {
-    lanes.respond(uri.path().trim_start_matches("/api/"), uri.query().unwrap_or_default()).await
+async fn answer(State(queues): State<Arc<Queues>>, uri: Uri) -> Response {
+    queues.respond(uri.path().trim_start_matches("/api/"), uri.query().unwrap_or_default()).await
 }
 
 async fn guard(State(is_private): State<bool>, request: Request, next: Next) -> axum::response::Response {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::scan::{LANGUAGE, ScanArgs};
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Lines, Records};
+use crate::cli::output::{Field, Records, TextOut};
 use crate::cli::status::Status;
 use crate::error::Result;
 use crate::study::Subject;
@@ -46,7 +46,7 @@ impl Check {
             records.write(&[checked, failures, Field::List(&counterexamples)])?;
             records.flush()?;
         } else {
-            let mut out = Lines::new();
+            let mut out = TextOut::new();
             out.line(format_args!("Checked {checked}."))?;
             match verdict.failures {
                 0 => out.line("The claim holds for every one.")?,

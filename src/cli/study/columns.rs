@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::cli::output::Field;
 use crate::error::{Error, Result};
-use crate::study::{Expression, Subject, Type};
+use crate::study::{Expression, Subject};
 
 pub struct Shown<'a> {
     pub name: &'a str,
@@ -24,19 +24,15 @@ impl<'a> Shown<'a> {
     pub fn key(text: &'a str) -> Result<Self> {
         let named = split(text).filter(|(name, _)| !name.split([' ', '-']).contains("let"));
         let (name, expression) = named.unwrap_or(("value", text));
-        Ok(Self { name, expression: Subject::Position.scalar(expression)? })
+        Ok(Self { name, expression: expression.parse()? })
     }
 
     pub fn field(&self, value: i64) -> Field<'static> {
-        if self.expression.kind() == Type::Boolean {
-            Field::Bool(value != 0)
-        } else {
-            Field::Number(value.into())
-        }
+        if self.expression.is_boolean() { Field::Bool(value != 0) } else { Field::Number(value.into()) }
     }
 
     pub fn text(&self, value: i64) -> String {
-        if self.expression.kind() == Type::Boolean { (value != 0).to_string() } else { value.to_string() }
+        if self.expression.is_boolean() { (value != 0).to_string() } else { value.to_string() }
     }
 }
 

@@ -5,13 +5,13 @@ use itertools::{Itertools, chain};
 
 use super::columns::{Shown, check_distinct};
 use crate::cli::args::{Global, OtherGames};
-use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::picture::PictureArgs;
 use crate::cli::positions::open_oracle;
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::study::{Completed, Completions, Family, Period, Range, Subject, check_drawable, draw_family};
+use crate::study::{Completed, Completions, Family, ObservedPeriod, Range, Subject};
 
 const FIELDS: [&str; 2] = ["position", "row"];
 /// The most terms of a period that are spelled out.
@@ -67,26 +67,26 @@ impl Complete {
                 "`{name}` is a field of the output; give the variable another name"
             )));
         }
-        let family = Family::new(&self.pattern, self.range)?;
+        let family = Family::new(&self.pattern, self.range.into_iter().map(|it| (it.name, it.values)))?;
+        let family = self.filters.iter().try_fold(family, |family, filter| family.filter(filter))?;
         let names = family.names();
         let subject = Subject::Variables(&names);
-        let filters: Vec<_> = self.filters.iter().map(|filter| subject.condition(filter)).try_collect()?;
         let columns: Vec<_> = self.show.iter().map(|show| Shown::named(show, subject)).try_collect()?;
         let plotted = self.plot.as_deref().map(|plot| subject.scalar(plot)).transpose()?;
         let fields = fields(&family, &columns)?;
         let picture = self.picture.wanted()?;
         if picture.is_some() {
-            check_drawable(&family)?;
+            family.check_drawable()?;
         }
         let oracle = open_oracle(global, Rules::default())?;
-        let mut completions = Completions::new(&family, &filters, &oracle);
+        let mut completions = Completions::new(&family, &oracle);
 
         // The picture comes first, so that a reader who closes the pipe still gets it.
         let (mut status, mut drawn) = (Status::Done, Vec::new());
-        if let Some(picture) = picture {
+        if let Some(wanted) = picture {
             drawn = completions.by_ref().collect::<Result<_>>()?;
-            let file = draw_family(&family, &drawn, plotted.as_ref(), &picture.look);
-            if let Err(error) = file.and_then(|file| picture.save(&file)) {
+            let file = wanted.picture.of_batches(&family, &drawn, plotted.as_ref());
+            if let Err(error) = file.and_then(|file| wanted.save(&file)) {
                 status = report(&error);
             }
         }
@@ -127,7 +127,7 @@ struct Printer<'a> {
     columns: &'a [Shown<'a>],
     has_shift: bool,
     records: Option<Records>,
-    lines: Lines,
+    lines: TextOut,
     /// The digits of the longest row so far.
     row_width: usize,
     printed: u64,
@@ -137,7 +137,7 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn start(family: &'a Family, columns: &'a [Shown], fields: &[&str], format: Format) -> Result<Self> {
         let has_shift = fields.len() > FIELDS.len() + family.ranges().len() + columns.len();
-        let (records, lines) = (Records::start(format, fields)?, Lines::unstyled());
+        let (records, lines) = (Records::start(format, fields)?, TextOut::unstyled());
         Ok(Self { family, columns, has_shift, records, lines, row_width: 0, printed: 0, unknown: 0 })
     }
 
@@ -201,7 +201,7 @@ fn period(family: &Family, differences: &[i128]) -> Option<String> {
         return None;
     }
     let (first, last) = (values.start(), values.end());
-    let Some(Period { preperiod, length }) = Period::observe(differences) else {
+    let Some(ObservedPeriod { preperiod, length }) = ObservedPeriod::observe(differences) else {
         return Some(format!("No period of F - {name} is observed for {name} = {first}..{last}."));
     };
     let terms = differences[preperiod..][..length].iter().take(SHOWN_TERMS).join(" ");

@@ -10,7 +10,7 @@ use super::columns::{Shown, check_distinct};
 use super::scan::{LANGUAGE, ScanArgs};
 use crate::cli::aligned::print_aligned;
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::status::{Status, note};
 use crate::error::Result;
 use crate::game::Outcome;
@@ -101,24 +101,25 @@ fn list(
     limit: Option<u64>,
     format: Format,
 ) -> Result<()> {
-    let (mut records, mut lines) = (Records::start(format, names)?, Lines::unstyled());
-    let (mut values, mut line) = (Vec::new(), String::new());
+    let (mut records, mut lines) = (Records::start(format, names)?, TextOut::unstyled());
+    let mut line = String::new();
     for listed in 0..limit.unwrap_or(u64::MAX) {
-        let Some(position) = positions.next_with(&mut values)? else {
+        let Some(position) = positions.next().transpose()? else {
             if listed == 0 && format == Format::Text {
                 note("No position matches.");
             }
             break;
         };
+        let values = positions.values();
         line.clear();
         write!(line, "{position}").expect("a string takes any text");
         let outcome = values.get(columns.len()).map(|&null| Outcome::null_if(null != 0));
         if let Some(records) = &mut records {
-            let shown = columns.iter().zip(&values).map(|(column, &value)| column.field(value));
+            let shown = columns.iter().zip(values).map(|(column, &value)| column.field(value));
             let outcome = outcome.map(|outcome| Field::Text(outcome.letter()));
             records.write(&chain!([Field::Text(&line)], shown, outcome).collect_vec())?;
         } else {
-            for (column, &value) in columns.iter().zip(&values) {
+            for (column, &value) in columns.iter().zip(values) {
                 line.extend(["  ", column.name, "=", &column.text(value)]);
             }
             match outcome {
@@ -141,13 +142,13 @@ fn count(scan: &Scan, format: Format) -> Result<()> {
         records.write(&[Field::Number(count.into())])?;
         return records.flush();
     }
-    let mut out = Lines::new();
+    let mut out = TextOut::new();
     out.line(count)?;
     out.flush()
 }
 
 fn count_by(scan: &Scan, names: &[&str], keys: &[Shown], format: Format) -> Result<()> {
-    let counts = scan.count_by(keys.iter().map(|key| key.expression.clone()).collect())?;
+    let counts = scan.count_by(keys.iter().map(|key| key.expression.clone()))?;
     if let Some(mut records) = Records::start(format, names)? {
         for (values, count) in counts {
             let fields = keys.iter().zip(values).map(|(key, value)| key.field(value));

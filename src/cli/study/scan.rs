@@ -1,20 +1,19 @@
 //! What `list` and `check` share: the flags that choose positions, the table behind them, and progress.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use clap::Args;
 
-use crate::cli::advice::space_flags;
+use crate::cli::advice::{space_flags, table_flag};
 use crate::cli::args::{Global, SpaceArgs};
 use crate::cli::progress::Progress;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::note;
 use crate::error::{Error, Result};
-use crate::game::amounts;
-use crate::game::{Heat, Rules};
+use crate::game::{Heat, Rules, amounts};
 use crate::rank::{Index, Space};
-use crate::study::{Expression, Listener, Scan, ScanEvent, Subject, holds, is_quick};
+use crate::study::{Expression, Scan, ScanEvent, holds, is_quick};
 use crate::table::Table;
 
 pub const LANGUAGE: &str = "\
@@ -73,9 +72,7 @@ impl ScanArgs {
                     "give the rules with --misere, --take and --no-repeat, and --spicy-rows 0 for no spice",
                 ));
         }
-        let filters = self.filters.iter().map(|filter| Subject::Position.condition(filter));
-        let filters = filters.collect::<Result<Vec<_>>>()?;
-        let mut scan = Scan::over(None, self.max_total)
+        let mut scan = Scan::without_table(self.max_total)
             .min_total(self.min_total)
             .space(self.space())
             .moves(&self.rules()?, self.no_repeat)
@@ -88,7 +85,7 @@ impl ScanArgs {
         if let Some(threads) = self.threads {
             scan = scan.threads(threads.into());
         }
-        Ok(filters.into_iter().fold(scan, Scan::filter_by))
+        self.filters.iter().try_fold(scan, |scan, filter| scan.filter(filter))
     }
 
     fn space(&self) -> Space {
@@ -136,7 +133,7 @@ impl ScanArgs {
             _ if found.is_some_and(|table| table.space() != space || !table.can_grow()) => {
                 " --table NEW_DIR".into()
             }
-            Some(dir) => format!(" --table '{}'", dir.display()),
+            Some(dir) => table_flag(dir),
             None => String::new(),
         };
         let command = format!("spicy-nim generate --max-total {max_total}{}{target}", space_flags(space));
@@ -169,24 +166,26 @@ impl ScanArgs {
 }
 
 /// Shows the progress of the temporary table or the solver, then the scan's.
-fn progress(prints_early: bool) -> Listener {
+fn progress(prints_early: bool) -> impl Fn(ScanEvent) {
     let state = Mutex::new((None, 0));
-    Arc::new(move |step| {
+    move |event| {
         let (shown, prepared) = &mut *state.lock().expect("showing progress does not panic");
-        let mut prepare = |done: u64, all, unit, doing| {
-            shown.get_or_insert_with(|| Progress::new(all, unit)).add(done.saturating_sub(*prepared), doing);
+        let mut prepare = |done: u64, total, unit, doing| {
+            shown
+                .get_or_insert_with(|| Progress::new(total, unit))
+                .add(done.saturating_sub(*prepared), doing);
             *prepared = done.max(*prepared);
         };
-        match step {
-            ScanEvent::Generated { done, all } => prepare(done, all, "bit", "temporary table"),
-            ScanEvent::Solved { done, all } => prepare(done, all, " states", "solving"),
-            ScanEvent::Started { pairs } => {
-                *shown = (!prints_early).then(|| Progress::new(pairs, " positions"))
+        match event {
+            ScanEvent::Generated { done, total } => prepare(2 * done, 2 * total, "bit", "temporary table"),
+            ScanEvent::Solved { done, total } => prepare(done, total, " states", "solving"),
+            ScanEvent::Started { positions } => {
+                *shown = (!prints_early).then(|| Progress::new(positions, " positions"))
             }
-            ScanEvent::Scanned { pairs, total } => {
-                shown.iter().for_each(|progress| progress.add(pairs, &format!("total {total}")));
+            ScanEvent::Scanned { positions, total } => {
+                shown.iter().for_each(|progress| progress.add(positions, &format!("total {total}")));
             }
             ScanEvent::Ended => *shown = None,
         }
-    })
+    }
 }

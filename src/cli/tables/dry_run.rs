@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indicatif::{HumanBytes, HumanCount};
 
-use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::status::Status;
 use crate::error::Result;
 use crate::generate::{Forecast, GenerateOptions, forecast};
@@ -41,7 +41,7 @@ pub fn run(options: &GenerateOptions, dir: &Path, ranks: usize, format: Format) 
         records.write(&values.map(|value| Field::Number(value.into())))?;
         return records.flush().map(|()| Status::Done);
     }
-    let mut out = Lines::new();
+    let mut out = TextOut::new();
     let free = forecast.free_bytes.map_or(String::new(), |free| format!(" ({} free)", HumanBytes(free)));
     out.line(format_args!("disk:     about {} in all{free}", HumanBytes(disk_bytes)))?;
     if forecast.temporary_bytes > 0 {

@@ -7,8 +7,9 @@ use indicatif::{HumanBytes, HumanCount};
 use itertools::Itertools;
 
 use super::{dry_run, info, launcher};
+use crate::cli::advice::{quoted, table_flag};
 use crate::cli::args::{Global, OtherGames, SpaceArgs};
-use crate::cli::output::{Format, Lines};
+use crate::cli::output::{Format, TextOut};
 use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note};
@@ -38,8 +39,8 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     /// With --dry-run: estimate for this many MPI ranks
-    #[arg(long, value_name = "R", requires = "dry_run", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    ranks: Option<u16>,
+    #[arg(long, value_name = "R", requires = "dry_run")]
+    ranks: Option<usize>,
     /// Under MPI: end the job if a rank keeps the others waiting for this long
     #[arg(long, value_name = "SECONDS", default_value_t = 900, value_parser = clap::value_parser!(u64).range(1..))]
     rank_timeout: u64,
@@ -90,12 +91,7 @@ impl Args {
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let (dir, started) = (global.table_dir(), Instant::now());
     if args.dry_run {
-        return dry_run::run(
-            &args.options(args.space(&dir)?),
-            &dir,
-            args.ranks.unwrap_or(1).into(),
-            global.format,
-        );
+        return dry_run::run(&args.options(args.space(&dir)?), &dir, args.ranks.unwrap_or(1), global.format);
     }
     launcher::run(Duration::from_secs(args.rank_timeout), |team| {
         let (seat, interrupt) = (team.seat, interrupt_on_signal());
@@ -149,7 +145,7 @@ fn summarise(table: &Table, started: Instant, global: &Global) -> Result<()> {
     if global.format != Format::Text {
         return info::print(table, global.format);
     }
-    let mut out = Lines::new();
+    let mut out = TextOut::new();
     let positions = table.positions();
     let count = u64::try_from(positions)
         .map_or_else(|_| positions.to_string(), |count| HumanCount(count).to_string());
@@ -165,10 +161,8 @@ fn summarise(table: &Table, started: Instant, global: &Global) -> Result<()> {
         started.elapsed().as_secs_f64()
     ))?;
     let misere = if table.space().misere { " --misere" } else { "" };
-    let dir = global.table_flag().map_or(String::new(), |dir| {
-        format!(" --table '{}'", dir.display().to_string().replace('\'', r"'\''"))
-    });
-    out.line(format_args!("Next: spicy-nim lookup '{}'{misere}{dir}", example(table)))?;
+    let (position, dir) = (quoted(example(table)), global.table_flag().map(table_flag).unwrap_or_default());
+    out.line(format_args!("Next: spicy-nim lookup {position}{misere}{dir}"))?;
     out.flush()
 }
 

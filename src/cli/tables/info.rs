@@ -3,7 +3,7 @@
 use indicatif::HumanBytes;
 
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Format, Lines, Records};
+use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::status::Status;
 use crate::error::Result;
 use crate::table::Table;
@@ -44,7 +44,7 @@ pub fn print(table: &Table, format: Format) -> Result<()> {
         ])?;
         return records.flush();
     }
-    let (positions, mut out) = (table.positions(), Lines::new());
+    let (positions, mut out) = (table.positions(), TextOut::new());
     let bits = 8.0 * table.bytes() as f64 / positions as f64;
     let form = if table.is_compact() { "compact" } else { "full" };
     out.line(format_args!("table:      {} ({form}, format {})", table.dir().display(), table.format()))?;
@@ -52,9 +52,10 @@ pub fn print(table: &Table, format: Format) -> Result<()> {
     out.line(format_args!("max total:  {}", table.max_total()))?;
     out.line(format_args!("positions:  {positions}, hot and cold counted apart"))?;
     out.line(format_args!(
-        "size:       {} in {} parts, {bits:.4} bit a position",
+        "size:       {} in {} part{}, {bits:.4} bit a position",
         HumanBytes(table.bytes()),
-        table.part_count()
+        table.part_count(),
+        if table.part_count() == 1 { "" } else { "s" }
     ))?;
     out.line(format_args!("digest:     {}", table.digest()))?;
     out.flush()

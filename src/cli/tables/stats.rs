@@ -9,7 +9,6 @@ use crate::cli::output::{Field, Format, Records};
 use crate::cli::picture::PictureArgs;
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
-use crate::study::draw_sides;
 use crate::table::Table;
 
 #[derive(clap::Args)]
@@ -31,8 +30,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
     let picture = args.picture.wanted()?;
     let table = Table::open(global.table_dir())?;
     table.check_footers()?;
-    if let Some(picture) = picture {
-        picture.save(&draw_sides(&table.census_by_sides()?, &picture.look)?)?;
+    if let Some(wanted) = picture {
+        wanted.save(&wanted.picture.of_census(&table)?)?;
     }
     match args.by {
         By::Total => {

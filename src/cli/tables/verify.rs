@@ -3,7 +3,7 @@
 use indicatif::{HumanBytes, HumanCount};
 
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Lines, Records};
+use crate::cli::output::{Field, Records, TextOut};
 use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, report};
@@ -65,7 +65,7 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         ])?;
         return records.flush().map(|()| Status::Done);
     }
-    let mut out = Lines::new();
+    let mut out = TextOut::new();
     out.line(format_args!(
         "All checksums match: {}, to total {}.",
         HumanBytes(table.bytes()),

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Position;
 use crate::solve::effort::Effort;
-use crate::solve::shapes::{Place, Shapes};
+use crate::solve::shapes::{LinePlace, Shapes};
 
 /// The most sticks in the fixed rows, the most parts of them, and the most differences that are kept.
 const MOST_STICKS: u128 = 1000;
@@ -33,7 +33,7 @@ impl ProvedPeriod {
 
     /// `fixed` must be cold, with one spice.
     pub fn find(fixed: &Position, effort: &mut Effort) -> Result<Self> {
-        let mut window = Window::new(fixed)?;
+        let mut window = Recurrence::new(fixed)?;
         let (mut differences, mut saved, mut start) = (Vec::new(), window.state.clone(), 0);
         // Brent's search for a cycle: the state is compared with that at the last power of two.
         for x in 1.. {
@@ -44,9 +44,7 @@ impl ProvedPeriod {
                 }
             };
             spent.map_err(|error| match error.kind() {
-                ErrorKind::OutOfReach => {
-                    Error::out_of_reach(format!("no period is proved by x = {x}: {error}"))
-                }
+                ErrorKind::OutOfReach => error.about(format_args!("no period is proved by x = {x}")),
                 _ => error,
             })?;
             window.advance(&mut differences);
@@ -89,10 +87,10 @@ impl ProvedPeriod {
 }
 
 /// The recurrence at one x. Bit i of a set stands for the length x − w + i.
-struct Window {
+struct Recurrence {
     bland_shapes: Shapes,
-    bland: Vec<Vec<Place>>,
-    spicy: Vec<Vec<Place>>,
+    bland: Vec<Vec<LinePlace>>,
+    spicy: Vec<Vec<LinePlace>>,
     sticks: usize,
     words: usize,
     /// For each part, the completions beside shorter x. Negative lengths count among them.
@@ -104,7 +102,7 @@ struct Window {
     steps: usize,
 }
 
-impl Window {
+impl Recurrence {
     fn new(fixed: &Position) -> Result<Self> {
         let (bland_shapes, spicy_shapes) = shapes(fixed).ok_or_else(|| {
             Error::out_of_reach(format!(
@@ -140,8 +138,8 @@ impl Window {
             let mut completion = 0;
             for (column, (spicy, state)) in self.spicy.iter().zip(&mut states).enumerate() {
                 for (word, earlier) in state.iter_mut().enumerate() {
-                    let in_bland = |place: &Place| (place.line * columns + column) * words + word;
-                    let in_spicy = |place: &Place| place.line * words + word;
+                    let in_bland = |place: &LinePlace| (place.line * columns + column) * words + word;
+                    let in_spicy = |place: &LinePlace| place.line * words + word;
                     let taken = bland.iter().fold(*earlier, |all, at| all | self.bland_lines[in_bland(at)]);
                     let free = !spicy.iter().fold(taken, |all, at| all | self.spicy_lines[in_spicy(at)]);
                     // With no free bit, this mask is the whole word.
@@ -174,7 +172,7 @@ fn shapes(fixed: &Position) -> Option<(Shapes, Shapes)> {
     (bland.count().saturating_mul(spicy.count()) <= MOST_PARTS).then_some((bland, spicy))
 }
 
-fn places(shapes: &Shapes) -> Result<Vec<Vec<Place>>> {
+fn places(shapes: &Shapes) -> Result<Vec<Vec<LinePlace>>> {
     let mut all = Vec::new();
     shapes.walk(|_, places| {
         all.push(places.to_vec());

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Heat, Position, sticks};
+use crate::game::sticks;
 use crate::solve::effort::Effort;
 use crate::solve::prove::automaton::{Automaton, State};
 use crate::solve::prove::learn::Learner;
@@ -26,16 +26,6 @@ pub(crate) struct ProvedAutomaton {
 }
 
 impl ProvedAutomaton {
-    /// For rows that a user gave as a position.
-    pub fn beside(rows: &Position, effort: &mut Effort) -> Result<Self> {
-        if !(rows.is_simple() && rows.is_bland() && rows.heat() == Heat::Cold) {
-            return Err(Error::input(format!(
-                "{rows} is more than bland rows, such as 1,3: the automaton is for all spicy rows at once"
-            )));
-        }
-        Self::find(rows.bland(), effort)
-    }
-
     /// Guesses, tries the proof, and learns from where it fails.
     pub fn find(bland: &[u64], effort: &mut Effort) -> Result<Self> {
         let mut search = || {
@@ -64,7 +54,7 @@ impl ProvedAutomaton {
             }
         };
         search().map_err(|error| match error.kind() {
-            ErrorKind::OutOfReach => Error::out_of_reach(format!("no automaton is found: {error}")),
+            ErrorKind::OutOfReach => error.about("no automaton is found"),
             _ => error,
         })
     }

@@ -11,7 +11,7 @@ use crate::study::Side;
 pub(super) const MAX_FUNCTION_DEPTH: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Type {
+pub(super) enum Type {
     Number,
     Boolean,
     Rows,
@@ -123,9 +123,16 @@ pub(super) struct Node {
     pub height: usize,
 }
 
-/// A well-typed expression about one position, or one member of a family.
+/// A number or a truth value that a position has, parsed from the language of [`Scan::filter`](crate::Scan::filter).
+///
+/// ```
+/// let scan = spicy_nim::Scan::without_table(3).min_total(3);
+/// assert_eq!(scan.count_by(["len(spicy) > 0".parse()?])?, [(vec![0], 3), (vec![1], 7)]);
+/// # Ok::<(), spicy_nim::Error>(())
+/// ```
+// Within the crate, one may also be about a member of a family.
 #[derive(Clone, Debug)]
-pub(crate) struct Expression {
+pub struct Expression {
     text: String,
     pub(super) nodes: Vec<Node>,
     pub(super) root: NodeId,
@@ -161,23 +168,29 @@ impl Expression {
         Self { text: text.to_owned(), nodes, root, terms, one_sided, dependents }
     }
 
+    /// As it was written.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    pub fn kind(&self) -> Type {
+    /// Whether it is true or false, as 1 or 0, rather than a number.
+    pub fn is_boolean(&self) -> bool {
+        self.kind() == Type::Boolean
+    }
+
+    pub(super) fn kind(&self) -> Type {
         self.nodes[self.root].kind
     }
 
-    pub fn reads_rows(&self, side: Side) -> bool {
+    pub(crate) fn reads_rows(&self, side: Side) -> bool {
         !self.one_sided[side as usize].is_empty()
     }
 
-    pub fn reads_grundy(&self) -> bool {
+    pub(crate) fn reads_grundy(&self) -> bool {
         Reads::GRUNDY.within(self.nodes[self.root].reads)
     }
 
-    pub fn reads_outcome(&self) -> bool {
+    pub(crate) fn reads_outcome(&self) -> bool {
         Reads::OUTCOME.within(self.nodes[self.root].reads)
     }
 }

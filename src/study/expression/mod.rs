@@ -8,5 +8,6 @@ mod typing;
 
 pub(crate) use column::{Column, Fault, Operator};
 pub(crate) use evaluate::{Evaluator, Facts, Value};
-pub(crate) use graph::{Expression, Reads, Type};
+pub use graph::Expression;
+pub(crate) use graph::Reads;
 pub(crate) use parse::{Subject, point_at};

@@ -9,7 +9,7 @@ use winnow::stream::Stateful;
 use winnow::token::{any, one_of, take_while};
 
 use super::graph::{Expression, MAX_FUNCTION_DEPTH, NodeId, Operation, Type};
-use super::typing::{Argument, Builder, FUNCTIONS, Mistake, Place, Term, usage};
+use super::typing::{Argument, Builder, BytesLeft, FUNCTIONS, Mistake, Term, usage};
 use crate::error::{Error, Result};
 use crate::study::Side;
 
@@ -33,7 +33,7 @@ pub(crate) enum Subject<'t> {
 }
 
 #[derive(Debug, Default)]
-struct State<'t> {
+struct ParserState<'t> {
     subject: Subject<'t>,
     builder: Builder,
     /// The names in scope, innermost last.
@@ -42,7 +42,7 @@ struct State<'t> {
     nesting: usize,
 }
 
-type Input<'t> = Stateful<&'t str, State<'t>>;
+type Input<'t> = Stateful<&'t str, ParserState<'t>>;
 type Parsed<T = Term> = ModalResult<T, Mistake>;
 
 impl ParserError<Input<'_>> for Mistake {
@@ -54,6 +54,14 @@ impl ParserError<Input<'_>> for Mistake {
 
     fn into_inner(self) -> Result<Self, Self> {
         Ok(self)
+    }
+}
+
+impl std::str::FromStr for Expression {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Subject::Position.scalar(text)
     }
 }
 
@@ -103,7 +111,8 @@ fn parse(text: &str, subject: Subject) -> Result<Expression> {
     if text.len() > MAX_BYTES {
         return Err(Error::input(format!("an expression may have at most {MAX_BYTES} bytes")));
     }
-    let mut input = Input { input: text.trim_start(), state: State { subject, ..State::default() } };
+    let mut input =
+        Input { input: text.trim_start(), state: ParserState { subject, ..ParserState::default() } };
     match terminated(expression, end).parse_next(&mut input) {
         Ok(root) => Ok(Expression::new(text, input.state.builder.nodes, root.id)),
         Err(ErrMode::Cut(mistake) | ErrMode::Backtrack(mistake)) => {
@@ -114,7 +123,7 @@ fn parse(text: &str, subject: Subject) -> Result<Expression> {
 }
 
 /// Quotes the text around a mistake, with a caret under it.
-pub(crate) fn point_at(text: &str, place: Place, message: &str) -> Error {
+pub(crate) fn point_at(text: &str, place: BytesLeft, message: &str) -> Error {
     const CONTEXT: usize = 70;
     let (before, after) = text.split_at(text.len() - place);
     let column = before.chars().count();
@@ -126,11 +135,11 @@ pub(crate) fn point_at(text: &str, place: Place, message: &str) -> Error {
     Error::input(format!("{message} (character {})\n  {quoted}\n  {indent}^", column + 1))
 }
 
-fn place(input: &Input) -> Place {
+fn place(input: &Input) -> BytesLeft {
     input.input.len()
 }
 
-fn refuse<T>(place: Place, message: impl Into<String>) -> Parsed<T> {
+fn refuse<T>(place: BytesLeft, message: impl Into<String>) -> Parsed<T> {
     Err(ErrMode::Cut(Mistake::new(place, message)))
 }
 

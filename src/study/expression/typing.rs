@@ -9,16 +9,16 @@ use super::graph::{Function, Node, NodeId, Operation, Reads, Type};
 const MAX_HEIGHT: usize = 500;
 
 /// A place in the text, as the number of bytes from there to the end.
-pub(super) type Place = usize;
+pub(super) type BytesLeft = usize;
 
 #[derive(Debug)]
 pub(super) struct Mistake {
-    pub place: Place,
+    pub place: BytesLeft,
     pub message: String,
 }
 
 impl Mistake {
-    pub fn new(place: Place, message: impl Into<String>) -> Self {
+    pub fn new(place: BytesLeft, message: impl Into<String>) -> Self {
         Self { place, message: message.into() }
     }
 }
@@ -29,7 +29,7 @@ type Typed<T = Term> = Result<T, Mistake>;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Term {
     pub id: NodeId,
-    pub place: Place,
+    pub place: BytesLeft,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn add(&mut self, place: Place, kind: Type, operation: Operation) -> Typed {
+    pub fn add(&mut self, place: BytesLeft, kind: Type, operation: Operation) -> Typed {
         if let Some(&id) = self.ids.get(&(operation.clone(), kind)) {
             return Ok(Term { id, place });
         }
@@ -75,11 +75,11 @@ impl Builder {
         Ok(Term { id, place })
     }
 
-    pub fn number(&mut self, place: Place, value: i64) -> Typed {
+    pub fn number(&mut self, place: BytesLeft, value: i64) -> Typed {
         self.add(place, Type::Number, Operation::Constant(value))
     }
 
-    pub fn boolean(&mut self, place: Place, value: bool) -> Typed {
+    pub fn boolean(&mut self, place: BytesLeft, value: bool) -> Typed {
         self.add(place, Type::Boolean, Operation::Constant(value.into()))
     }
 
@@ -98,19 +98,19 @@ impl Builder {
         ))
     }
 
-    pub fn not(&mut self, place: Place, term: Term) -> Typed {
+    pub fn not(&mut self, place: BytesLeft, term: Term) -> Typed {
         let (id, no) = (self.expect(term, Type::Boolean, "`not`")?, self.boolean(place, false)?.id);
         self.add(place, Type::Boolean, Operation::Binary(Operator::Equal, id, no))
     }
 
-    pub fn choice(&mut self, place: Place, test: Term, then: Term, otherwise: Term) -> Typed {
+    pub fn choice(&mut self, place: BytesLeft, test: Term, then: Term, otherwise: Term) -> Typed {
         let kind = self.kind(then);
         let test = self.expect(test, Type::Boolean, "`if`")?;
         let otherwise = self.expect(otherwise, kind, "to match `then`, `else`")?;
         self.add(place, kind, Operation::If(test, then.id, otherwise))
     }
 
-    pub fn list(&mut self, place: Place, items: &[Term]) -> Typed {
+    pub fn list(&mut self, place: BytesLeft, items: &[Term]) -> Typed {
         let items =
             items.iter().map(|&item| self.expect(item, Type::Number, "a row")).collect::<Typed<_>>()?;
         self.add(place, Type::Rows, Operation::List(items))
@@ -160,7 +160,7 @@ impl Builder {
         if matches!(symbol, "!=" | ">=" | "<=") { self.not(place, term) } else { Ok(term) }
     }
 
-    pub fn call(&mut self, place: Place, name: &str, arguments: &[Argument]) -> Typed {
+    pub fn call(&mut self, place: BytesLeft, name: &str, arguments: &[Argument]) -> Typed {
         let user = format!("`{name}`");
         let combine = match name {
             "xor" => Operator::Xor,

@@ -3,12 +3,15 @@
 use super::axis::Axis;
 use super::charts::{GREY, Palette, heat_map};
 use super::raster::Raster;
-use super::render::{Backend, Canvas, Drawn, Figure, HEADING, Look, Pen};
+use super::render::{Backend, Canvas, Drawn, Figure, HEADING, Pen, Picture};
 use crate::error::Result;
-use crate::table::SidesCensus;
+use crate::table::{SidesCensus, Table};
 
-pub(crate) fn draw_sides(rows: &[SidesCensus], look: &Look) -> Result<Vec<u8>> {
-    look.render(Shares(rows.iter().filter(|row| row.positions > 0).collect()))
+impl Picture {
+    /// Heat maps of the share of null positions for each bland and spicy total, cold beside hot.
+    pub fn of_census(&self, table: &Table) -> Result<Vec<u8>> {
+        self.render(Shares(table.census_by_sides()?.iter().filter(|row| row.positions > 0).collect()))
+    }
 }
 
 struct Shares<'a>(Vec<&'a SidesCensus>);

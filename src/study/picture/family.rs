@@ -5,34 +5,50 @@ use itertools::Itertools;
 use super::axis::Axis;
 use super::charts::{GREY, Palette, heat_map, plot};
 use super::raster::Raster;
-use super::render::{Backend, Canvas, Drawn, Figure, Look, Pen};
+use super::render::{Backend, Canvas, Drawn, Figure, Pen, Picture};
 use crate::error::{Error, Result};
-use crate::study::completions::Completed;
-use crate::study::expression::{Expression, Type};
+use crate::solve::Oracle;
+use crate::study::completions::{Completed, Completions};
+use crate::study::expression::{Expression, Subject};
 use crate::study::family::{Family, MAX_HELD, Range};
 
-pub(crate) fn check_drawable(family: &Family) -> Result<()> {
-    match family.ranges().len() {
-        1 | 2 if family.len() <= MAX_HELD => Ok(()),
-        1 | 2 => Err(Error::input(format!("a picture shows at most {MAX_HELD} positions"))),
-        count => Err(Error::input(format!("a picture needs one or two variables; the pattern has {count}"))),
+impl Family {
+    pub(crate) fn check_drawable(&self) -> Result<()> {
+        match self.ranges().len() {
+            1 | 2 if self.len() <= MAX_HELD => Ok(()),
+            1 | 2 => Err(Error::input(format!("a picture shows at most {MAX_HELD} positions"))),
+            count => {
+                Err(Error::input(format!("a picture needs one or two variables; the pattern has {count}")))
+            }
+        }
     }
 }
 
-/// Draws an expression, or else F - x for one variable and F for two. Where it is unknown a plot has no
-/// point, and a map is grey.
-pub(crate) fn draw_family(
-    family: &Family,
-    batches: &[Completed],
-    plotted: Option<&Expression>,
-    look: &Look,
-) -> Result<Vec<u8>> {
-    check_drawable(family)?;
-    let title = match plotted {
-        Some(_) => format!("The null positions {family}"),
-        None => format!("The row F that makes {family} null"),
-    };
-    look.render(Marks { family, batches, plotted, title })
+impl Picture {
+    /// A plot for a family of one variable, or a heat map for one of two, with at most 2²² members.
+    ///
+    /// It shows `plotted`, an expression like those of [`Family::filter`]. By default that is the row less the
+    /// variable in a plot, and the row in a map. Where it is out of reach a plot has no point, and a map is grey.
+    pub fn of_family(&self, family: &Family, oracle: &Oracle, plotted: Option<&str>) -> Result<Vec<u8>> {
+        let plotted = plotted.map(|text| Subject::Variables(&family.names()).scalar(text)).transpose()?;
+        family.check_drawable()?;
+        let batches: Vec<_> = Completions::new(family, oracle).until_failure().try_collect()?;
+        self.of_batches(family, &batches, plotted.as_ref())
+    }
+
+    /// The same, for rows that are found already. The family must be drawable.
+    pub(crate) fn of_batches(
+        &self,
+        family: &Family,
+        batches: &[Completed],
+        plotted: Option<&Expression>,
+    ) -> Result<Vec<u8>> {
+        let title = match plotted {
+            Some(_) => format!("The null positions {family}"),
+            None => format!("The row F that makes {family} null"),
+        };
+        self.render(Marks { family, batches, plotted, title })
+    }
 }
 
 struct Marks<'a> {
@@ -75,7 +91,7 @@ impl Marks<'_> {
         if any_unknown && self.family.ranges().len() == 2 {
             name += " (grey: unknown)";
         }
-        if self.plotted.is_some_and(|plotted| plotted.kind() == Type::Boolean) {
+        if self.plotted.is_some_and(Expression::is_boolean) {
             return Ok(Axis::new(name, 0..=1).spelled(|value| (value != 0).to_string()));
         }
         let (low, high) = span.unwrap_or_default();

@@ -7,6 +7,4 @@ mod family;
 mod raster;
 mod render;
 
-pub(crate) use census::draw_sides;
-pub(crate) use family::{check_drawable, draw_family};
-pub(crate) use render::{Look, PictureFormat};
+pub use render::Picture;

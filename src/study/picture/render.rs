@@ -1,6 +1,6 @@
 //! Turns a figure into a file. The font is built in, so a PNG looks the same on every machine.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -12,23 +12,31 @@ use crate::error::{Error, ErrorKind, Result};
 /// An SVG file names these families, and the first is the one that is built in.
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 
+const EDGES: RangeInclusive<u32> = 100..=8000;
+const LONGEST_TITLE: usize = 200;
+
 /// The height that a heading takes.
 pub(super) const HEADING: u32 = 36;
 
 pub(super) type Canvas<B> = DrawingArea<B, Shift>;
 pub(super) type Drawn<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PictureFormat {
-    Png,
-    Svg,
-}
-
-/// How a picture is wanted. What is left out is the figure's own.
-pub(crate) struct Look {
-    pub format: PictureFormat,
-    pub size: Option<[u32; 2]>,
-    pub title: Option<String>,
+/// Draws plots and heat maps, as the bytes of a PNG or SVG file. It needs the feature `pictures`.
+///
+/// ```
+/// use spicy_nim::{Family, Oracle, Picture, Rules};
+///
+/// let family = Family::new("x,y,?;3,1", [("x", 0..=15), ("y", 0..=15)])?;
+/// let file = Picture::png().size(400, 300)?.of_family(&family, &Oracle::new(Rules::default()), None)?;
+/// assert!(file.starts_with(b"\x89PNG"));
+/// # Ok::<(), spicy_nim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Picture {
+    is_svg: bool,
+    size: Option<[u32; 2]>,
+    title: Option<String>,
 }
 
 /// Sizes letters and margins to the picture, and keeps the rasters that are put in after all else is drawn.
@@ -75,7 +83,43 @@ pub(super) trait Figure {
     fn draw<B: Backend>(self, canvas: &Canvas<B>, pen: &mut Pen) -> Drawn;
 }
 
-impl Look {
+impl Picture {
+    /// A PNG file, of the size and title that suit what is drawn.
+    pub fn png() -> Self {
+        Self { is_svg: false, size: None, title: None }
+    }
+
+    /// The same as an SVG file.
+    pub fn svg() -> Self {
+        Self { is_svg: true, ..Self::png() }
+    }
+
+    /// Sets the size, from 100 to 8000 pixels each way.
+    pub fn size(self, width: u32, height: u32) -> Result<Self> {
+        if !(EDGES.contains(&width) && EDGES.contains(&height)) {
+            let (least, most) = EDGES.into_inner();
+            return Err(Error::input(format!("a picture has {least} to {most} pixels each way")));
+        }
+        Ok(Self { size: Some([width, height]), ..self })
+    }
+
+    /// Sets the title: one line of at most 200 characters. An empty one takes no room.
+    pub fn title(self, title: &str) -> Result<Self> {
+        // XML cannot hold these, even escaped.
+        let is_unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        if title.contains(is_unwritable) || title.chars().count() > LONGEST_TITLE {
+            return Err(Error::input(format!(
+                "a title is one line of at most {LONGEST_TITLE} characters, with no control character"
+            )));
+        }
+        Ok(Self { title: Some(title.to_owned()), ..self })
+    }
+
+    /// Whether it is an SVG file.
+    pub fn is_svg(&self) -> bool {
+        self.is_svg
+    }
+
     pub(super) fn render(&self, figure: impl Figure) -> Result<Vec<u8>> {
         self.file(figure).map_err(|cause| match cause.downcast::<Error>() {
             Ok(error) => *error,
@@ -87,7 +131,7 @@ impl Look {
         plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
             .map_err(|_| "the built-in font is unreadable")?;
         let [width, height] = self.size.unwrap_or(figure.size());
-        if self.format == PictureFormat::Png {
+        if !self.is_svg {
             let mut pixels = Raster::blank([width as usize, height as usize]);
             let pen = self.draw(figure, BitMapBackend::with_buffer(pixels.bytes_mut(), (width, height)))?;
             pen.rasters.into_iter().for_each(|(raster, place)| pixels.paste(&raster, place));

@@ -7,15 +7,15 @@ use rangemap::{RangeMap, RangeSet};
 use super::entry::Entry;
 use crate::error::Result;
 use crate::rank::Index;
+use crate::table::files::Files;
 use crate::table::part::Part;
-use crate::table::source::Source;
 
 /// By bland total, then core: the columns that are stored.
 #[derive(Clone, Default)]
 pub(crate) struct Coverage(Vec<RangeMap<u64, RangeSet<u64>>>);
 
 impl Coverage {
-    pub fn add(&mut self, source: &dyn Source, part: &Part) -> Result<()> {
+    pub fn add(&mut self, source: &dyn Files, part: &Part) -> Result<()> {
         for entry in part.entries::<Entry>(source)? {
             self.0.resize_with(self.0.len().max(entry.bland as usize + 1), RangeMap::new);
             let mut cores = entry.core_range();

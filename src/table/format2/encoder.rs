@@ -6,9 +6,9 @@ use bytemuck::{Zeroable, cast_slice};
 
 use super::entry::Entry;
 use super::squeeze::Squeezer;
-use crate::bits::{BitWriter, Isa, Row, Words};
+use crate::bits::{BitRow, BitWriter, Isa, Words};
 use crate::error::Result;
-use crate::kernel::{Solved, Task};
+use crate::kernel::{StripBits, Task};
 use crate::rank::Index;
 use crate::table::frame_list::{FrameInfo, checksum};
 use crate::table::part::Form;
@@ -83,8 +83,8 @@ impl<'a> RecordEncoder<'a> {
     }
 
     /// Takes those of the next cells that are in its columns, and hands on the records that they finish.
-    pub fn put(&mut self, solved: Solved, write: &dyn Fn(Record) -> Result<()>) -> Result<()> {
-        let Solved { segment, .. } = solved;
+    pub fn put(&mut self, solved: StripBits, write: &dyn Fn(Record) -> Result<()>) -> Result<()> {
+        let StripBits { segment, .. } = solved;
         let (mut column, end) =
             (segment.column.max(self.columns.start), self.columns.end.min(segment.column + segment.len));
         while column < end {
@@ -117,7 +117,7 @@ impl<'a> RecordEncoder<'a> {
         Ok(())
     }
 
-    fn pack<const N: usize>(&mut self, cold: &[Row], hot: &[Row], reduced: &[Row]) {
+    fn pack<const N: usize>(&mut self, cold: &[BitRow], hot: &[BitRow], reduced: &[BitRow]) {
         let (isa, [cold_stream, warm_stream]) = (self.isa, &mut self.streams);
         isa.run(
             #[inline(always)]

@@ -9,9 +9,9 @@ use bytemuck::{Pod, Zeroable};
 use itertools::Itertools;
 
 use crate::error::Result;
+use crate::table::files::Files;
 use crate::table::frame_list::FrameList;
 use crate::table::part::{Footer, Form, Part, PartSummary};
-use crate::table::source::Source;
 
 /// Entries are sorted by bland total, first core and first column.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -67,7 +67,7 @@ impl Entry {
         same_cores.copied().find(|entry| entry.column_range().contains(&column))
     }
 
-    pub fn frame_list(&self, source: &dyn Source, part: &Part, form: Form) -> Result<FrameList> {
+    pub fn frame_list(&self, source: &dyn Files, part: &Part, form: Form) -> Result<FrameList> {
         let frames = form.planes() * self.cells().div_ceil(self.frame_cells.into()) as usize;
         let record = u64::from(self.offset)..u64::from(self.offset) + u64::from(self.bytes);
         FrameList::read(source, part, record, frames, self.frames_checksum)
@@ -75,7 +75,7 @@ impl Entry {
 }
 
 pub(in crate::table) fn summary(number: u64, bytes: u64, footer: &Footer, entries: &[Entry]) -> PartSummary {
-    let span = |keys: &mut dyn Iterator<Item = u32>| keys.minmax().into_option().map_or((1, 0), |span| span);
+    let span = |keys: &mut dyn Iterator<Item = u32>| keys.minmax().into_option().unwrap_or((1, 0));
     let layers = span(&mut entries.iter().flat_map(|entry| entry.layers.map(u32::from)));
     let bland = span(&mut entries.iter().map(|entry| entry.bland));
     let cores = |run: &[Entry]| (run[0].bland, run[0].first_core, run[run.len() - 1].core_range().end);

@@ -9,9 +9,9 @@ use crate::error::Result;
 use crate::game::Heat;
 use crate::rank::{Index, Place, Segment};
 use crate::table::cache::Cache;
+use crate::table::files::Files;
 use crate::table::masks::Masks;
 use crate::table::part::{Form, Part};
-use crate::table::source::Source;
 use crate::table::window::{FRAME_CACHE_BYTES, Window};
 
 /// The cold or the hot bits of the reduced pairs of some cells.
@@ -37,7 +37,7 @@ impl Reader {
     /// Pairs that cancel read as zeros.
     pub fn fill(
         &self,
-        (source, index, masks): (&dyn Source, &Index, &Masks),
+        (source, index, masks): (&dyn Files, &Index, &Masks),
         (part, entry): (&Part, Entry),
         (place, column, heat): (Place, u64, Heat),
         window: &mut Window,

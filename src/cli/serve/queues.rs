@@ -1,7 +1,7 @@
 //! Sharing the machine among questions whose cost is not known beforehand.
 //!
-//! Each is first tried in the quick lane, which stops it after a moment. Only then does it queue for the slow lane, so
-//! a light question never waits for a heavy one to end. The places in the lanes bound the memory: a question has a
+//! Each is first tried in the quick queue, which stops it after a moment. Only then does it join the slow queue, so
+//! a light question never waits for a heavy one to end. The places in the queues bound the memory: a question has a
 //! solver of its own, with that solver's limits, and nothing of it is kept afterwards.
 
 use std::sync::Arc;
@@ -18,16 +18,16 @@ const QUICK_PLACES: usize = 4;
 const QUICK_TIME: Duration = Duration::from_millis(200);
 const SLOW_PLACES: usize = 2;
 const SLOW_TIME: Duration = Duration::from_secs(20);
-/// How long a question may wait for a place in a lane.
+/// How long a question may wait for a place in a queue.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub struct Lanes {
+pub struct Queues {
     table: Option<Arc<Table>>,
-    quick: Lane,
-    slow: Lane,
+    quick: Queue,
+    slow: Queue,
 }
 
-struct Lane {
+struct Queue {
     places: Arc<Semaphore>,
     time: Duration,
 }
@@ -41,10 +41,10 @@ impl Drop for StopOnDrop {
     }
 }
 
-impl Lanes {
+impl Queues {
     pub fn new(table: Option<Arc<Table>>) -> Self {
-        let lane = |places, time| Lane { places: Arc::new(Semaphore::new(places)), time };
-        Self { table, quick: lane(QUICK_PLACES, QUICK_TIME), slow: lane(SLOW_PLACES, SLOW_TIME) }
+        let queue = |places, time| Queue { places: Arc::new(Semaphore::new(places)), time };
+        Self { table, quick: queue(QUICK_PLACES, QUICK_TIME), slow: queue(SLOW_PLACES, SLOW_TIME) }
     }
 
     pub async fn respond(&self, topic: &str, query: &str) -> Response {
@@ -59,7 +59,7 @@ impl Lanes {
     }
 }
 
-impl Lane {
+impl Queue {
     /// Fails, with what the work had found by then, if its time ran out.
     async fn run(
         &self,
@@ -98,26 +98,26 @@ mod tests {
     }
 
     #[test]
-    fn a_question_that_outlasts_both_lanes_is_unknown() {
-        let mut lanes = Lanes::new(None);
-        (lanes.quick.time, lanes.slow.time) = (Duration::from_millis(1), Duration::from_millis(1));
-        let Response { status, json } = run(lanes.respond("position", "position=14,15,16;14,13|12,11"));
+    fn a_question_that_outlasts_both_queues_is_unknown() {
+        let mut queues = Queues::new(None);
+        (queues.quick.time, queues.slow.time) = (Duration::from_millis(1), Duration::from_millis(1));
+        let Response { status, json } = run(queues.respond("position", "position=14,15,16;14,13|12,11"));
         assert!(status == 200 && json.contains("longer than the server allows"), "{json}");
         assert!(!json.contains(r#""outcome":"P""#) && !json.contains(r#""outcome":"N""#));
     }
 
     #[test]
     fn dropping_a_request_stops_its_work_and_frees_its_place() {
-        let lane = Lane { places: Arc::new(Semaphore::new(1)), time: Duration::MAX };
+        let queue = Queue { places: Arc::new(Semaphore::new(1)), time: Duration::MAX };
         let endless = |interrupt: Interrupt| loop {
             if let Err(error) = interrupt.check() {
                 return error.into();
             }
         };
         run(async {
-            assert!(timeout(Duration::from_millis(5), lane.run(endless)).await.is_err());
+            assert!(timeout(Duration::from_millis(5), queue.run(endless)).await.is_err());
             assert!(
-                lane.run(|_| Response::refusal(404, "")).await.is_ok_and(|response| response.status == 404)
+                queue.run(|_| Response::refusal(404, "")).await.is_ok_and(|response| response.status == 404)
             );
         });
     }

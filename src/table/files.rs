@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 
 /// The files of one table, by name.
-pub(crate) trait Source: Send + Sync {
+pub(crate) trait Files: Send + Sync {
     /// What messages call the table.
     fn place(&self) -> &Path;
     fn size(&self, name: &str) -> io::Result<u64>;
@@ -20,7 +20,7 @@ pub(crate) trait Source: Send + Sync {
     fn read(&self, name: &str) -> io::Result<Vec<u8>>;
 }
 
-impl dyn Source + '_ {
+impl dyn Files + '_ {
     pub fn path(&self, name: &str) -> PathBuf {
         self.place().join(name)
     }
@@ -67,7 +67,7 @@ impl Memory {
     }
 }
 
-impl Source for Memory {
+impl Files for Memory {
     fn place(&self) -> &Path {
         Path::new("(memory)")
     }

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use crate::rank::{Cores, RowLists, Segment};
 
 /// The lists of the lowest totals.
-pub(super) struct SpicyMoves(Vec<RowLists>);
+pub(super) struct SpicyLengths(Vec<RowLists>);
 
-impl SpicyMoves {
+impl SpicyLengths {
     /// How many totals, up to `last`, can be listed within `most` bytes, and the bytes that they take.
     pub fn fit(cores: &Cores, last: u32, most: u64) -> (u32, u64) {
         let (mut totals, mut bytes) = (0, 0);
