@@ -14,7 +14,7 @@ use crate::bits::{Isa, Map};
 use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::rank::{Index, Space};
-use crate::team::Team;
+use crate::team::{Team, on_ranks};
 
 /// Gives each page back only once.
 #[derive(Default)]
@@ -96,12 +96,12 @@ fn schedule(index: &Index, solved: Cut, threads: usize, budget: u64) -> Schedule
 
 /// Runs from these pages on, to the end or for some steps. Gives the cut that is reached, and the pages then.
 fn run(
-    (index, schedule): (&Index, &Schedule),
+    (index, schedule, team): (&Index, &Schedule, &Team),
     (store, found): (&Store, &Fingerprint),
     pages: &[(u64, u32)],
     most_steps: u32,
 ) -> (Cut, Vec<(u64, u32)>) {
-    let (team, interrupt, steps) = (&Team::alone(), &Interrupt::new(), AtomicU32::new(0));
+    let (interrupt, steps) = (&Interrupt::new(), AtomicU32::new(0));
     let means = Means { backing: store, isa: Isa::best(), team, interrupt };
     let mut engine = Engine::new(index, schedule, means).unwrap();
     pages.iter().for_each(|&(page, slot)| engine.restore_lines(page, slot));
@@ -125,8 +125,12 @@ fn run(
 
 /// The fingerprint of a whole run, which must end with no page.
 fn whole_run(index: &Index, schedule: &Schedule, store: &Store) -> u64 {
+    whole_run_in(&Team::alone(), index, schedule, store)
+}
+
+fn whole_run_in(team: &Team, index: &Index, schedule: &Schedule, store: &Store) -> u64 {
     let found = Fingerprint::default();
-    let (cut, pages) = run((index, schedule), (store, &found), &[], u32::MAX);
+    let (cut, pages) = run((index, schedule, team), (store, &found), &[], u32::MAX);
     assert!(cut == Cut::everything(&index.bland) && pages.is_empty(), "{} pages are left", pages.len());
     assert!(store.pages.lock().unwrap().is_empty());
     found.0.into_inner()
@@ -169,13 +173,42 @@ fn a_run_maps_about_the_memory_that_its_schedule_names() {
 }
 
 #[test]
+fn ranks_share_the_bits_and_the_memory() {
+    for (index, ranks) in indexes().iter().zip([2, 3, 5]) {
+        let ((plain, bytes), nothing) = (plain_run(index), Cut::nothing(&index.bland));
+        let roomy = Schedule::new(index, nothing.clone(), (ranks, 1), 1 << 30, &Interrupt::new()).unwrap();
+        // The passes of one process with little memory, so that lines are carried and put away.
+        let cuts = schedule(index, nothing, 1, bytes).cuts;
+        let shared = Schedule { cuts, resting_bytes: 0, ..roomy };
+        let found = on_ranks(ranks, |team| {
+            let store = Store::default();
+            let found = whole_run_in(&team, index, &shared, &store);
+            assert!(store.stored.into_inner() > 0 && store.mapped_bytes.into_inner() <= shared.memory_bytes);
+            found
+        });
+        assert_eq!(found.into_iter().fold(0, u64::wrapping_add), plain);
+    }
+}
+
+#[test]
+fn pages_are_put_away_only_past_the_allowance() {
+    let (index, bytes) = (&indexes()[0], plain_run(&indexes()[0]).1);
+    let stored = [0, bytes / 4, bytes].map(|resting_bytes| {
+        let (store, tight) = (Store::default(), schedule(index, Cut::nothing(&index.bland), 1, bytes));
+        whole_run(index, &Schedule { resting_bytes, ..tight }, &store);
+        store.stored.into_inner()
+    });
+    assert!(stored[0] > stored[1] && stored[1] > 0 && stored[2] == 0, "{stored:?}");
+}
+
+#[test]
 fn a_new_engine_goes_on_from_the_pages_that_another_saved() {
     for index in &indexes() {
         let ((plain, bytes), store, found) = (plain_run(index), Store::default(), Fingerprint::default());
         let (mut solved, mut pages, mut runs) = (Cut::nothing(&index.bland), Vec::new(), 0);
         while solved != Cut::everything(&index.bland) {
             let schedule = schedule(index, solved, 2, bytes * [1, 4][runs % 2]);
-            (solved, pages) = run((index, &schedule), (&store, &found), &pages, 12);
+            (solved, pages) = run((index, &schedule, &Team::alone()), (&store, &found), &pages, 12);
             runs += 1;
         }
         assert!(runs > 2 && pages.is_empty() && store.pages.into_inner().unwrap().is_empty());

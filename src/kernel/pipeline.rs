@@ -308,3 +308,60 @@ unsafe impl Turn for Follower<'_> {
         self.pipeline.fronts[self.thread].0.store(self.bland << TILE_BITS | tile.min(LAST_TILE), Release);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::cut::Cut;
+    use crate::kernel::output::Sink;
+    use crate::rank::{Index, Space};
+
+    struct WholeSteps;
+
+    impl Output for WholeSteps {
+        fn first_task(&self, cores: Task) -> Task {
+            cores
+        }
+
+        fn solved_elsewhere(&self, _: u32, _: Range<u64>) {}
+
+        fn sink(&self) -> Box<dyn Sink + '_> {
+            unreachable!("nothing is solved")
+        }
+    }
+
+    /// How many steps begin while none ends, if each takes 10 bytes, of which 3 are its own.
+    fn steps_begun(working_bytes: u64, must_fetch: bool) -> usize {
+        let (index, interrupt) = (Index::new(Space::default().misere(), 20).unwrap(), Interrupt::new());
+        let (from, to) = (Cut::nothing(&index.bland), Cut::everything(&index.bland));
+        let pass = Pass::new(&index.bland, &from, &to);
+        let pace = Pace {
+            widths: &[64; 21],
+            step_bytes: vec![[10, 3]; 21],
+            working_bytes,
+            pause: &|| false,
+            has_porters: true,
+            has_put_away: &|| must_fetch,
+        };
+        let pipeline = Pipeline::new(&pass, pace, &WholeSteps, &interrupt, 1);
+        let queue = &mut *pipeline.queue.lock().unwrap();
+        while pipeline.claim_task(queue, 0).is_some() || pipeline.begin_step(queue) {}
+        queue.steps.len()
+    }
+
+    /// Pages are released on the strength of this.
+    #[test]
+    fn no_step_begins_too_far_ahead_of_the_oldest() {
+        assert_eq!(steps_begun(u64::MAX, false), 1 + STEPS_AHEAD as usize);
+    }
+
+    #[test]
+    fn steps_overlap_only_while_their_lines_fit() {
+        assert_eq!([0, 12, 13, 18, 19].map(|bytes| steps_begun(bytes, false)), [1, 1, 2, 3, 4]);
+    }
+
+    #[test]
+    fn a_step_waits_until_the_one_before_has_its_pages() {
+        assert_eq!(steps_begun(u64::MAX, true), 1);
+    }
+}

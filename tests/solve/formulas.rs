@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use spicy_nim::{GenerateOptions, Heat, Position, Scan, Space, generate};
+use spicy_nim::{GenerateOptions, Heat, Position, Scan, Source, Space, generate};
 
 use crate::oracle;
 
@@ -61,5 +61,32 @@ fn whatever_a_theorem_decides_is_what_the_table_has() {
                 "{position}"
             );
         }
+    }
+}
+
+/// A theorem that never applied would give no wrong answer, but these would be out of reach.
+#[test]
+fn each_theorem_decides_long_rows_and_is_named() {
+    for (text, reason) in [
+        ("5000,7001,9000;8000,7000,6000,3000", "(eat the spice)"),
+        ("5000,7000,9000;8000,7500,5500 H", "the move must be bland"),
+        ("5000,7000,8000;9000,3000,1000", "(top digit)"),
+        ("5000,7000,9000;11256,100", "(last row)"),
+        ("5000,7000,20001;6000,1000,1000", "(completion)"),
+        ("1000;600,400", "(one bland row); here the bland row of 1000 has just that length"),
+        ("1,999;600,400", "(parity rule); here the bland row of 999 would have to be 1001"),
+        ("1,999;600,400|", "(parity rule)"),
+        ("1,1,1,999;600,400", "(single sticks)"),
+        ("2,999;600,400", "(rule of two)"),
+        ("3,1003;600,400", "(rule of three)"),
+        ("500,700,900;300", "(one spicy row)"),
+        ("50,70,90;2,2,2,1", "(carry rule)"),
+        ("5,6;3,3,3,1", "(short spicy rows)"),
+        ("4,5,5;3,3,3,3,1", "(near balance)"),
+    ] {
+        let (oracle, position) = (oracle(false, &[]).table_only(), text.parse().unwrap());
+        assert_eq!(oracle.answer(&position).expect(text).source, Source::Theorem);
+        let given = oracle.reason(&position).unwrap_or_default();
+        assert!(given.contains(reason), "{text}: {given}");
     }
 }

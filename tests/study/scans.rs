@@ -205,3 +205,16 @@ fn positions_move_to_another_thread_and_end_with_an_interrupt() {
     assert!(positions.next().is_none());
     assert_eq!(scan.check("null", 1).unwrap_err().kind(), ErrorKind::Interrupted);
 }
+
+/// A table leaves out the pairs that cancel, and here none of the blocks that they come from has been read before.
+#[test]
+fn the_top_layer_of_a_table_with_short_rows_is_restored_from_far_below() {
+    let (space, nulls) = (Space::default().longest_bland(4).longest_spicy(3), naive_outcomes(22, false));
+    let (table, _dir) = table(space, 22);
+    let scan = Scan::new(table, 22).space(space).min_total(22);
+    let mut positions = scan.positions_with(["null".parse().unwrap()]).unwrap();
+    while let Some(position) = positions.next().transpose().unwrap() {
+        assert_eq!(positions.values(), [i64::from(nulls[&position])], "{position}");
+    }
+    assert!(scan.count().unwrap() > 1000);
+}

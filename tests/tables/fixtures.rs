@@ -17,6 +17,8 @@ fn every_stored_table_opens_whole() {
         ("1/plain 1/compact 2/plain 2/compact 2/from-format-1", all, 12, UNLIMITED, UNLIMITED, false),
         ("2/extended", all, 32, UNLIMITED, UNLIMITED, false),
         ("1/misere 2/misere", all.misere(), 12, UNLIMITED, UNLIMITED, true),
+        // It has blocks of several strips, and rows that run from one frame into the next.
+        ("1/wide", all.misere(), 38, UNLIMITED, UNLIMITED, true),
         ("1/bounded 2/bounded", bounded, 44, limits(4, 44), limits(1, 3), false),
         ("1/many-frames 1/many-frames-compact 2/many-frames", one_stick, 37, limits(1, 1), UNLIMITED, true),
     ] {

@@ -89,3 +89,33 @@ pub(in crate::table) fn summary(number: u64, bytes: u64, footer: &Footer, entrie
         cores,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A part may lack a record that an earlier or later run stored.
+    #[test]
+    fn a_record_is_found_only_for_its_own_total_cores_and_columns() {
+        let entry = |(bland, first_core, first_column)| Entry {
+            bland,
+            first_core,
+            first_column,
+            cores: 64,
+            columns: 10,
+            ..Entry::zeroed()
+        };
+        let entries = [(4, 0, 0), (5, 0, 10), (5, 0, 20), (5, 64, 20), (6, 128, 0)].map(entry);
+        for (bland, core, column) in itertools::iproduct!(3..8, [0, 63, 64, 127, 128, 192], 0..31) {
+            let holds = |entry: &&Entry| {
+                entry.bland == bland
+                    && entry.core_range().contains(&core)
+                    && entry.column_range().contains(&column)
+            };
+            let found = Entry::find(&entries, bland, core, column);
+            assert!(
+                found.as_ref().map(bytemuck::bytes_of) == entries.iter().find(holds).map(bytemuck::bytes_of)
+            );
+        }
+    }
+}
