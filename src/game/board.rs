@@ -1,6 +1,7 @@
 //! A position as it lies on the table: its rows keep their places while they shrink.
 
-use crate::game::{Move, Position, Row};
+use crate::game::moves::{Move, Row};
+use crate::game::position::Position;
 
 #[derive(Clone)]
 pub(crate) struct Board {

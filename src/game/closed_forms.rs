@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use crate::game::formula::Formula;
-use crate::game::position::sticks;
+use crate::game::near_balance;
+use crate::game::position::{Heat, Outcome, Position, sticks};
+use crate::game::rules::Rules;
 use crate::game::theorems::Theorem;
-use crate::game::{Heat, Outcome, Position, Rules, near_balance};
 
 /// Sums of rows stay below 2^128, so carries do too.
 const DIGITS: usize = 128;

@@ -8,8 +8,8 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use itertools::Itertools;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Position;
 use crate::game::notation::LONGEST_TEXT;
+use crate::game::position::Position;
 
 const LONGEST_LINE: usize = 10 * LONGEST_TEXT;
 /// How many lines of a title may stand above a header.

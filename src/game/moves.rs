@@ -6,7 +6,8 @@ use std::fmt;
 use itertools::{Either, Itertools};
 
 use crate::error::{Error, Result};
-use crate::game::{Component, Position, Rules};
+use crate::game::position::{Component, Position};
+use crate::game::rules::Rules;
 
 /// A row of a position. Rows of one spice and length are interchangeable, so it has no index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::game::{Heat, Outcome, Position};
+use crate::game::position::{Heat, Outcome, Position};
 
 /// Each is a sum over the bland rows, less the same sum over the spicy rows.
 #[derive(Clone, Copy, Default)]

@@ -5,8 +5,7 @@ use std::str::FromStr;
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
-use crate::game::position::MostlyOne;
-use crate::game::{Component, Position};
+use crate::game::position::{Component, MostlyOne, Position};
 
 /// The longest text of one position, in bytes.
 pub(super) const LONGEST_TEXT: usize = 100_000;

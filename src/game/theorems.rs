@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::game::formula::Formula;
-use crate::game::position::sticks;
-use crate::game::{Heat, Outcome, Position, Rules};
+use crate::game::position::{Heat, Outcome, Position, sticks};
+use crate::game::rules::Rules;
 
 /// A theorem as it applies to one position. It prints as the reason for the outcome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use crate::game::Outcome;
-use crate::graph::Kernel;
+use crate::graph::kernel::Kernel;
 
 impl Kernel<'_> {
     /// Writes the graph in Graphviz's language. Null vertices are filled and doubly outlined, the moves

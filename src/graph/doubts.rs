@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::graph::Graph;
+use crate::graph::named::Graph;
 
 impl Graph {
     /// The vertices that no edge touches, such as a title above an edge list.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::error::{Error, Result};
 use crate::game::{Position, Rules};
-use crate::graph::Graph;
+use crate::graph::named::Graph;
 
 const MAX_POSITIONS: usize = 100_000;
 /// Each move costs time in proportion to the rows of its position.

@@ -6,7 +6,7 @@ use petgraph::graph::NodeIndex;
 
 use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::graph::Graph;
+use crate::graph::named::Graph;
 
 /// A longer cycle is shown by its two ends.
 const LONGEST_CYCLE_SHOWN: usize = 40;

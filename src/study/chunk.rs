@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Side;
 use super::expression::{Column, Evaluator, Operator, Reads, Value};
 use super::multisets::{Piece, Unpacked};
 use super::query::Query;
+use super::side::Side;
 use super::source;
 
 /// One lane for each multiset of a piece that the filters do not rule out by itself.

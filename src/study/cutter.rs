@@ -11,10 +11,10 @@ use std::sync::{Arc, OnceLock};
 use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
-use super::Side;
 use super::chunk::Chunk;
 use super::multisets::{LANES, Piece};
 use super::query::Query;
+use super::side::Side;
 use super::source::{Blocks, SharedBlock};
 use crate::rank::Cores;
 

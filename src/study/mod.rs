@@ -19,6 +19,7 @@ mod picture;
 mod prover;
 mod query;
 mod scan;
+mod side;
 mod sides;
 mod solved;
 mod source;
@@ -45,29 +46,3 @@ pub use scan::{Scan, ScanEvent};
 pub(crate) use source::holds;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use temporary_table::is_quick;
-
-use crate::rank::{Bounds, Space};
-
-/// Indexes pairs of anything, bland first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
-    Bland,
-    Spicy,
-}
-
-impl Side {
-    const BOTH: [Self; 2] = [Self::Bland, Self::Spicy];
-
-    fn other(self) -> Self {
-        if self == Self::Bland { Self::Spicy } else { Self::Bland }
-    }
-
-    fn bounds(self, space: Space) -> Bounds {
-        if self == Self::Bland { space.bland } else { space.spicy }
-    }
-
-    /// Orders this side's item and the other's, bland first.
-    fn pair<T>(self, own: T, other: T) -> [T; 2] {
-        if self == Self::Bland { [own, other] } else { [other, own] }
-    }
-}

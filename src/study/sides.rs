@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Side;
 use super::chunk::Chunk;
 use super::cutter::Patch;
 use super::expression::{Column, Facts};
 use super::multisets::{LANES, Piece, Unpacked, WIDE};
 use super::query::Query;
+use super::side::Side;
 use super::source;
 use crate::error::Result;
 use crate::game::{Heat, Position};

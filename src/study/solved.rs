@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 
-use super::Side;
 use super::scan::{Scan, ScanEvent};
+use super::side::Side;
 use crate::error::{Error, Result};
 use crate::game::Heat;
 use crate::rank::{Cores, Index};

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::Side;
 use super::scan::Scan;
+use super::side::Side;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Outcome, Position};
 use crate::rank::{BlockId, Space};

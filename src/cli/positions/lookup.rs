@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Records, TextOut};
-use crate::cli::positions::{RulesArgs, open_oracle, open_positions};
+use crate::cli::positions::open::{open_oracle, open_positions};
+use crate::cli::positions::rules::RulesArgs;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note, report};
 use crate::error::{ErrorKind, Result};

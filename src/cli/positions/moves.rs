@@ -4,7 +4,8 @@ use clap::Args;
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Records, TextOut};
-use crate::cli::positions::{RulesArgs, open_oracle};
+use crate::cli::positions::open::open_oracle;
+use crate::cli::positions::rules::RulesArgs;
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Outcome, Position};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::column::{Column, Operator};
 use super::graph::{Expression, Function, MAX_FUNCTION_DEPTH, NodeId, Operation, Reads, Type};
-use crate::study::Side;
+use crate::study::side::Side;
 
 const ZERO: Column = Column::Same(0);
 const ONE: Column = Column::Same(1);

@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use rustc_hash::FxHashSet;
 
 use super::column::Operator;
-use crate::study::Side;
+use crate::study::side::Side;
 
 /// How deep functions such as `r -> r / 2` may nest. Each level multiplies the work by the number of rows.
 pub(super) const MAX_FUNCTION_DEPTH: usize = 4;

@@ -11,7 +11,7 @@ use winnow::token::{any, one_of, take_while};
 use super::graph::{Expression, MAX_FUNCTION_DEPTH, NodeId, Operation, Type};
 use super::typing::{Argument, Builder, BytesLeft, FUNCTIONS, Mistake, Term, usage};
 use crate::error::{Error, Result};
-use crate::study::Side;
+use crate::study::side::Side;
 
 const MAX_BYTES: usize = 100_000;
 /// How deep brackets, calls, signs, `if` and `let` may nest.
