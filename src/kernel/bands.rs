@@ -259,3 +259,59 @@ fn deal(groups: &mut [LikeBands], ranks: u64) -> u64 {
     }
     next_page
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::*;
+    use crate::rank::Space;
+
+    /// Each band's number and page that a rank keeps, with its number there.
+    fn kept_pages(bands: &Bands) -> impl Iterator<Item = ((u64, u64), u64)> {
+        let all = bands.groups.iter().flat_map(|group| (group.first.number..).take(group.count as usize));
+        all.map(|number| bands.get(number)).flat_map(|band| {
+            let kept = (0..band.pages).filter(move |page| band.keeps(page << page_shift(band.class())));
+            kept.map(move |page| ((band.number, page), band.number_of(page)))
+        })
+    }
+
+    /// Only many ranks cut several like bands into pieces, and no test runs so many.
+    #[test]
+    fn each_page_has_one_rank_and_a_number_of_its_own_there() {
+        let index = Index::new(Space::default(), 60).unwrap();
+        let alone = Bands::new(&index, Seat::ALONE);
+        let all = kept_pages(&alone).sorted().collect_vec();
+        let mut has_like_pieces = false;
+        for ranks in [3, 50, 256] {
+            let mut found = Vec::new();
+            for rank in 0..ranks {
+                let bands = Bands::new(&index, Seat { rank, ranks });
+                has_like_pieces |=
+                    bands.groups.iter().any(|group| group.count > 1 && group.first.pieces() > 1);
+                assert!(kept_pages(&bands).map(|(_, number)| number).all_unique());
+                for (page, number) in kept_pages(&bands) {
+                    assert!(number < bands.pages);
+                    found.push((page, alone.renumber(&bands, rank, number).unwrap()));
+                }
+            }
+            assert!(found.into_iter().sorted().eq(all.iter().copied()), "{ranks} ranks");
+        }
+        assert!(has_like_pieces);
+    }
+
+    #[test]
+    fn a_rank_lists_just_the_bands_of_a_total_of_which_it_keeps_a_piece() {
+        let index = Index::new(Space::default(), 60).unwrap();
+        for (ranks, rank, bland) in iproduct!([3, 50, 256], 0..3, [20, 30, 40]) {
+            let bands = Bands::new(&index, Seat { rank, ranks });
+            let all =
+                bands.of_total(&index, bland).flat_map(|(first, count)| first.number..first.number + count);
+            let own =
+                all.map(|number| bands.get(number)).filter(|band| band.has_own_piece() && band.pages > 0);
+            let listed = bands.kept_of_total(&index, bland).filter(|(band, _)| band.pages > 0);
+            let listed = listed.flat_map(|(band, count)| band.number_of(0)..band.number_of(0) + count);
+            assert_eq!(listed.collect_vec(), own.map(|band| band.number_of(0)).collect_vec());
+        }
+    }
+}

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use itertools::{iproduct, izip};
 
+use super::lines::{Lines, Stash};
 use super::{Backing, Cut, Engine, Means, Output, Page, Schedule, Sink, StripBits, Task};
 use crate::bits::{Isa, Map};
 use crate::error::Result;
@@ -214,4 +215,13 @@ fn a_new_engine_goes_on_from_the_pages_that_another_saved() {
         assert!(runs > 2 && pages.is_empty() && store.pages.into_inner().unwrap().is_empty());
         assert_eq!(found.0.into_inner(), plain);
     }
+}
+
+#[test]
+fn any_number_of_pages_is_fetched() {
+    let (store, pages) = (Store::default(), 9000);
+    let mut lines = Lines::new(&store, pages, pages << 12, 0).unwrap();
+    (0..pages).for_each(|page| lines.restore(page, store.store(&[Page::ZEROS]).unwrap()[0]));
+    lines.fetch(0..pages, &mut Stash::default()).unwrap();
+    assert!(store.pages.lock().unwrap().is_empty());
 }
