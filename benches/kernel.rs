@@ -1,4 +1,9 @@
-//! Times the kernel, compression and disk included, on wide and on narrow blocks: `cargo bench --bench kernel`.
+//! Times the kernel, compression and disk included, on wide and on narrow blocks, and beside a plain solver:
+//! `cargo bench --bench kernel`.
+
+#[path = "../tests/common/naive.rs"]
+#[allow(dead_code)]
+mod naive;
 
 use std::time::Instant;
 
@@ -16,7 +21,24 @@ fn time(name: &str, space: Space, max_total: u32) {
     );
 }
 
+/// The plain solver tries every move of every position, and keeps the outcomes in a hash map.
+fn compare_with_plain_solver(max_total: u32) {
+    let (dir, start) = (tempfile::tempdir().unwrap(), Instant::now());
+    let table = generate(&dir, &GenerateOptions::new(max_total).threads(1)).unwrap();
+    let (seconds, start) = (start.elapsed().as_secs_f64(), Instant::now());
+    let solved = naive::solve(max_total, naive::UNLIMITED, naive::UNLIMITED, false);
+    let plain_seconds = start.elapsed().as_secs_f64();
+    let nulls: u128 = table.census().unwrap().iter().map(|total| total.cold_null).sum();
+    assert_eq!(solved.values().filter(|(cold, _)| *cold).count() as u128, nulls);
+    let rate = 2.0 * solved.len() as f64 / plain_seconds / 1e6;
+    println!(
+        "to total {max_total}: {seconds:.3} s, against {plain_seconds:.1} s for a plain solver, \
+         which does {rate:.2} million positions a second"
+    );
+}
+
 fn main() {
+    compare_with_plain_solver(32);
     let all = Space::default();
     time("all positions", all, 70);
     time("narrow blocks (spicy rows of at most 3)", all.longest_spicy(3), 70);

@@ -4,8 +4,6 @@
 #     SPICY_NIM   the build to measure, in place of this checkout's
 #     MPIRUN      the launcher, if that build has the feature mpi
 #     BEFORE      another build of spicy-nim, such as that of an earlier release
-#     YARDSTICK   a command that, given a total, counts the null positions up to it
-#     RIVAL       a command line that solves total 80 on two threads
 #
 # Needs GNU time, and about 3 GB under TMPDIR. Each figure is the median of ROUNDS interleaved runs.
 set -euo pipefail
@@ -40,15 +38,11 @@ ratio() { report "$1" "$(median "$2")" "$(median "$3")"; }
 
 spaces=("70" "60 --misere" "400 --bland-rows 3 --spicy-rows 2" "150 --longest-bland 5 --longest-spicy 3" "70 --spicy-rows 0")
 
-# The first call may have to build it.
-[[ -z ${YARDSTICK-} ]] || $YARDSTICK 1 >/dev/null
 for _ in $(seq "${ROUNDS:-3}"); do
-  [[ -z ${YARDSTICK-} ]] || measure yardstick $YARDSTICK 70
   for space in "${spaces[@]}"; do
     measure "$space" "$program" generate --threads 2 --max-total $space
     [[ -z ${BEFORE-} ]] || measure "$space, before" "$BEFORE" generate --threads 2 --max-total $space
   done
-  [[ -z ${RIVAL-} ]] || measure rival $RIVAL
   measure two-threads "$program" generate --max-total 80 --compact --threads 2
   [[ -z ${MPIRUN-} ]] || measure two-ranks $MPIRUN -n 2 "$program" generate --max-total 80 --compact --threads 1
   measure one-thread "$program" generate --max-total 80 --compact --threads 1
@@ -57,10 +51,8 @@ done
 measure compact "$program" generate --max-total 70 --compact
 positions=$((2 * $("$program" stats --format csv | field positions)))
 
-[[ -z ${YARDSTICK-} ]] || ratio "total 70: time over the yardstick's" 70.seconds yardstick.seconds
 report "total 70: bits a position" $((8 * $(median 70.bytes))) $positions
 report "total 70: bits a position, compact" $((8 * $(median compact.bytes))) $positions
-[[ -z ${RIVAL-} ]] || ratio "total 80, compact: time over the rival's" two-threads.seconds rival.seconds
 ratio "total 80, compact: time of 1 thread over 2 threads'" one-thread.seconds two-threads.seconds
 [[ -z ${MPIRUN-} ]] || ratio "total 80, compact: time of 2 ranks over 2 threads'" two-ranks.seconds two-threads.seconds
 ratio "total 80, compact: time with --memory 512M over without" tight.seconds two-threads.seconds

@@ -1,4 +1,4 @@
-// Measures the explorer against its targets. It needs Chromium, and `npm ci` in this folder.
+// Measures the explorer. It needs Chromium, and `npm ci` in this folder.
 //
 // Usage: node web/benchmark.js PROGRAM TABLE [HOSTED]
 // TABLE reaches total 70, and is served. HOSTED, meant to be of total 100, is read by the static site.
@@ -67,7 +67,7 @@ async function measureServer() {
       }).on("error", fail);
     });
   try {
-    console.log(`served, total 60 with all moves: ${await time(500, () => ask(60))} (goal: 20 ms)`);
+    console.log(`served, total 60 with all moves: ${await time(500, () => ask(60))}`);
     for (const round of [1, 2, 3]) {
       const [seconds, clients] = [4, 8];
       const end = performance.now() + 1000 * seconds;
@@ -79,7 +79,7 @@ async function measureServer() {
       const memory =
         Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1]) >> 10;
       console.log(
-        `served, total 70, round ${round}: ${Math.round(answered / seconds)} requests a second, in ${memory} MiB (goal: 1,000)`,
+        `served, total 70, round ${round}: ${Math.round(answered / seconds)} requests a second, in ${memory} MiB`,
       );
     }
   } finally {
@@ -102,17 +102,15 @@ async function measureSite(site) {
   };
   try {
     await visit(page, host.url);
-    console.log(`static, first load with gzip: ${kilobytes(host.sent).toFixed(0)} kB (goal: under 700)`);
-    console.log(
-      `static with no table, total 60 with all moves: ${await time(100, () => ask(60, ""))} (goal: 1 s)`,
-    );
+    console.log(`static, first load with gzip: ${kilobytes(host.sent).toFixed(0)} kB`);
+    console.log(`static with no table, total 60 with all moves: ${await time(100, () => ask(60, ""))}`);
     if (!hosted) return;
 
     symlinkSync(resolve(hosted), join(site, "table"));
     build(hosted);
     const { max_total } = JSON.parse(readFileSync(join(hosted, "spicy-nim-manifest.json"), "utf8")).table;
     for (const [brief, what] of [
-      ["true", "lookup (goal: under 300 kB)"],
+      ["true", "lookup"],
       ["", "position with all moves"],
     ]) {
       const [sizes, counts] = /** @type {number[][]} */ ([[], []]);

@@ -68,6 +68,12 @@ def test_the_command_serves_the_explorer(tmp_path: Path) -> None:
             server.terminate()
 
 
+def test_the_package_carries_the_notices_of_its_parts() -> None:
+    files = [file for file in importlib.metadata.files("spicy-nim") or [] if "licenses" in file.parts]
+    notices = "".join(file.read_text() for file in files)
+    assert all(part in notices for part in ["Bitstream Vera", "Zstandard", "rayon-core-", "pyo3-"])
+
+
 def test_the_package_has_its_version_and_types() -> None:
     assert spicy_nim.__version__ == importlib.metadata.version("spicy-nim")
     assert {"py.typed", "_native.pyi"} <= {
