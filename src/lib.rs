@@ -52,7 +52,7 @@ pub use game::{Heat, Move, Outcome, Position, Rules};
 #[cfg(not(target_family = "wasm"))]
 pub use generate::{Audit, Checking, Event, Forecast, GenerateOptions, forecast, generate};
 #[cfg(not(target_family = "wasm"))]
-pub use graph::{Graph, GraphReader, Kernel, Vertex};
+pub use graph::{Graph, GraphReader, Kernel, LoadedGraph, Vertex};
 pub use interrupt::Interrupt;
 pub use rank::{Multisets, Space};
 pub use remedy::Remedy;

@@ -22,7 +22,7 @@ pub fn check_graph(file: &[u8], flags: u8) {
     let reader = [reader, reader.weighted(), reader.adjacency()][usize::from(flags / 3 % 3)];
     let as_dot = |file: &[u8], reader: GraphReader| {
         let mut dot = Vec::new();
-        reader.read(file)?.0.kernel()?.write_dot(&mut dot).unwrap();
+        reader.read(file)?.graph.kernel()?.write_dot(&mut dot).unwrap();
         Ok::<_, Error>(dot)
     };
     match as_dot(file, reader) {

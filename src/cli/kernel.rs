@@ -13,7 +13,7 @@ use crate::cli::save::save;
 use crate::cli::status::{Status, note};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
-use crate::graph::{Graph, GraphReader, Kernel};
+use crate::graph::{Graph, GraphReader, Kernel, LoadedGraph};
 
 /// Longer names stick out of their column, and do not widen every line.
 const WIDEST_COLUMN: usize = 40;
@@ -108,9 +108,9 @@ impl KernelArgs {
         } else if self.adjacency {
             reader = reader.adjacency();
         }
-        let (graph, remark) =
+        let LoadedGraph { graph, remarks } =
             if is_standard(path) { reader.read(io::stdin()) } else { reader.read_file(path) }?;
-        remark.into_iter().for_each(note);
+        remarks.into_iter().for_each(note);
         note_doubts(&graph);
         Ok(graph)
     }

@@ -60,7 +60,7 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
         return Err(Error::input(format!("each variable of this pattern may have at most {most} values"))
             .advise("`spicy-nim complete` takes more"));
     }
-    let family = Family::new(pattern, variables.iter().map(|name| (name, from.into()..=to.into())))?;
+    let family = Family::new(pattern, variables.iter().map(|name| (&**name, from.into()..=to.into())))?;
 
     let (mut inquiry, mut rows) = (Inquiry::new(oracle), Vec::new());
     let mut completions = Completions::new(&family, oracle);

@@ -16,6 +16,7 @@ use crate::team::Team;
 #[non_exhaustive]
 pub enum Event {
     /// Checksums of what is stored are tested.
+    #[non_exhaustive]
     Checked {
         /// In bytes.
         done: u64,
@@ -23,6 +24,7 @@ pub enum Event {
         total: u64,
     },
     /// New bits are compared with the digest of format 1 that the table had.
+    #[non_exhaustive]
     Compared {
         /// In pairs of cores.
         done: u64,
@@ -30,6 +32,7 @@ pub enum Event {
         total: u64,
     },
     /// Bits are computed.
+    #[non_exhaustive]
     Computed {
         /// In pairs of cores, weighted by their cost.
         done: u64,
@@ -47,6 +50,7 @@ pub enum Event {
     /// A run on another machine may still be writing the table. It takes this long to be sure that it is not.
     Waiting(Duration),
     /// Several ranks have made a table.
+    #[non_exhaustive]
     Shared {
         /// The most pairs of cores that one computed.
         busiest: u64,

@@ -11,7 +11,7 @@ use petgraph::graph::NodeIndex;
 use crate::error::Result;
 use crate::graph::dot_tokens::Token::{self, Mark};
 use crate::graph::dot_tokens::Tokens;
-use crate::graph::named::{Graph, Loaded};
+use crate::graph::named::{Graph, LoadedGraph};
 
 const MAX_NESTING: usize = 100;
 
@@ -58,7 +58,7 @@ pub(super) fn is_dot(text: &str) -> bool {
     text.trim_start().starts_with("/*") || (is_keyword && !is_cell && text.contains('{'))
 }
 
-pub(super) fn parse(text: &str) -> Result<Loaded> {
+pub(super) fn parse(text: &str) -> Result<LoadedGraph> {
     let mut reader = DotReader {
         tokens: Tokens::new(text),
         graph: Graph::new(),
@@ -69,7 +69,7 @@ pub(super) fn parse(text: &str) -> Result<Loaded> {
         remark: None,
     };
     reader.file()?;
-    Ok(Loaded { graph: reader.graph, remark: reader.remark })
+    Ok(LoadedGraph { graph: reader.graph, remarks: Vec::from_iter(reader.remark) })
 }
 
 impl<'a> DotReader<'a> {

@@ -9,14 +9,14 @@ use crate::error::{Error, Result};
 use crate::graph::edge_cells::{Cell, CellKind, Line, SEPARATORS, Separator, is_comment, lines, rows};
 use crate::graph::edge_dialect::{Dialect, Extras, Header, other_format};
 use crate::graph::edge_rows::{QUOTE_IT, Reading, fault, too_many_names};
-use crate::graph::named::Loaded;
+use crate::graph::named::LoadedGraph;
 use crate::remedy::Remedy;
 
 const LONGEST_LINE: usize = 10_000_000;
 /// How many of the first rows are searched for a header that was missed.
 const TOP_ROWS: usize = 100;
 
-pub(super) fn parse(text: &str, header: Header, extras: Extras) -> Result<Loaded> {
+pub(super) fn parse(text: &str, header: Header, extras: Extras) -> Result<LoadedGraph> {
     if let Some((line, _)) = lines(text).find(|(_, line)| line.len() > LONGEST_LINE) {
         return Err(Error::input(format!("line {line} is longer than {LONGEST_LINE} bytes")));
     }
@@ -38,7 +38,7 @@ pub(super) fn parse(text: &str, header: Header, extras: Extras) -> Result<Loaded
     reading.check_lgl()?;
     reading.check_some_edge()?;
     let remark = if header == Header::Detect { reading.remark_on_header() } else { None };
-    Ok(Loaded { graph: reading.graph, remark })
+    Ok(LoadedGraph { graph: reading.graph, remarks: Vec::from_iter(remark) })
 }
 
 /// The items of a name such as `3, 2`, between the marks that stand outside brackets.

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::edge_dialect::{Extras, Header};
-use crate::graph::named::{Graph, Loaded};
+use crate::graph::named::{Graph, LoadedGraph};
 use crate::graph::{dot_reader, edge_list};
 use crate::remedy::Remedy;
 
@@ -17,7 +17,7 @@ const MAX_BYTES: u64 = 1 << 30;
 /// Reads graphs as [`Graph::read`] does, and is told what that would have to guess or refuse.
 ///
 /// ```
-/// let (graph, _) = spicy_nim::GraphReader::new().adjacency().read("a b c\nb c".as_bytes())?;
+/// let graph = spicy_nim::GraphReader::new().adjacency().read("a b c\nb c".as_bytes())?.graph;
 /// assert_eq!(graph.kernel()?.vertices().next().unwrap().grundy, Some(2));
 /// # Ok::<(), spicy_nim::Error>(())
 /// ```
@@ -36,7 +36,7 @@ impl Graph {
     /// row, weights, blank lines and comments are passed over. A file that could mean two graphs is refused,
     /// and a [`GraphReader`] can be told which it is.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(GraphReader::new().read_file(path.as_ref())?.0)
+        Ok(GraphReader::new().read_file(path)?.graph)
     }
 }
 
@@ -73,13 +73,14 @@ impl GraphReader {
         Self { extras: Extras::Moves, ..self }
     }
 
-    pub(crate) fn read_file(self, path: &Path) -> Result<(Graph, Option<String>)> {
-        let file = File::open(path).map_err(read_error);
-        file.and_then(|file| self.read(file)).map_err(|error| error.at(path))
+    /// Reads a file of at most 1 GiB. An error names it.
+    pub fn read_file(self, path: impl AsRef<Path>) -> Result<LoadedGraph> {
+        let file = File::open(&path).map_err(read_error);
+        file.and_then(|file| self.read(file)).map_err(|error| error.at(path.as_ref()))
     }
 
-    /// Gives the graph, and what was taken for granted that its author should be told. The limit is 1 GiB.
-    pub fn read(self, source: impl Read) -> Result<(Graph, Option<String>)> {
+    /// Reads the same from elsewhere.
+    pub fn read(self, source: impl Read) -> Result<LoadedGraph> {
         let mut bytes = Vec::new();
         if source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(read_error)? as u64 > MAX_BYTES {
             return Err(Error::input("a graph file may hold at most 1 GiB"));
@@ -93,15 +94,15 @@ impl GraphReader {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         let text = without_fence(&text);
-        let Loaded { graph, remark } = if dot_reader::is_dot(text) {
+        let loaded = if dot_reader::is_dot(text) {
             dot_reader::parse(text)
         } else {
             edge_list::parse(text, self.header, self.extras)
         }?;
-        if graph.moves.node_count() == 0 {
+        if loaded.graph.moves.node_count() == 0 {
             return Err(Error::input("the graph is empty; give one FROM TO edge a line, or DOT"));
         }
-        Ok((graph, remark))
+        Ok(loaded)
     }
 }
 

@@ -16,4 +16,4 @@ mod named;
 
 pub use file::GraphReader;
 pub use kernel::{Kernel, Vertex};
-pub use named::Graph;
+pub use named::{Graph, LoadedGraph};

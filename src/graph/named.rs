@@ -29,10 +29,14 @@ pub struct Graph {
     pub(super) moves: DiGraph<(), ()>,
 }
 
-/// A graph from a file, and what its reader took for granted that the user should know.
-pub(super) struct Loaded {
+/// What a [`GraphReader`](crate::GraphReader) made of a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedGraph {
+    /// The graph.
     pub graph: Graph,
-    pub remark: Option<String>,
+    /// What was taken for granted that the file's author should be told.
+    pub remarks: Vec<String>,
 }
 
 impl Graph {

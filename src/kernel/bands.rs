@@ -303,8 +303,13 @@ mod tests {
     #[test]
     fn a_rank_lists_just_the_bands_of_a_total_of_which_it_keeps_a_piece() {
         let index = Index::new(Space::default(), 60).unwrap();
-        for (ranks, rank, bland) in iproduct!([3, 50, 256], 0..3, [20, 30, 40]) {
-            let bands = Bands::new(&index, Seat { rank, ranks });
+        for (ranks, rank, bland, piece_shift) in iproduct!([4, 5, 9], 0..4, [20, 30, 40], 0..3) {
+            let mut bands = Bands::new(&index, Seat { rank, ranks });
+            // Only a very large job has more pieces of like bands than ranks.
+            for LikeBands { first, count } in &mut bands.groups {
+                (first.piece_shift, first.stride) =
+                    (piece_shift, (*count << piece_shift).div_ceil(ranks as u64));
+            }
             let all =
                 bands.of_total(&index, bland).flat_map(|(first, count)| first.number..first.number + count);
             let own =

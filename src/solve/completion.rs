@@ -77,6 +77,7 @@ impl Oracle {
     /// Whether a solver, and not only a search for a formula, reaches the completion. That search can take a
     /// second to fail.
     pub(crate) fn can_tabulate_completion(&self, others: &Position) -> bool {
+        let others = &*theorems::reduce(others, &self.rules);
         match others.is_simple() {
             true => OneSpice::cost(&extent(others), &self.rules).is_ok(),
             false => self.completion(others).is_ok(),

@@ -25,6 +25,8 @@ pub struct Member {
 
 impl Family {
     /// The members that the filters keep, with the last variable changing fastest. An error ends them.
+    ///
+    /// The oracle must be for normal play with any amount taken.
     pub fn members<'a>(&'a self, oracle: &'a Oracle) -> impl Iterator<Item = Result<Member>> {
         let member = |(values, row): (Values, _)| Member { values: values.into_vec(), row };
         let batches = Completions::new(self, oracle).until_failure();

@@ -97,9 +97,9 @@ pub struct Family {
 
 impl Family {
     /// A range may have 2²² values, and the ranges together 2²⁶ members.
-    pub fn new<Name: Into<String>>(
+    pub fn new<'a>(
         pattern: &str,
-        ranges: impl IntoIterator<Item = (Name, RangeInclusive<u64>)>,
+        ranges: impl IntoIterator<Item = (&'a str, RangeInclusive<u64>)>,
     ) -> Result<Self> {
         let ranges: Vec<_> =
             ranges.into_iter().map(|(name, values)| Range::new(name.into(), values)).try_collect()?;
@@ -139,7 +139,9 @@ impl Family {
     }
 
     /// Keeps the members where an expression is true. It may read the variables, `row`, and `shift`: the row
-    /// less the spicy sticks. Filters add up.
+    /// less the spicy sticks. Filters add up. A variable named `row` or `shift` hides that value.
+    ///
+    /// A member whose row is out of reach is kept, unless its variables alone rule it out.
     pub fn filter(mut self, condition: &str) -> Result<Self> {
         let filter = Subject::Variables(&self.names()).condition(condition)?;
         self.filters.push(filter);

@@ -106,7 +106,7 @@ impl Patches {
         let Some(last) = patches.last() else { return Vec::new() };
         let event = ScanEvent::Scanned {
             positions: patches.iter().map(|patch| patch.pairs() as u64).sum(),
-            total: last.totals().iter().sum(),
+            reached_total: last.totals().iter().sum(),
         };
 
         // Not rayon: a worker that waits for a block must not steal a patch that waits for the same one.

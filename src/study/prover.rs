@@ -88,7 +88,7 @@ impl Prover {
     }
 }
 
-/// What [`Prover::period`] proves. It is displayed as its pattern.
+/// What [`Prover::period`] proves. It is displayed as its pattern, with F in place of `?`.
 pub struct PeriodProof {
     ray: Ray,
     proved: ProvedPeriod,

@@ -18,13 +18,15 @@ const MAX_THREADS: usize = 1024;
 #[non_exhaustive]
 pub enum ScanEvent {
     /// A temporary table is made, before the scan starts.
+    #[non_exhaustive]
     Generated {
-        /// In pairs of cores.
+        /// In pairs of cores, weighted by their cost. It may come out of order.
         done: u64,
         /// What `done` will reach.
         total: u64,
     },
     /// The solver runs, before the scan starts.
+    #[non_exhaustive]
     Solved {
         /// In states.
         done: u64,
@@ -32,18 +34,20 @@ pub enum ScanEvent {
         total: u64,
     },
     /// The scan starts.
+    #[non_exhaustive]
     Started {
-        /// How many it will go through, those that filters rule out included.
+        /// How many it will visit. Those that their totals alone decide are left out.
         positions: u64,
     },
     /// It has gone on.
+    #[non_exhaustive]
     Scanned {
-        /// How many more it has gone through.
+        /// How many more it has visited.
         positions: u64,
-        /// The total that it has reached.
-        total: u32,
+        /// The number of sticks that it has got to.
+        reached_total: u32,
     },
-    /// It is over.
+    /// A scan that has started is over.
     Ended,
 }
 

@@ -26,6 +26,7 @@ fn the_members_of_a_family_are_null_and_pass_its_filters() {
         .collect_vec();
     let members: Vec<_> = family.members(&oracle()).map_ok(|it| (it.values, it.row)).try_collect().unwrap();
     assert!(members == expected && members.len() > 5, "{members:?}");
+    assert_eq!(Family::new("2,?;6,4", []).unwrap().members(&oracle()).next().unwrap().unwrap().row, Some(9));
     #[expect(clippy::reversed_empty_ranges, reason = "it is the fault under test")]
     let empty = Family::new("x,?", [("x", 2..=1)]);
     assert_eq!(empty.unwrap_err().kind(), ErrorKind::Input);
@@ -76,7 +77,7 @@ fn a_scan_gives_values_beside_its_positions_and_tells_its_progress() {
     let (nulls, told) = (naive_outcomes(8, false), Arc::new(Mutex::new([0, 0])));
     let heard = Arc::clone(&told);
     let scan = Scan::without_table(8).listener(move |event| match event {
-        ScanEvent::Started { positions } => heard.lock().unwrap()[0] = positions,
+        ScanEvent::Started { positions, .. } => heard.lock().unwrap()[0] = positions,
         ScanEvent::Scanned { positions, .. } => heard.lock().unwrap()[1] += positions,
         _ => {}
     });

@@ -52,7 +52,7 @@ fn a_stored_table_extends() {
     }
 }
 
-/// No other test here has a relative path.
+/// The directory is that of every test here, so none may have a relative path.
 #[test]
 fn an_open_table_answers_after_the_process_changes_its_directory() {
     std::env::set_current_dir(FIXTURES).unwrap();

@@ -52,7 +52,9 @@ impl Moves {
             let error = reply.outcome.as_ref().err()?;
             Some(error.clone().about(format_args!("{} is unknown", position.after(reply.played))))
         });
-        Ok(unlisted.or(unknown).or(asked.err()).map_or(Status::Done, |error| report(&error)))
+        // Every move may be known where the position itself is just out of reach.
+        let failure = asked.err().filter(|error| error.kind() != ErrorKind::OutOfReach);
+        Ok(unlisted.or(unknown).or(failure).map_or(Status::Done, |error| report(&error)))
     }
 
     /// The moves to list, and why some are missing if they are.

@@ -67,7 +67,7 @@ impl Complete {
                 "`{name}` is a field of the output; give the variable another name"
             )));
         }
-        let family = Family::new(&self.pattern, self.range.into_iter().map(|it| (it.name, it.values)))?;
+        let family = Family::new(&self.pattern, self.range.iter().map(|it| (&*it.name, it.values.clone())))?;
         let family = self.filters.iter().try_fold(family, |family, filter| family.filter(filter))?;
         let names = family.names();
         let subject = Subject::Variables(&names);

@@ -182,8 +182,8 @@ fn progress(prints_early: bool) -> impl Fn(ScanEvent) {
             ScanEvent::Started { positions } => {
                 *shown = (!prints_early).then(|| Progress::new(positions, " positions"))
             }
-            ScanEvent::Scanned { positions, total } => {
-                shown.iter().for_each(|progress| progress.add(positions, &format!("total {total}")));
+            ScanEvent::Scanned { positions, reached_total } => {
+                shown.iter().for_each(|progress| progress.add(positions, &format!("total {reached_total}")));
             }
             ScanEvent::Ended => *shown = None,
         }
