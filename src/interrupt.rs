@@ -27,6 +27,7 @@ impl Interrupt {
         Ok(())
     }
 
+    #[cfg(unix)]
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.0)
     }

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use std::thread;
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+use signal_hook::low_level;
 
 use crate::cli::status::Status;
 use crate::interrupt::Interrupt;
@@ -30,20 +29,32 @@ pub fn interrupt_on_signal() -> Interrupt {
     RAISED_BY_SIGNALS.get_or_init(watch).clone()
 }
 
+#[cfg(unix)]
 fn register(interrupt: &Interrupt) -> std::io::Result<()> {
+    use libc::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::flag;
+
     flag::register_conditional_shutdown(SIGINT, Status::Interrupted as c_int, interrupt.flag())?;
     flag::register(SIGINT, interrupt.flag())?;
     flag::register(SIGTERM, interrupt.flag())?;
-    #[cfg(unix)]
-    {
-        // Caught, this signal turns a write past `ulimit -f` into an error that can be explained.
-        flag::register(libc::SIGXFSZ, Interrupt::new().flag())?;
-        // `nohup` works by having it ignored, which a handler would undo.
-        if !is_ignored(libc::SIGHUP) {
-            flag::register(libc::SIGHUP, interrupt.flag())?;
-        }
+    // Caught, this signal turns a write past `ulimit -f` into an error that can be explained.
+    flag::register(SIGXFSZ, Interrupt::new().flag())?;
+    // `nohup` works by having it ignored, which a handler would undo.
+    if !is_ignored(SIGHUP) {
+        flag::register(SIGHUP, interrupt.flag())?;
     }
     Ok(())
+}
+
+/// The console's own handler also hears Ctrl-Break. The C library's signals, which `signal_hook` would use, crash
+/// under Wine.
+#[cfg(windows)]
+fn register(interrupt: &Interrupt) -> Result<(), ctrlc::Error> {
+    let interrupt = interrupt.clone();
+    ctrlc::set_handler(move || match interrupt.check() {
+        Ok(()) => interrupt.raise(),
+        Err(_) => low_level::exit(Status::Interrupted as c_int),
+    })
 }
 
 /// Says nothing and flushes nothing, since stdout and stderr may be what the command is stuck on.
