@@ -19,13 +19,15 @@ pub fn plain(name: impl AsRef<OsStr>) -> Command {
     for name in SETTINGS {
         command.env_remove(name);
     }
-    // A shell has its background jobs ignore Ctrl-C, and their children would inherit that.
+    // A shell's background jobs ignore Ctrl-C, and those of `nohup` SIGHUP. Their children would inherit that.
     #[cfg(unix)]
     #[expect(unsafe_code, reason = "no safe call resets a signal")]
     // SAFETY: `signal` may be called between fork and exec.
     unsafe {
         std::os::unix::process::CommandExt::pre_exec(&mut command, || {
-            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+                libc::signal(signal, libc::SIG_DFL);
+            }
             Ok(())
         });
     }

@@ -65,6 +65,12 @@ fn a_light_question_passes_heavy_ones_and_ctrl_c_waits_for_none() {
         stream.set_nonblocking(true).unwrap();
         assert_eq!(stream.peek(&mut [0]).unwrap_err().kind(), ErrorKind::WouldBlock);
     }
-    assert!(Command::new("kill").args(["-INT", &server.child.id().to_string()]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", server.child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert_eq!(server.child.wait().unwrap().signal(), Some(libc::SIGINT));
 }

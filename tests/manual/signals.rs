@@ -16,10 +16,9 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Starts a command with every stream on a pipe. `before` may be `nohup`.
 fn start(before: &[&str], line: &str, dir: &Path) -> Child {
-    // The tests themselves may have been started with some signals ignored.
-    let mut program = command("perl", dir);
-    program.env("TMPDIR", dir);
-    program.args(["-e", "@SIG{qw(INT TERM HUP)} = ('DEFAULT') x 3; exec @ARGV"]).args(before).arg(PROGRAM);
+    let words = [before, &[PROGRAM]].concat();
+    let mut program = command(words[0], dir);
+    program.env("TMPDIR", dir).args(&words[1..]);
     program.args(line.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     program.spawn().unwrap()
 }

@@ -118,8 +118,12 @@ fn the_referees_solver_is_the_one_in_the_docs_and_catches_a_wrong_bit() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let read = |name| std::fs::read_to_string(root.join(name)).unwrap();
     assert!(read("docs/proofs.md").contains(&read("examples/referee.py")));
+    let interpreter = if cfg!(windows) { "python" } else { "python3" };
+    if !Command::new(interpreter).arg("--version").output().is_ok_and(|run| run.status.success()) {
+        return eprintln!("the rest is skipped, since Python is not installed");
+    }
     let referee = |csv: &str| {
-        let mut python = Command::new(if cfg!(windows) { "python" } else { "python3" });
+        let mut python = Command::new(interpreter);
         python.arg(root.join("examples/referee.py"));
         assert_cmd::Command::from_std(python).write_stdin(csv).output().unwrap()
     };

@@ -4,7 +4,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use spicy_nim::{GenerateOptions, Space, generate};
 
@@ -66,18 +66,7 @@ fn a_checkpoint_does_not_serve_another_total() {
 fn a_signal_stops_a_run_which_says_how_to_go_on() {
     let dir = scratch();
     for (name, bytes) in [("INT", 1 << 20), ("TERM", 2 << 20), ("HUP", 3 << 20)] {
-        // Under `nohup`, the tests would pass an ignored SIGHUP on.
-        let mut job = Command::new("perl");
-        job.args([
-            "-e",
-            "$SIG{HUP} = 'DEFAULT'; exec @ARGV",
-            PROGRAM,
-            "generate",
-            "--max-total",
-            "56",
-            "--table",
-        ]);
-        let mut job = job.arg(dir.path()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut job = start("generate --max-total 56", &dir);
         await_bytes(&mut job, &dir, bytes);
         signal(name, job.id());
         Run::from(job.wait_with_output().unwrap()).fails(130, "run the same command again");
