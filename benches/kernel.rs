@@ -38,7 +38,7 @@ fn compare_with_plain_solver(max_total: u32) {
 }
 
 fn main() {
-    compare_with_plain_solver(32);
+    compare_with_plain_solver(26);
     let all = Space::default();
     time("all positions", all, 70);
     time("narrow blocks (spicy rows of at most 3)", all.longest_spicy(3), 70);
