@@ -48,7 +48,7 @@ fn the_proved_period_is_the_observed_one_and_gives_the_solvers_rows() {
     let (proof, family) =
         (Prover::new().period("n,?;6,4").unwrap(), Family::new("n,?;6,4", [("n", 0..=600)]));
     let rows = family.unwrap().members(&oracle()).map(|member| member.unwrap().row.unwrap()).collect_vec();
-    assert!((0..).zip(&rows).all(|(n, &row)| proof.completion(n) == row.into()));
+    assert!((0..).zip(&rows).all(|(n, &row)| proof.completion(n) == u128::from(row)));
     let differences = (0..).zip(&rows).map(|(n, &row)| row as i64 - n).collect_vec();
     let observed = ObservedPeriod::observe(&differences).unwrap();
     assert_eq!((observed.length as u64, observed.preperiod as u64), (proof.period(), proof.preperiod()));
