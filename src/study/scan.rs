@@ -211,6 +211,16 @@ impl Scan {
         self.space
     }
 
+    /// The amounts that a move may take, ascending, if they are limited.
+    pub fn get_takes(&self) -> Option<&[u64]> {
+        self.takes.as_deref()
+    }
+
+    /// Whether a move may not use the row that was just played.
+    pub fn is_no_repeat(&self) -> bool {
+        self.no_repeat
+    }
+
     /// The heat of its positions.
     pub fn get_heat(&self) -> Heat {
         self.heat
@@ -224,6 +234,11 @@ impl Scan {
     /// Whether it leaves out the positions that have a row length on both sides.
     pub fn is_reduced(&self) -> bool {
         self.reduced
+    }
+
+    /// Its filters, as they were given.
+    pub fn filters(&self) -> impl Iterator<Item = &str> {
+        self.filters.iter().map(Expression::text)
     }
 
     /// How many threads it uses.

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use spicy_nim::{
-    ErrorKind, Family, GenerateOptions, Heat, Interrupt, ObservedPeriod, Oracle, Picture, Position, Prover,
-    Remedy, Rules, Scan, ScanEvent, Space, read_positions,
+    ErrorKind, Family, GenerateOptions, Heat, Interrupt, ObservedPeriod, Oracle, Outcome, Picture, Position,
+    Prover, Remedy, Rules, Scan, ScanEvent, Space, read_positions,
 };
 
 use crate::{naive_outcomes, run_in, table, words};
@@ -108,4 +108,23 @@ fn options_tell_what_they_were_given() {
     assert_eq!((options.max_total(), options.get_space(), options.is_compact()), (9, Some(space), true));
     let resources = (options.get_threads(), options.get_memory(), options.get_checkpoint_every());
     assert_eq!(resources, (Some(3), Some(7), Some(minute)));
+}
+
+#[test]
+fn a_scan_tells_what_it_was_given() {
+    let settings = |scan: &Scan| {
+        let moves = (scan.get_takes().map(<[u64]>::to_vec), scan.is_no_repeat());
+        (scan.totals(), scan.get_space(), scan.get_heat(), scan.get_outcome(), scan.is_reduced(), moves)
+    };
+    let plain = Scan::without_table(9);
+    assert_eq!(settings(&plain), (0..=9, Space::default(), Heat::Cold, None, false, (None, false)));
+
+    let (space, rules) = (Space::default().misere(), Rules::default().take([3, 1]).unwrap());
+    let scan = plain.min_total(2).space(space).heat(Heat::Hot).outcome(Outcome::Null).reduced();
+    let scan = scan.moves(&rules, true).threads(3).filter("len(bland) == 2").unwrap();
+    assert_eq!(
+        settings(&scan),
+        (2..=9, space, Heat::Hot, Some(Outcome::Null), true, (Some(vec![1, 3]), true))
+    );
+    assert_eq!((scan.get_threads(), scan.filters().collect_vec()), (3, vec!["len(bland) == 2"]));
 }
