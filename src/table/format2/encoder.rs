@@ -17,6 +17,8 @@ use crate::table::part::Form;
 const FRAME_PAIRS: u64 = 1 << 18;
 /// To find its bit, a lookup also walks through every strip of the frame, unless no pair there cancels.
 const MOST_STRIPS_A_FRAME: u64 = 32;
+/// With few columns, one step hardly overlaps the next, so each must have tasks for several threads.
+const MOST_STRIPS_A_TASK: u64 = 64;
 /// A strip goes on in a new record past either of these, which bound a thread's memory and a list of frames.
 const RECORD_BYTES: usize = 192 << 10;
 const RECORD_FRAMES: usize = 1024;
@@ -61,7 +63,7 @@ impl<'a> RecordEncoder<'a> {
 
     /// How many strips make a task worth its record, where each has this many columns.
     pub fn strips_a_task(columns: u64) -> u64 {
-        (8192 / columns.max(1)).clamp(1, 512)
+        (8192 / columns.max(1)).clamp(1, MOST_STRIPS_A_TASK)
     }
 
     /// Gets ready to store these columns of a task.
