@@ -86,7 +86,7 @@ impl<'q> Batch<'_, 'q> {
                 self.kept = self.kept.apply(Operator::Both, &passes);
             }
         }
-        let filters = || scan.filters.iter().map(|filter| filter.text()).join(" && ");
+        let filters = || scan.filters().join(" && ");
         self.kept_count = self
             .kept
             .count_true(self.width())
