@@ -1,12 +1,13 @@
 //! Tables that earlier releases stored. They must open for ever, so they are never made again.
 
+use std::process::Command;
 use std::sync::mpsc::channel;
 
 use spicy_nim::{Audit, Space, Table};
 
 use super::answers::assert_holds;
 use super::naive::{self, Limits, UNLIMITED};
-use super::{FIXTURES, copy_of, run, table_of, undisturbed_digest, verified_digest};
+use super::{FIXTURES, Run, copy_of, run, table_of, undisturbed_digest, verified_digest};
 
 #[test]
 fn every_stored_table_opens_whole() {
@@ -16,7 +17,19 @@ fn every_stored_table_opens_whole() {
     for (names, space, max_total, bland, spicy, misere) in [
         ("1/plain 1/compact 2/plain 2/compact 2/from-format-1", all, 12, UNLIMITED, UNLIMITED, false),
         ("2/extended", all, 32, UNLIMITED, UNLIMITED, false),
-        ("1/misere 2/misere", all.misere(), 12, UNLIMITED, UNLIMITED, true),
+        ("1/misere 2/misere 2/repaired-format-1", all.misere(), 12, UNLIMITED, UNLIMITED, true),
+        ("2/compact-misere", all.misere(), 26, UNLIMITED, UNLIMITED, true),
+        ("2/compact-rows", all.bland_rows(3).spicy_rows(2), 40, limits(3, 40), limits(2, 40), false),
+        ("2/compact-spicy-rows", all.spicy_rows(2), 30, UNLIMITED, limits(2, 30), false),
+        // Its top bland totals have several strips.
+        ("2/longest", all.longest_bland(7).longest_spicy(2), 44, limits(44, 7), limits(44, 2), false),
+        // A compact copy of `2/extended`, cut to a lower total.
+        ("2/cut", all, 21, UNLIMITED, UNLIMITED, false),
+        ("2/extended-format-1", all, 18, UNLIMITED, UNLIMITED, false),
+        // Its lowest layers are in its last part.
+        ("2/repaired", all, 16, UNLIMITED, UNLIMITED, false),
+        // A run to total 22 left parts and a checkpoint that its manifest does not list.
+        ("2/stopped", all, 12, UNLIMITED, UNLIMITED, false),
         // It has blocks of several strips, and rows that run from one frame into the next.
         ("1/wide", all.misere(), 38, UNLIMITED, UNLIMITED, true),
         ("1/bounded 2/bounded", bounded, 44, limits(4, 44), limits(1, 3), false),
@@ -32,7 +45,8 @@ fn every_stored_table_opens_whole() {
                 (space, fresh.census().unwrap()),
                 "{name}"
             );
-            assert_eq!(stored.digest() == fresh.digest(), !name.contains('1'), "{name}");
+            let has_first_digest = name.contains('1') && name != "2/extended-format-1";
+            assert_eq!(stored.digest() != fresh.digest(), has_first_digest, "{name}");
             assert_holds(&stored, &solution);
             run(&format!("verify --deep --digest {}", fresh.digest()), &dir).succeeds();
             run(&format!("verify --digest {}", stored.digest()), &fresh_dir).succeeds();
@@ -45,16 +59,37 @@ fn every_stored_table_opens_whole() {
 
 #[test]
 fn a_stored_table_extends() {
-    for name in ["1/plain", "2/plain", "2/compact", "2/from-format-1"] {
+    for name in ["1/plain", "2/plain", "2/compact", "2/from-format-1", "2/cut", "2/repaired"] {
         let dir = copy_of(format!("{FIXTURES}/{name}"));
         run("generate --max-total 24", &dir).succeeds();
         assert_eq!(verified_digest(&dir), undisturbed_digest(24), "{name}");
     }
 }
 
-/// The directory is that of every test here, so none may have a relative path.
+/// `2/unborn` is a first run, which was stopped before it had committed any total.
+#[test]
+fn a_run_that_an_earlier_release_left_unfinished_ends_in_the_right_table() {
+    for (name, max_total) in [("2/stopped", 22), ("2/unborn", 16)] {
+        let dir = copy_of(format!("{FIXTURES}/{name}"));
+        run(&format!("generate --max-total {max_total}"), &dir).succeeds();
+        assert_eq!(verified_digest(&dir), undisturbed_digest(max_total), "{name}");
+        assert_eq!(Table::open(&dir).unwrap().is_compact(), name == "2/unborn");
+    }
+}
+
+/// All threads share the directory, so this test starts itself again in a process of its own.
 #[test]
 fn an_open_table_answers_after_the_process_changes_its_directory() {
+    const ALONE: &str = "SPICY_NIM_TEST_ALONE";
+    if option_env!("SPICY_NIM_EMULATED").is_some() {
+        // A program for another processor cannot start itself.
+        return;
+    } else if std::env::var_os(ALONE).is_none() {
+        let mut alone = Command::new(std::env::current_exe().unwrap());
+        alone.arg("after_the_process_changes_its_directory").env(ALONE, "1");
+        assert!(Run::from(alone.output().unwrap()).succeeds().contains("1 passed"));
+        return;
+    }
     std::env::set_current_dir(FIXTURES).unwrap();
     let table = Table::open("2/extended").unwrap();
     std::env::set_current_dir("..").unwrap();
