@@ -1,15 +1,15 @@
 //! The `kernel` command.
 
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use same_file::Handle;
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::positions::RulesArgs;
-use crate::cli::save::save;
+use crate::cli::save::{FileKind, is_file_at, save};
 use crate::cli::status::{Status, note};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
@@ -73,7 +73,7 @@ impl Command {
         match &args.dot {
             Some(path) if is_standard(path) => print_dot(&kernel)?,
             Some(path) => {
-                save(path, |out| {
+                save(path, FileKind::DOT, |out| {
                     check_fit_for(out.get_ref().file(), &kernel).map_err(io::Error::other)?;
                     kernel.write_dot(out)
                 })?;
@@ -87,10 +87,9 @@ impl Command {
 
 impl KernelArgs {
     fn read(&self, path: &Path) -> Result<Graph> {
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        if self.dot.as_deref().and_then(real).is_some_and(|dot| Some(dot) == real(path)) {
+        if let Some(dot) = self.dot.as_deref().filter(|dot| !is_standard(dot) && is_read_from(path, dot)) {
             return Err(
-                Error::input("--dot would overwrite the graph that is read; name another file").at(path)
+                Error::input("--dot would overwrite the graph that is read; name another file").at(dot)
             );
         }
         if !path.exists() && path.to_str().is_some_and(|text| text.parse::<Position>().is_ok()) {
@@ -130,6 +129,15 @@ fn check_fit_for(out: &impl IsTerminal, kernel: &Kernel) -> Result<()> {
 
 fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// Whether the input, which may be stdin, is this very file.
+fn is_read_from(input: &Path, file: &Path) -> bool {
+    if is_standard(input) {
+        Handle::stdin().is_ok_and(|stdin| is_file_at(&stdin, file))
+    } else {
+        input.is_file() && Handle::from_path(input).is_ok_and(|input| is_file_at(&input, file))
+    }
 }
 
 fn note_doubts(graph: &Graph) {

@@ -1,13 +1,12 @@
 //! The flags of the commands that draw, and the files that they write.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 
-use crate::cli::save::save;
+use crate::cli::save::{FileKind, save};
 use crate::cli::status::note;
 use crate::error::{Error, Result};
 use crate::study::Picture;
@@ -71,22 +70,9 @@ impl PictureArgs {
 }
 
 impl PictureFile<'_> {
-    /// Replaces no file but another picture.
     pub fn save(&self, bytes: &[u8]) -> Result<()> {
-        if fs::metadata(self.path).is_ok_and(|file| file.is_file() && file.len() > 0) {
-            let mut start = Vec::new();
-            let read = File::open(self.path).and_then(|file| file.take(1024).read_to_end(&mut start));
-            read.map_err(|cause| Error::io(self.path, cause))?;
-            let is_svg = self.picture.is_svg();
-            if !(start.starts_with(b"\x89PNG\r\n\x1a\n")
-                || is_svg && String::from_utf8_lossy(&start).contains("<svg"))
-            {
-                let kind = if is_svg { "an SVG" } else { "a PNG" };
-                return Err(Error::input(format!("this file is not {kind} picture, so it is not replaced"))
-                    .at(self.path));
-            }
-        }
-        save(self.path, |out| out.write_all(bytes))
+        let kind = if self.picture.is_svg() { FileKind::SVG } else { FileKind::PNG };
+        save(self.path, kind, |out| out.write_all(bytes))
     }
 }
 

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::cli::args::{Global, OtherGames};
 use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::progress::Progress;
-use crate::cli::save::save;
+use crate::cli::save::{FileKind, save};
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
@@ -83,7 +83,7 @@ impl Prove {
                 let proved = self.prover().shift(&rows.parse()?)?;
                 match dot {
                     Some(path) if path == Path::new("-") => return print_dot(&proved).map(|()| Status::Done),
-                    Some(path) => save(path, |out| out.write_all(proved.dot().as_bytes()))?,
+                    Some(path) => save(path, FileKind::DOT, |out| out.write_all(proved.dot().as_bytes()))?,
                     None => {}
                 }
                 print_automaton(&proved, global.format)?;

@@ -58,6 +58,17 @@ pub(super) fn is_dot(text: &str) -> bool {
     text.trim_start().starts_with("/*") || (is_keyword && !is_cell && text.contains('{'))
 }
 
+/// Whether the text opens a `digraph`, up to its brace.
+pub(crate) fn opens_digraph(text: &str) -> bool {
+    let mut tokens = Tokens::new(text);
+    tokens.eat(Token::Strict);
+    let has_keyword = tokens.eat(Token::Digraph);
+    if tokens.is_name() {
+        tokens.advance();
+    }
+    has_keyword && tokens.token == Mark(b'{')
+}
+
 pub(super) fn parse(text: &str) -> Result<LoadedGraph> {
     let mut reader = DotReader {
         tokens: Tokens::new(text),

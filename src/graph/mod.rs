@@ -14,6 +14,7 @@ mod game_graph;
 mod kernel;
 mod named;
 
+pub(crate) use dot_reader::opens_digraph;
 pub use file::GraphReader;
 pub use kernel::{Kernel, Vertex};
 pub use named::{Graph, LoadedGraph};

@@ -103,7 +103,7 @@ fn a_file_that_a_signal_cuts_short_leaves_no_draft_and_replaces_nothing() {
     for (name, _) in SIGNALS {
         let dir = tempfile::tempdir().unwrap();
         let (marked, files) = (dir.path().join("marked.dot"), || dir.path().read_dir().unwrap().count());
-        std::fs::write(&marked, "old").unwrap();
+        std::fs::write(&marked, "digraph old {}").unwrap();
         let mut job = start(&[], "kernel - --dot marked.dot", dir.path());
         job.stdin.take().unwrap().write_all(file.as_bytes()).unwrap();
         while files() == 1 && job.try_wait().unwrap().is_none() {
@@ -111,6 +111,6 @@ fn a_file_that_a_signal_cuts_short_leaves_no_draft_and_replaces_nothing() {
         }
         send(name, &job);
         assert_eq!(end_of(job).code(), Some(130), "{name}");
-        assert_eq!((files(), std::fs::read_to_string(&marked).unwrap()), (1, "old".into()));
+        assert_eq!((files(), std::fs::read_to_string(&marked).unwrap()), (1, "digraph old {}".into()));
     }
 }

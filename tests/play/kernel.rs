@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use spicy_nim::{Graph, Outcome};
 
-use crate::{Run, assert_has, records, run};
+use crate::{assert_has, records, run};
 
 fn null_vertices(line: &str, input: &str) -> Vec<String> {
     let all = records(&run(&format!("{line} --format jsonl"), input).succeeds());
@@ -89,25 +89,6 @@ fn written_dot_marks_the_kernel_and_reads_back_with_the_same_names() {
     let marked = marked.map(|line| line.trim().split(" [").next().unwrap()).collect_vec();
     assert_eq!(marked, [r#""say \"hi\"""#, r##""#a&b""##, r#""<d>""#]);
     assert_eq!(run("kernel - --format csv", dot).succeeds(), run("kernel - --format csv", edges).succeeds());
-}
-
-#[test]
-fn dot_output_never_replaces_the_input() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, "a b\n").unwrap();
-    let path = file.path().to_str().unwrap();
-    assert_has(&Run::alone(&["kernel", path, "--dot", path], "").failed(2), "overwrite");
-    assert_eq!(std::fs::read_to_string(&file).unwrap(), "a b\n");
-}
-
-#[test]
-fn a_dot_file_is_replaced_and_no_draft_stays_behind() {
-    let dir = tempfile::tempdir().unwrap();
-    let path = dir.path().join("marked.dot");
-    std::fs::write(&path, "old ".repeat(1000)).unwrap();
-    Run::alone(&["kernel", "-", "--dot", path.to_str().unwrap()], "a b").succeeds();
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), run("kernel - --dot -", "a b").succeeds());
-    assert_eq!(dir.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod edge_lists;
 mod explain;
 mod kernel;
 mod play;
+mod saving;
 mod tables;
 
 use common::program::Run;
