@@ -57,9 +57,11 @@ impl Explorer {
     }
 
     pub fn respond(&mut self, topic: &str, query: &str) -> Response {
-        Question::read(query)
-            .and_then(|question| self.answer(topic, &question))
-            .unwrap_or_else(Response::from)
+        match Question::read(topic, query) {
+            Ok(Some(question)) => self.answer(topic, &question).unwrap_or_else(Response::from),
+            Ok(None) => Response::refusal(404, "there is no such topic"),
+            Err(error) => error.into(),
+        }
     }
 
     fn answer(&mut self, topic: &str, question: &Question) -> Result<Response> {
@@ -96,7 +98,7 @@ impl Explorer {
             }
             "table" => Response::of(self.table.as_deref().map(census::summary)),
             "census" => Response::of(self.table.as_deref().map(census::layers).transpose()?),
-            _ => Response::refusal(404, "there is no such topic"),
+            _ => unreachable!("a question is read only for these topics"),
         })
     }
 

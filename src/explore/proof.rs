@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::inquiry::Inquiry;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::interrupt::Interrupt;
 use crate::solve::Oracle;
 use crate::study::Prover;
@@ -23,9 +23,6 @@ struct Proved {
 }
 
 pub(super) fn period(oracle: &Oracle, pattern: &str, interrupt: &Interrupt) -> Result<Proof> {
-    if !oracle.rules().is_standard() {
-        return Err(Error::input("the provers are for normal play, with any amount taken"));
-    }
     let mut inquiry = Inquiry::new(oracle);
     let proved = inquiry.known(Prover::new().interrupt(interrupt.clone()).period(pattern))?;
     let period = proved.map(|proved| Proved { length: proved.period(), from: proved.preperiod() });

@@ -13,15 +13,28 @@ const LONGEST_QUERY: usize = 32_000;
 pub(super) const MOST_ROWS: usize = 200;
 pub(super) const LONGEST_GAME: usize = 1000;
 
-/// Each topic reads the parameters that concern it.
+/// Each topic, with the fields that it reads. Any other would be passed over, and so change the question unseen.
+const TOPICS: &[(&str, &[&str])] = &[
+    ("position", &["position", "misere", "take", "brief"]),
+    ("game", &["position", "misere", "take", "played"]),
+    ("advice", &["position", "misere", "take", "played"]),
+    ("review", &["game", "misere", "take"]),
+    ("random", &["position", "misere", "take", "outcome", "seed"]),
+    ("family", &["pattern", "from", "to", "edge"]),
+    ("proof", &["pattern"]),
+    ("table", &[]),
+    ("census", &[]),
+];
+
+/// The fields of every topic. Those that are not given are empty.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(super) struct Question {
     position: Option<String>,
-    misere: String,
+    misere: Option<String>,
     take: String,
     /// Whether to leave out the moves of a position, which take far longer than its outcome.
-    brief: String,
+    brief: Option<String>,
     /// Moves played from the position, as `ROW:TAKEN,…`.
     pub played: String,
     /// The successive positions of a game.
@@ -36,11 +49,23 @@ pub(super) struct Question {
 }
 
 impl Question {
-    pub fn read(query: &str) -> Result<Self> {
+    /// Gives `None` if there is no such topic.
+    pub fn read(topic: &str, query: &str) -> Result<Option<Self>> {
+        let Some((_, fields)) = TOPICS.iter().find(|(name, _)| *name == topic) else { return Ok(None) };
         if query.len() > LONGEST_QUERY {
             return Err(Error::input(format!("a question may be at most {LONGEST_QUERY} bytes long")));
         }
-        serde_urlencoded::from_str(query).map_err(|cause| Error::input(format!("bad query: {cause}")))
+        for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+            let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+            if !fields.contains(&name) {
+                let known = if fields.is_empty() { "none".into() } else { fields.join(", ") };
+                return Err(Error::input(format!("`{topic}` has no field `{name}`; it takes {known}")));
+            }
+            check_plus(name, value)?;
+        }
+        serde_urlencoded::from_str(query)
+            .map(Some)
+            .map_err(|cause| Error::input(format!("bad query: {cause}")))
     }
 
     pub fn position(&self) -> Result<Position> {
@@ -49,12 +74,12 @@ impl Question {
     }
 
     pub fn is_brief(&self) -> Result<bool> {
-        switch("brief", &self.brief)
+        switch("brief", self.brief.as_deref())
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        let rules =
-            if switch("misere", &self.misere)? { Rules::default().misere() } else { Rules::default() };
+        let is_misere = switch("misere", self.misere.as_deref())?;
+        let rules = if is_misere { Rules::default().misere() } else { Rules::default() };
         if self.take.trim().is_empty() {
             return Ok(rules);
         }
@@ -81,10 +106,23 @@ pub(super) fn number(name: &str, text: &str) -> Result<u32> {
     text.trim().parse().map_err(bad)
 }
 
-fn switch(name: &str, text: &str) -> Result<bool> {
-    match &*text.to_lowercase() {
+/// A program that encodes a query writes a space as `+`, and escapes the notation's signs. A person does neither,
+/// and means a sum. So a `+` beside a bare sign could be either.
+fn check_plus(name: &str, value: &str) -> Result<()> {
+    let is_encoded = value.chars().all(|sign| sign.is_ascii_alphanumeric() || "%+-._~".contains(sign));
+    if value.contains('+') && !is_encoded {
+        return Err(Error::input(format!(
+            "the `+` in `{name}` could be a plus or a space; write %2B or %20"
+        )));
+    }
+    Ok(())
+}
+
+/// With no value, as in `&misere`, it could be meant either way.
+fn switch(name: &str, text: Option<&str>) -> Result<bool> {
+    match &*text.unwrap_or("false").to_lowercase() {
         "true" | "1" => Ok(true),
-        "false" | "0" | "" => Ok(false),
-        _ => Err(Error::input(format!("`{name}` must be true or false"))),
+        "false" | "0" => Ok(false),
+        _ => Err(Error::input(format!("`{name}` must be true or false, as in {name}=true"))),
     }
 }

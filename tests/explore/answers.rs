@@ -45,6 +45,17 @@ fn the_table_answers_only_under_its_own_rules() {
 }
 
 #[test]
+fn an_escaped_plus_is_a_sum_and_an_encoded_one_a_space() {
+    let server = Server::start();
+    for (query, position) in [("1;1%2B1;1", "(1;1) + (1;1)"), ("1%3B1+2", "(1;2,1)"), ("1;1%202", "(1;2,1)")]
+    {
+        let answer: Value =
+            serde_json::from_str(&server.get(&format!("/api/position?position={query}")).body).unwrap();
+        assert_eq!(answer["position"], position);
+    }
+}
+
+#[test]
 fn out_of_reach_is_unknown_and_long_rows_have_one_winning_move() {
     let server = Server::start();
     let far = server.ask("position", &[("position", "101,203,305,407;90,80,70|60,50")]);
@@ -82,6 +93,21 @@ fn bad_input_is_refused_with_its_cause() {
         ("position?position=%FF", "bad position"),
         ("position?position=3&misere=perhaps", "true or false"),
         ("position?position=3&mizere=true", "mizere"),
+        ("position?position=1&misere", "misere=true"),
+        ("position?position=1&misere=", "misere=true"),
+        ("position?position=1&misere=true&misere=false", "duplicate field `misere`"),
+        ("position?position=21&game=fort-boyard", "no field `game`"),
+        ("position?position=3&played=1:1", "no field `played`"),
+        ("position?position=1;1+1;1", "%2B"),
+        ("position?position=1;1+2", "%2B"),
+        ("review?game=1;1+2%0A1;1+1", "%2B"),
+        ("review?game=3%0A2&position=4", "no field `position`"),
+        ("game?position=3&brief=true", "no field `brief`"),
+        ("advice?position=3&seed=1", "no field `seed`"),
+        ("random?position=3&outcome=N&seed=1&played=1:1", "no field `played`"),
+        ("proof?pattern=x,?;6,4&to=9", "no field `to`"),
+        ("table?misere=true", "it takes none"),
+        ("census?take=1-3", "it takes none"),
         ("position?position=3&take=3-1", "write 1-3"),
         ("position?position=3&take=1-99999999999999", "a take is from 1 to"),
         (&format!("position?position={many}"), "at most 200 rows"),
@@ -98,7 +124,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("family?pattern=x,y,?&from=0&to=512&edge=4", "at most 512 values"),
         ("family?pattern=x,?&from=9&to=0", "range is empty"),
         ("family?pattern=x,?&from=-1&to=0", "`from` must be a whole number"),
-        ("family?pattern=x,?&from=0&to=3&misere=true", "misère"),
+        ("family?pattern=x,?&from=0&to=3&misere=true", "no field `misere`"),
         ("family?pattern=x,?;9007199254740999&from=0&to=3", "too long to plot"),
     ] {
         let reply = server.get(&format!("/api/{target}"));

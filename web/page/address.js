@@ -4,9 +4,13 @@
 
 /** @returns {State} */
 export function currentState() {
-  const state = Object.fromEntries(new URLSearchParams(location.search));
+  // A URL has `+` for a space, but one that is typed between two components is the sign of a sum.
+  const query = location.search.replace(/(?<=[?&]position=)[^&]*/, (position) =>
+    /%2B/i.test(position) ? position : position.replace(/(?<=[;)].*)\+(?=.*[;(])/g, "%2B"),
+  );
+  const state = Object.fromEntries(new URLSearchParams(query));
   // The library takes other spellings too, and the forms must agree with it.
-  const misere = state.misere?.replace(/^(1|true)$/i, "true").replace(/^(0|false)$/i, "");
+  const misere = state.misere?.replace(/^(1|true|)$/i, "true").replace(/^(0|false)$/i, "");
   return { ...state, misere: misere || undefined };
 }
 
@@ -17,7 +21,7 @@ export function currentState() {
 export function queryOf(parameters) {
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== "");
   const query = new URLSearchParams(given.map(([name, value]) => [name, `${value}`])).toString();
-  return query.replace(/%(28|29|2C|3A|3B)/g, decodeURIComponent);
+  return query.replaceAll("+", "%20").replace(/%(28|29|2C|3A|3B)/g, decodeURIComponent);
 }
 
 /** @param {Query} state */

@@ -7,7 +7,17 @@ import { chromium } from "playwright-core";
 
 export function launch() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({
+    executablePath,
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--no-first-run",
+    ],
+  });
 }
 
 /** Waits until the page has nothing more to do. @param {Page} page */
@@ -37,7 +47,10 @@ export const shownPosition = (page) => textOf(page, ".board-head .notation");
  * @type {(page: Page, topic: string, queries: Record<string, string>[]) => Promise<any[]>}
  */
 export function askAll(page, topic, queries) {
-  const questions = queries.map((query) => `${topic}?${new URLSearchParams(query)}`);
+  const given = (query) => Object.entries(query).filter(([, value]) => value !== "");
+  const questions = queries.map((query) =>
+    `${topic}?${new URLSearchParams(given(query))}`.replaceAll("+", "%20"),
+  );
   return page.evaluate(async (questions) => {
     const { ask } = await import(new URL("engine.js", location.href).href);
     const answers = [];

@@ -95,6 +95,19 @@ for (const [mode, start] of Object.entries(MODES)) {
       }
     });
 
+    test("Learn says what H means, and claims of cold positions alone what is false of hot ones", async () => {
+      await open({});
+      await shows(".learn", /An H at the end.*means that the position is hot/);
+      await shows(".facts", /In a cold position with more spicy.*A cold null position has an even/s);
+    });
+
+    test("an address that is typed keeps its sum and its rules", async () => {
+      await visit(page, `${host.url}?position=1;1+1;1`);
+      await boardIs("(1;1) + (1;1)");
+      await visit(page, `${host.url}?position=1&misere`);
+      await shows(".verdict", /^Null/);
+    });
+
     test("following the hints beats perfect play, and the review finds no mistake", async () => {
       await open({ view: "play", position: "(2,2;3,1)" });
       while ((await textOf(page, "h1")) === "Your move") {

@@ -24,7 +24,7 @@ const FACTS = [
   },
   {
     status: "Proved",
-    fact: "With more spicy sticks than bland ones, the player to move wins, by eating them one at a time.",
+    fact: "In a cold position with more spicy sticks than bland ones, the player to move wins, by eating them one at a time.",
     example: "(2,3;4,2)",
     state: { position: "(2,3;4,2)" },
   },
@@ -54,7 +54,7 @@ const FACTS = [
   },
   {
     status: "Refuted",
-    fact: "“A null position has an even number of sticks.” It holds up to ten sticks, and fails at eleven.",
+    fact: "“A cold null position has an even number of sticks.” It holds up to ten sticks, and fails at eleven.",
     example: "(2,5;3,1)",
     state: { position: "(2,5;3,1)" },
   },
@@ -90,7 +90,7 @@ export function learn() {
       h("strong", { class: "spice" }, "spicy"),
       " row the position is hot, and the next move must be in a ",
       h("strong", {}, "bland"),
-      " one.",
+      " one. Otherwise it is cold.",
     ),
     h("p", { class: "aside" }, "Click a stick to take it and those after it. You can win this one."),
   );
@@ -106,7 +106,7 @@ export function learn() {
         {},
         "A position is ",
         h("strong", {}, "null"),
-        " when the player to move loses against best play. David Madore, who invented the game, asked which positions are null, and singled out these three. Bland rows are written before the semicolon, and spicy rows after it.",
+        " when the player to move loses against best play. David Madore, who invented the game, asked which positions are null, and singled out these three. Bland rows are written before the semicolon, and spicy rows after it. An H at the end, as in (2,8;6,1)H, means that the position is hot.",
       ),
       linkButton("Step through his sample game", { view: "review", game: MADORES_GAME, step: 0 }),
     ),
