@@ -6,8 +6,10 @@ pub(crate) mod closed_forms;
 mod file;
 mod formula;
 pub(crate) mod hardness;
+mod mex;
 mod moves;
 mod near_balance;
+pub(crate) mod nim;
 mod notation;
 mod position;
 mod rules;
@@ -19,6 +21,7 @@ pub use file::read_positions;
 #[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(crate) use file::{PositionFile, PositionText, unreadable};
 pub(crate) use formula::Formula;
+pub(crate) use mex::Mex;
 #[cfg(any(feature = "serve", target_family = "wasm"))]
 pub(crate) use moves::Illegal;
 pub use moves::Move;

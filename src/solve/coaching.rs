@@ -1,7 +1,9 @@
 //! What a learner is told: why a position has its outcome, and the move to make.
 
+use itertools::Itertools;
+
 use crate::error::Result;
-use crate::game::{Move, Outcome, Position, sticks};
+use crate::game::{Move, Outcome, Position, nim, sticks};
 use crate::solve::oracle::{Answer, Oracle, Source};
 
 impl Oracle {
@@ -25,9 +27,37 @@ impl Oracle {
         }
     }
 
-    /// A winning move; failing that, the smallest take from the longest row, which leaves the opponent the most
-    /// chances to go wrong. `None` when the game is over.
+    /// The fastest win or the slowest loss, if the [remoteness is quick](Self::quick_remoteness) to find. If not,
+    /// some winning move, or the smallest take from the longest row. `None` when the game is over.
     pub fn best_move(&self, position: &Position) -> Result<Option<Move>> {
+        if nim::applies(position, self.rules()) {
+            return Ok(nim::best_move(position, self.rules()));
+        }
+        let Some(remoteness) = self.quick_remoteness(position)? else { return self.sound_move(position) };
+        let moves = self.rules().moves(position).collect_vec();
+        let results = moves.iter().map(|&played| position.after(played)).collect_vec();
+        for (played, left) in moves.into_iter().zip(self.remotenesses(&results)) {
+            // The parity of a remoteness gives the outcome, so such a move wins if any does.
+            if left? + 1 == remoteness {
+                return Ok(Some(played));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The game in which both sides play [`best_move`](Self::best_move), found a move at a time. An error ends it.
+    pub fn best_play(&self, position: &Position) -> impl Iterator<Item = Result<Move>> + use<'_> {
+        let mut next = Some(position.clone());
+        std::iter::from_fn(move || {
+            let now = next.take()?;
+            let played = self.best_move(&now).transpose()?;
+            next = played.as_ref().ok().map(|&played| now.after(played));
+            Some(played)
+        })
+    }
+
+    /// A move that throws nothing away. In a null position it leaves the opponent the most chances to go wrong.
+    fn sound_move(&self, position: &Position) -> Result<Option<Move>> {
         let rules = self.rules();
         let least =
             position.playable_rows().filter_map(|row| Some(row.take(rules.amounts(row.length).next()?)));

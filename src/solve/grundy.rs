@@ -49,7 +49,7 @@ impl Oracle {
             }
             _ => {}
         }
-        match self.search(std::slice::from_ref(term), States::value).remove(0) {
+        match self.search(std::slice::from_ref(term), States::grundy).remove(0) {
             Ok(value) => Ok((value, Source::Solver)),
             // Outcomes reach much further than values, and a null position has value 0.
             Err(error) if error.kind() == ErrorKind::OutOfReach => match self.answer(term) {

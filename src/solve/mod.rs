@@ -12,6 +12,7 @@ mod one_spice;
 mod oracle;
 mod packing;
 mod prove;
+mod remoteness;
 mod searches;
 mod shapes;
 mod solutions;
@@ -20,6 +21,7 @@ mod subtraction;
 mod tables;
 #[cfg(not(target_family = "wasm"))]
 mod temporary_table;
+mod valuation;
 
 pub(crate) use best_play::JudgedMove;
 pub use best_play::Reply;

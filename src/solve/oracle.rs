@@ -15,8 +15,9 @@ use crate::remedy::Remedy;
 use crate::solve::one_spice::OneSpice;
 use crate::solve::searches::{QUICK_STEPS, Searches, allowance, found};
 use crate::solve::solutions::Solutions;
-use crate::solve::states::States;
+use crate::solve::states::{self, States};
 use crate::solve::subtraction::Subtraction;
+use crate::solve::valuation::{Grundy, Remoteness};
 use crate::table::Table;
 
 /// Smaller batches are not worth starting threads for.
@@ -87,7 +88,8 @@ pub struct Oracle {
     pub(super) temporary_table: Mutex<Option<Arc<Table>>>,
     pub(super) one_spice: Solutions<OneSpice>,
     pub(super) searches: Searches,
-    pub(super) states: Solutions<States>,
+    pub(super) states: Solutions<States<Grundy>>,
+    pub(super) remote: Solutions<States<Remoteness>>,
     pub(super) subtraction: Mutex<Subtraction>,
 }
 
@@ -135,6 +137,7 @@ impl Oracle {
             one_spice: Solutions::new(),
             searches: Searches::default(),
             states: Solutions::new(),
+            remote: Solutions::new(),
             subtraction: Mutex::default(),
         }
     }
@@ -306,12 +309,12 @@ impl Oracle {
     pub(super) fn search<T>(
         &self,
         positions: &[Position],
-        read: fn(&States, &Position) -> T,
+        read: fn(&States<Grundy>, &Position) -> T,
     ) -> Vec<Result<T>> {
         if !self.may_solve {
             return positions.iter().map(|_| Err(needs_solver())).collect();
         }
-        let extents = positions.iter().map(States::extent_of).collect_vec();
+        let extents = positions.iter().map(states::extent_of).collect_vec();
         self.states.answer(&extents, &self.rules, &self.interrupt, |states, i| read(states, &positions[i]))
     }
 

@@ -3,15 +3,19 @@
 //! A state is a number with a digit for each component's heat and one for each group's shape. Every move lowers
 //! it, so one pass fills an array, and its size is known before any work is done.
 
+use bytemuck::Zeroable;
+
 use crate::error::{Error, Result};
 use crate::game::{Component, Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
 use crate::solve::shapes::Shapes;
 use crate::solve::solutions::{Cost, Extent, MEMORY, Solution};
+use crate::solve::valuation::{Grundy, Valuation};
 
 const MOST_STATES: u64 = 50_000_000;
 /// A Grundy value of v needs v²/2 moves below it, so this also keeps the values within 16 bits.
 const MOST_MOVES: u64 = 2_000_000_000;
+const STEPS_A_MOVE: u64 = 2;
 
 /// The bland rows of a component, or the rows of one of its spices.
 struct Group {
@@ -113,28 +117,46 @@ impl ShapeMoves {
     }
 }
 
-pub(super) struct States {
+pub(super) struct States<V: Valuation> {
     numbering: Numbering,
     strides: Vec<usize>,
-    /// Grundy values; in misère play, only whether one is 0 means anything.
-    values: Vec<u16>,
+    values: Vec<V::Value>,
 }
 
 fn longest_first(spice: Option<usize>, rows: &[u64]) -> Vec<u64> {
     if spice.is_some() { rows.to_vec() } else { rows.iter().rev().copied().collect() }
 }
 
-impl States {
-    pub fn extent_of(position: &Position) -> Extent {
-        let components = position.components().iter();
-        let groups = components.clone().flat_map(Component::groups);
-        Extent {
-            layout: components.map(|component| component.spices().len()).collect(),
-            groups: groups.map(|(spice, rows)| longest_first(spice, rows)).collect(),
-        }
+pub(super) fn extent_of(position: &Position) -> Extent {
+    let components = position.components().iter();
+    let groups = components.clone().flat_map(Component::groups);
+    Extent {
+        layout: components.map(|component| component.spices().len()).collect(),
+        groups: groups.map(|(spice, rows)| longest_first(spice, rows)).collect(),
     }
+}
 
-    pub fn value(&self, position: &Position) -> u64 {
+/// The moves from a state, on average: a row is then half its length.
+fn moves_each(extent: &Extent, rules: &Rules) -> u64 {
+    let moves_in = |&row: &u64| match rules.takes() {
+        None => row.div_ceil(2),
+        Some(takes) => takes.partition_point(|&taken| taken <= row) as u64,
+    };
+    let digits = extent.layout.len() + extent.groups.len();
+    extent.groups.iter().flatten().map(moves_in).fold(digits as u64, u64::saturating_add)
+}
+
+fn least_states(extent: &Extent) -> u64 {
+    extent.groups.iter().map(|bound| Shapes::at_least(bound)).fold(1, u64::saturating_mul)
+}
+
+/// A bound found without indexing the rows, which takes milliseconds if they are long.
+pub(super) fn least_steps(extent: &Extent, rules: &Rules) -> u64 {
+    least_states(extent).saturating_mul(moves_each(extent, rules)).saturating_mul(STEPS_A_MOVE)
+}
+
+impl<V: Valuation> States<V> {
+    pub fn value(&self, position: &Position) -> V::Value {
         let Numbering { groups, components, .. } = &self.numbering;
         let rows = position.components().iter().flat_map(Component::groups);
         let mut state = 0;
@@ -144,7 +166,13 @@ impl States {
                 state += group.heat * self.strides[group.component];
             }
         }
-        self.values[state].into()
+        self.values[state]
+    }
+}
+
+impl States<Grundy> {
+    pub fn grundy(&self, position: &Position) -> u64 {
+        self.value(position).into()
     }
 
     pub fn outcome(&self, position: &Position) -> Outcome {
@@ -152,28 +180,20 @@ impl States {
     }
 }
 
-impl Solution for States {
+impl<V: Valuation> Solution for States<V> {
     fn cost(extent: &Extent, rules: &Rules) -> Result<Cost> {
-        // On average a row is half its length.
-        let moves_in = |&row: &u64| match rules.takes() {
-            None => row.div_ceil(2),
-            Some(takes) => takes.partition_point(|&taken| taken <= row) as u64,
-        };
-        let moves_each = extent.groups.iter().flatten().map(moves_in).fold(0, u64::saturating_add);
-        // Indexing long rows takes milliseconds, too long for each of a batch that is out of reach.
-        let least = extent.groups.iter().map(|bound| Shapes::at_least(bound)).fold(1, u64::saturating_mul);
-        if least > MOST_STATES || least.saturating_mul(moves_each) > MOST_MOVES {
+        if least_states(extent) > MOST_STATES || least_steps(extent, rules) > STEPS_A_MOVE * MOST_MOVES {
             return Err(too_large());
         }
         let Numbering { groups, radixes, .. } = Numbering::new(extent)?;
         let states: u64 = radixes.iter().product();
-        let moves = states * (moves_each + radixes.len() as u64);
+        let moves = states * moves_each(extent, rules);
         let indexes = groups.iter().map(|group| group.shapes.count() * (8 + 12 * group.shapes.most_places()));
-        let bytes = states * 2 + indexes.sum::<u64>();
+        let bytes = states * size_of::<V::Value>() as u64 + indexes.sum::<u64>();
         if moves > MOST_MOVES || bytes > MEMORY {
             return Err(too_large());
         }
-        Ok(Cost { steps: 2000 + 2 * moves, bytes })
+        Ok(Cost { steps: 2000 + STEPS_A_MOVE * moves, bytes })
     }
 
     fn solve(extent: &Extent, rules: &Rules, interrupt: &Interrupt) -> Result<Self> {
@@ -184,13 +204,11 @@ impl Solution for States {
             .iter()
             .map(|group| ShapeMoves::new(&group.shapes, interrupt))
             .collect::<Result<Vec<_>>>()?;
-        let mut values = vec![0u16; radixes.iter().product::<u64>() as usize];
+        let mut values = vec![V::Value::zeroed(); radixes.iter().product::<u64>() as usize];
         let mut digits = vec![0; radixes.len()];
-        // The last state that had an option of each value, which saves clearing a set for every state.
-        let mut reached_from = vec![u32::MAX; 1];
+        let mut valuation = V::default();
         for state in 0..values.len() {
             interrupt.check()?;
-            let mut stuck = true;
             for (digit, (group, moves)) in (*components..).zip(groups.iter().zip(&moves)) {
                 let (heat, heat_stride) = (digits[group.component], strides[group.component]);
                 if heat > 0 && heat == group.heat {
@@ -199,14 +217,10 @@ impl Solution for States {
                 let (shape, stride) = (digits[digit], strides[digit]);
                 let rest = state - shape * stride - heat * heat_stride + group.heat * heat_stride;
                 moves.for_each_result(shape, rules.takes(), |result| {
-                    stuck = false;
-                    reached_from[usize::from(values[rest + result * stride])] = state as u32;
+                    valuation.see(values[rest + result * stride]);
                 });
             }
-            let least = reached_from.iter().take_while(|&&from| from == state as u32).count();
-            let value = if rules.is_misere() { least.max(stuck.into()).min(1) } else { least };
-            reached_from.resize(reached_from.len().max(value + 1), u32::MAX);
-            values[state] = u16::try_from(value).map_err(|_| too_large())?;
+            values[state] = valuation.finish(rules);
             for (digit, &radix) in digits.iter_mut().zip(radixes) {
                 *digit += 1;
                 if *digit < radix as usize {

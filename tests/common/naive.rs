@@ -42,11 +42,12 @@ pub struct Naive {
     /// Empty for any amount.
     takes: Vec<u64>,
     values: FxHashMap<Game, u64>,
+    lengths: FxHashMap<Game, u64>,
 }
 
 impl Naive {
     pub fn new(misere: bool, takes: &[u64]) -> Self {
-        Self { misere, takes: takes.to_vec(), values: FxHashMap::default() }
+        Self { misere, takes: takes.to_vec(), values: FxHashMap::default(), lengths: FxHashMap::default() }
     }
 
     pub fn options(&self, game: &Game) -> Vec<Game> {
@@ -84,6 +85,20 @@ impl Naive {
 
     pub fn is_null(&mut self, game: &Game) -> bool {
         self.value(game) == 0
+    }
+
+    /// The moves that are left, when the winner hurries and the loser stalls.
+    pub fn remoteness(&mut self, game: &Game) -> u64 {
+        if let Some(&length) = self.lengths.get(game) {
+            return length;
+        }
+        let (wins, losses): (Vec<_>, Vec<_>) =
+            self.options(game).into_iter().partition(|next| self.is_null(next));
+        let fastest = wins.iter().map(|next| 1 + self.remoteness(next)).min();
+        let slowest = losses.iter().map(|next| 1 + self.remoteness(next)).max();
+        let length = fastest.or(slowest).unwrap_or(0);
+        self.lengths.insert(game.clone(), length);
+        length
     }
 }
 

@@ -129,3 +129,11 @@ fn a_position_out_of_reach_is_unknown() {
     assert_has(&run.out, "is unknown");
     assert!(!run.failed(3).is_empty());
 }
+
+#[test]
+fn best_play_is_as_short_as_the_remoteness_and_any_other_line_is_not_called_best() {
+    assert_eq!(explain("2,2;5").len(), 1 + 5);
+    assert_has(&run("explain 2,2;5", "").succeeds(), "Best play lasts 5 moves");
+    let text = run("explain 1,1000001;600000,400000", "").succeeds();
+    assert!(text.contains("A winning line for B") && !text.contains("Best play"), "{text}");
+}

@@ -13,6 +13,7 @@ mod known_answers;
 mod large;
 mod notation;
 mod provers;
+mod remoteness;
 mod tables;
 
 use std::path::Path;

@@ -95,7 +95,7 @@ fn moves_and_explain_follow_a_period_and_an_automaton() {
     {
         assert!(done(&["moves", text]).contains(&format!("(theorem: {name})")));
         let words = done(&["explain", text]).replace('\n', " ");
-        assert!(words.contains(name) && words.contains("Best play"), "{words}");
+        assert!(words.contains(name) && words.contains("A winning line"), "{words}");
     }
 }
 

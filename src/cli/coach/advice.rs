@@ -3,7 +3,7 @@
 use textwrap::{Options, WordSplitter};
 
 use crate::error::Result;
-use crate::game::{Move, Position, Rules};
+use crate::game::{Move, Outcome, Position, Rules};
 use crate::solve::Oracle;
 
 /// Breaks long lines between words, where a terminal would cut them anywhere.
@@ -12,8 +12,12 @@ pub fn prose(text: &str) -> String {
     textwrap::fill(text, options)
 }
 
+/// The fastest win, where that is quick to find.
 pub fn winning_move(oracle: &Oracle, position: &Position) -> Result<Option<Move>> {
-    Ok(oracle.winning_move(position)?.map(|reply| reply.played))
+    match oracle.outcome(position)? {
+        Outcome::Null => Ok(None),
+        Outcome::NonNull => oracle.best_move(position),
+    }
 }
 
 /// The rules that bear on this position, a sentence a line.

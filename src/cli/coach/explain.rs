@@ -158,7 +158,14 @@ impl Coach {
             self.write_replies(out, position)?;
         }
         if game.moves() > 0 {
-            out.line("\nBest play, with A to move:")?;
+            out.line(match self.oracle.quick_remoteness(position)? {
+                Some(1) => "\nBest play lasts 1 move. With A to move:".into(),
+                Some(moves) => format!("\nBest play lasts {moves} moves. With A to move:"),
+                None => format!(
+                    "\nA winning line for {}, with A to move:",
+                    player(1 + usize::from(outcome == Some(Outcome::Null)))
+                ),
+            })?;
             game.write_text(out)?;
             match ending(game, self.oracle.rules()) {
                 Some(ending) => out.line(ending)?,

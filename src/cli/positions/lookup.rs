@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Records, TextOut};
@@ -14,7 +15,7 @@ use crate::cli::positions::open::{open_oracle, open_positions};
 use crate::cli::positions::rules::RulesArgs;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note, report};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Position, PositionFile, PositionText, unreadable};
 use crate::solve::{Answer, Oracle, PARALLEL_BATCH, Source};
 
@@ -31,6 +32,7 @@ const WIDEST_COLUMN: usize = 40;
 #[command(after_help = "Examples:
   spicy-nim lookup '(2,9;6,4)' '(2,8;6,4)H' 1,3,5,7
   spicy-nim lookup --file positions.txt --format csv
+  spicy-nim lookup --remoteness '(2,2;5)'
   spicy-nim lookup --grundy '(1,2;4,3|5)H2' '(1,2;3) + (4;1)H'")]
 pub struct Lookup {
     /// Bland rows; spicy rows, then H if hot. Quote it, or type / for the semicolon: 2,9/6,4
@@ -45,6 +47,9 @@ pub struct Lookup {
     /// Also give Grundy values
     #[arg(long)]
     grundy: bool,
+    /// Also give the moves that are left, when the winner hurries and the loser stalls
+    #[arg(long)]
+    remoteness: bool,
     #[command(flatten)]
     rules: RulesArgs,
 }
@@ -68,9 +73,14 @@ impl Lookup {
         // Caught only from here on, so that a signal ends the wait for input at once.
         let interrupt = interrupt_on_signal();
         let oracle = oracle.interrupt(interrupt.clone());
-        let names = ["position", "outcome", "source", "grundy"];
-        let records = Records::start(global.format, &names[..3 + usize::from(self.grundy)])?;
-        let mut printer = Printer { oracle, grundy: self.grundy, records, status: Status::Done };
+        let Self { grundy, remoteness, .. } = self;
+        let names = chain!(
+            ["position", "outcome", "source"],
+            grundy.then_some("grundy"),
+            remoteness.then_some("remoteness")
+        );
+        let records = Records::start(global.format, &names.collect_vec())?;
+        let mut printer = Printer { oracle, grundy, remoteness, records, status: Status::Done };
         printer.batch(given)?;
         let Some(((mut entries, name), (mut batch, mut more))) = file.zip(first) else {
             return interrupt.check().map(|()| printer.status);
@@ -135,6 +145,7 @@ impl TextBatch {
 struct Printer {
     oracle: Oracle,
     grundy: bool,
+    remoteness: bool,
     records: Option<Records>,
     status: Status,
 }
@@ -152,21 +163,24 @@ impl Printer {
         let texts: Vec<_> = pages.iter().flat_map(|page| page.lines()).collect();
         let spaces = " ".repeat(texts.iter().map(|text| text.len()).max().unwrap_or(0).min(WIDEST_COLUMN));
         let mut lines = TextOut::unstyled();
+        let mut remotenesses = self.remoteness.then(|| self.oracle.remotenesses(&positions).into_iter());
         for ((position, text), answer) in positions.iter().zip(&texts).zip(answers) {
             let grundy =
                 self.grundy.then(|| answer.clone().and_then(|_| self.oracle.grundy_and_source(position)));
-            let grundy_failure = || Some(("the Grundy value of ", grundy.as_ref()?.as_ref().err()?));
-            let failure = answer.as_ref().err().map(|error| ("", error)).or_else(grundy_failure);
-            if let Some((_, error)) = failure.filter(|(_, error)| error.kind() == ErrorKind::Interrupted) {
+            let found = Found { answer, grundy, remoteness: remotenesses.as_mut().and_then(Iterator::next) };
+            if let Some((_, error)) =
+                found.failures().find(|(_, error)| error.kind() == ErrorKind::Interrupted)
+            {
                 return Err(error.clone());
             }
             match &mut self.records {
-                Some(records) => write_record(records, text, answer.as_ref().ok(), grundy.as_ref())?,
+                Some(records) => found.write_record(records, text)?,
                 None => {
                     lines.write(format_args!("{text}{}", spaces.get(text.len()..).unwrap_or("")))?;
-                    write_verdict(&mut lines, answer.as_ref().ok(), grundy.as_ref())?;
+                    found.write_verdict(&mut lines)?;
                 }
             }
+            let failure = found.failures().next();
             if let Some((what, error)) = failure {
                 lines.flush()?;
                 let error = error.clone().about(format_args!("{what}{text} is unknown"));
@@ -182,34 +196,54 @@ impl Printer {
     }
 }
 
-fn write_record(
-    records: &mut Records,
-    position: &str,
-    answer: Option<&Answer>,
-    grundy: Option<&Result<(u64, Source)>>,
-) -> Result<()> {
-    let fields = [
-        Field::Text(position),
-        Field::Text(answer.map_or("unknown", |answer| answer.outcome.letter())),
-        answer.map_or(Field::Missing, |answer| Field::Text(answer.source.name())),
-        if let Some(&Ok((value, _))) = grundy { Field::Number(value.into()) } else { Field::Missing },
-    ];
-    records.write(&fields[..3 + usize::from(grundy.is_some())])
+/// What is found for one position. What was not asked for is `None`.
+struct Found {
+    answer: Result<Answer>,
+    grundy: Option<Result<(u64, Source)>>,
+    remoteness: Option<Result<u64>>,
 }
 
-fn write_verdict(
-    lines: &mut TextOut,
-    answer: Option<&Answer>,
-    grundy: Option<&Result<(u64, Source)>>,
-) -> Result<()> {
-    let Some(Answer { outcome, source }) = answer else { return lines.line("  unknown") };
-    match grundy {
-        None => lines.line(format_args!("  {outcome:8}  by {source}")),
-        Some(Ok((value, found_by))) => {
-            lines.write(format_args!("  {outcome:8}  by {source:7}  Grundy value {value}"))?;
-            if found_by == source { lines.line("") } else { lines.line(format_args!(" by {found_by}")) }
+impl Found {
+    /// Each with the words that name what is unknown.
+    fn failures(&self) -> impl Iterator<Item = (&'static str, &Error)> {
+        let errors = [
+            ("", self.answer.as_ref().err()),
+            ("the Grundy value of ", self.grundy.as_ref().and_then(|found| found.as_ref().err())),
+            ("the remoteness of ", self.remoteness.as_ref().and_then(|found| found.as_ref().err())),
+        ];
+        errors.into_iter().filter_map(|(what, error)| Some((what, error?)))
+    }
+
+    fn write_record(&self, records: &mut Records, position: &str) -> Result<()> {
+        let answer = self.answer.as_ref().ok();
+        let number = |value: Option<u64>| value.map_or(Field::Missing, |value| Field::Number(value.into()));
+        let always = [
+            Field::Text(position),
+            Field::Text(answer.map_or("unknown", |answer| answer.outcome.letter())),
+            answer.map_or(Field::Missing, |answer| Field::Text(answer.source.name())),
+        ];
+        let grundy = self.grundy.as_ref().map(|found| number(found.as_ref().ok().map(|&(value, _)| value)));
+        let remoteness = self.remoteness.as_ref().map(|found| number(found.as_ref().ok().copied()));
+        records.write(&chain!(always, grundy, remoteness).collect::<SmallVec<[_; 5]>>())
+    }
+
+    fn write_verdict(&self, lines: &mut TextOut) -> Result<()> {
+        let Ok(Answer { outcome, source }) = self.answer else { return lines.line("  unknown") };
+        if self.grundy.is_none() && self.remoteness.is_none() {
+            return lines.line(format_args!("  {outcome:8}  by {source}"));
         }
-        Some(Err(_)) => lines.line(format_args!("  {outcome:8}  by {source:7}  Grundy value unknown")),
+        lines.write(format_args!("  {outcome:8}  by {source:7}"))?;
+        match self.grundy {
+            Some(Ok((value, by))) if by == source => lines.write(format_args!("  Grundy value {value}"))?,
+            Some(Ok((value, by))) => lines.write(format_args!("  Grundy value {value} by {by}"))?,
+            Some(Err(_)) => lines.write("  Grundy value unknown")?,
+            None => {}
+        }
+        match self.remoteness {
+            Some(Ok(moves)) => lines.line(format_args!("  remoteness {moves}")),
+            Some(Err(_)) => lines.line("  remoteness unknown"),
+            None => lines.line(""),
+        }
     }
 }
 

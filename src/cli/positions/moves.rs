@@ -18,6 +18,7 @@ const WIDEST_COLUMN: usize = 200;
 #[derive(Args)]
 #[command(after_help = "Examples:
   spicy-nim moves '(2,8;6,4)'
+  spicy-nim moves '(2,2;5)' --all --remoteness
   spicy-nim moves 20 --take 1-3 --misere
   spicy-nim moves --game marienbad --all")]
 pub struct Moves {
@@ -26,6 +27,9 @@ pub struct Moves {
     /// List the losing moves too
     #[arg(long)]
     all: bool,
+    /// Also give the moves that are left after each, when the winner hurries and the loser stalls
+    #[arg(long)]
+    remoteness: bool,
     #[command(flatten)]
     rules: RulesArgs,
 }
@@ -38,23 +42,35 @@ impl Moves {
             oracle.answer(&position).map_err(|error| error.about(format_args!("{position} is unknown")));
         let answer = asked.as_ref().ok().copied();
         let (replies, unlisted) = self.replies(&oracle, &position)?;
-        match Records::start(global.format, &["position", "outcome", "move"])? {
-            Some(records) => write_records(records, &position, &replies)?,
+        let left = if self.remoteness { remotenesses(&oracle, &position, &replies) } else { Vec::new() };
+        let names = ["position", "outcome", "move", "remoteness"];
+        match Records::start(global.format, &names[..3 + usize::from(self.remoteness)])? {
+            Some(records) => write_records(records, &position, &replies, &left)?,
             None => {
                 let stuck = oracle.rules().moves(&position).next().is_none();
                 let by_theorem = answer.filter(|answer| answer.source == Source::Theorem);
                 let theorem = by_theorem.and_then(|_| oracle.theorem(&position)?.name());
                 let verdict = verdict(answer.map(|answer| answer.outcome), stuck, theorem);
-                write_lines(&position, &verdict, &replies)?;
+                write_lines(&position, &verdict, &replies, &left)?;
             }
         }
         let unknown = replies.iter().find_map(|reply| {
             let error = reply.outcome.as_ref().err()?;
             Some(error.clone().about(format_args!("{} is unknown", position.after(reply.played))))
         });
+        let unknown_remoteness = replies.iter().zip(left).find_map(|(reply, left)| {
+            Some(
+                left.err()?
+                    .about(format_args!("the remoteness of {} is unknown", position.after(reply.played))),
+            )
+        });
         // Every move may be known where the position itself is just out of reach.
         let failure = asked.err().filter(|error| error.kind() != ErrorKind::OutOfReach);
-        Ok(unlisted.or(unknown).or(failure).map_or(Status::Done, |error| report(&error)))
+        Ok(unlisted
+            .or(unknown)
+            .or(unknown_remoteness)
+            .or(failure)
+            .map_or(Status::Done, |error| report(&error)))
     }
 
     /// The moves to list, and why some are missing if they are.
@@ -72,13 +88,35 @@ impl Moves {
     }
 }
 
-fn write_records(mut records: Records, position: &Position, replies: &[JudgedMove]) -> Result<()> {
-    for reply in replies {
-        records.write(&[
-            Field::Text(&position.after(reply.played).to_string()),
-            Field::Text(reply.outcome.as_ref().map_or("unknown", |outcome| outcome.letter())),
-            Field::Text(&reply.played.in_words(position)),
-        ])?;
+/// That of each result. They are not all held at once, as each may be large.
+fn remotenesses(oracle: &Oracle, position: &Position, replies: &[JudgedMove]) -> Vec<Result<u64>> {
+    // Its solution holds those of all the results. Without it, each would take a long solution of its own.
+    let whole = oracle.remoteness(position);
+    let left = |reply: &JudgedMove| {
+        let result = position.after(reply.played);
+        oracle
+            .quick_remoteness(&result)?
+            .map_or_else(|| whole.clone().and_then(|_| oracle.remoteness(&result)), Ok)
+    };
+    replies.iter().map(left).collect()
+}
+
+fn write_records(
+    mut records: Records,
+    position: &Position,
+    replies: &[JudgedMove],
+    left: &[Result<u64>],
+) -> Result<()> {
+    for (at, reply) in replies.iter().enumerate() {
+        let left = left.get(at);
+        records.write(
+            &[
+                Field::Text(&position.after(reply.played).to_string()),
+                Field::Text(reply.outcome.as_ref().map_or("unknown", |outcome| outcome.letter())),
+                Field::Text(&reply.played.in_words(position)),
+                if let Some(&Ok(moves)) = left { Field::Number(moves.into()) } else { Field::Missing },
+            ][..3 + usize::from(left.is_some())],
+        )?;
     }
     records.flush()
 }
@@ -94,16 +132,28 @@ fn verdict(outcome: Option<Outcome>, stuck: bool, theorem: Option<&str>) -> Stri
     theorem.map_or(verdict.into(), |name| format!("{verdict} (theorem: {name})"))
 }
 
-fn write_lines(position: &Position, verdict: &str, replies: &[JudgedMove]) -> Result<()> {
+fn write_lines(
+    position: &Position,
+    verdict: &str,
+    replies: &[JudgedMove],
+    left: &[Result<u64>],
+) -> Result<()> {
     let mut lines = TextOut::new();
     lines.line(format_args!("{position} is {verdict}"))?;
     let result = |reply: &JudgedMove| position.after(reply.played).to_string();
     let widths = replies.iter().map(|reply| result(reply).len());
     let width = widths.take_while(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0);
-    for reply in replies {
+    let in_words = |left: &Result<u64>| left.as_ref().map_or("unknown".into(), u64::to_string);
+    let digits = left.iter().map(|left| in_words(left).len()).max().unwrap_or(0);
+    for (at, reply) in replies.iter().enumerate() {
+        let left =
+            left.get(at).map_or(String::new(), |left| format!("remoteness {:digits$}  ", in_words(left)));
         let result = result(reply);
         let outcome = reply.outcome.as_ref().map_or("unknown".into(), Outcome::to_string);
-        lines.line(format_args!("  {result:width$}  {outcome:8}  {}", reply.played.in_words(position)))?;
+        lines.line(format_args!(
+            "  {result:width$}  {outcome:8}  {left}{}",
+            reply.played.in_words(position)
+        ))?;
     }
     lines.flush()
 }
