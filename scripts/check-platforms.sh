@@ -19,7 +19,7 @@ arm() { $qemu "$built/$arm/debug/spicy-nim" "$@"; }
 windows() { wine "$built/$windows/debug/spicy-nim.exe" "$@"; }
 digest() { "$1" info --table "$2" | tr -d '\r' | awk '$1 == "digest:" { print $2 }'; }
 # Emulation is too slow for the largest tables, and an emulator's own memory and files would count against the limits.
-skipped=(memory:: ordeal:: more_parts_than_open_files a_full_disk blocks_of_several_strips any_threads_and_memory)
+skipped=(safety:: memory:: ordeal:: more_parts_than_open_files a_full_disk blocks_of_several_strips any_threads_and_memory)
 table_tests() { cargo test --locked --target "$1" --test tables -- "${skipped[@]/#/--skip=}"; }
 
 [[ -n ${SPICY_NIM-} ]] || cargo build --locked

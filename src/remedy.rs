@@ -32,6 +32,11 @@ pub enum Remedy {
     KeepSpace,
     /// Ask for the table's own form.
     KeepForm,
+    /// Finish the run that was stopped, or allow its checkpoint to be discarded.
+    ResumeOrRestart {
+        /// The total that the checkpoint is for.
+        max_total: u32,
+    },
     /// Use the table's rules, or no table.
     MatchRules {
         /// Whether the table is for misère play.
@@ -94,6 +99,9 @@ impl fmt::Display for Remedy {
             Self::ConvertTable => "a compact copy of it can be extended and repaired",
             Self::KeepSpace => "leave out the bounds and misère play to extend it, or name another directory",
             Self::KeepForm => "extend it as it is, or make a compact copy",
+            Self::ResumeOrRestart { max_total } => {
+                return write!(f, "go on to total {max_total}, name another directory, or allow a restart");
+            }
             Self::MatchRules { .. } => "use its rules, or no table",
             Self::ExtendTable { dir, reached, max_total } => {
                 return write!(

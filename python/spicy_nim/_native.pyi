@@ -189,6 +189,7 @@ def generate(
     threads: int | None = None,
     memory: int | None = None,
     compact: bool = False,
+    restart: bool = False,
     progress: Callable[[str, int, int], object] | None = None,
 ) -> Table: ...
 def run(args: Sequence[str]) -> int: ...

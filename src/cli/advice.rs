@@ -58,6 +58,9 @@ fn advice(remedy: &Remedy) -> String {
         Remedy::KeepForm => {
             "leave out --compact to extend it, or make a compact copy with `compact --to DIR`"
         }
+        Remedy::ResumeOrRestart { max_total } => {
+            &format!("go on with --max-total {max_total}, name another --table, or discard it with --restart")
+        }
         Remedy::MatchRules { takes: true, .. } => "leave out --take or --table",
         Remedy::MatchRules { misere: true, .. } => "add --misere, or leave out --table",
         Remedy::MatchRules { .. } => "leave out --misere or --table",

@@ -74,6 +74,11 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let matches = program.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
     let Cli { command, global } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut program).exit());
+    crate::machine::share_one_heap_if_limited();
+    // `generate` has a pool of its own.
+    if !matches!(command, Command::Tables(tables::Command::Generate(_))) {
+        crate::machine::start_global_pool();
+    }
     let result = match command {
         Command::Tables(command) => command.run(&global),
         Command::Positions(command) => command.run(&global),

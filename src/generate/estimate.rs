@@ -4,14 +4,13 @@ use std::path::Path;
 
 use super::in_memory::table_in_memory;
 use super::options::GenerateOptions;
-use super::plan::{Plan, index_within_limits};
+use super::plan::Plan;
 use super::recorder::cost_of;
 use super::request::{Request, stored_kind};
 use super::survey::Stock;
-use crate::error::{Error, ErrorKind, Result, size};
+use crate::error::{Error, Result};
 use crate::kernel::{Cut, Sharing};
 use crate::rank::Index;
-use crate::remedy::Remedy;
 use crate::table::{Directory, Form};
 use crate::team::Team;
 
@@ -51,7 +50,10 @@ pub fn forecast(dir: impl AsRef<Path>, options: &GenerateOptions, ranks: usize) 
     if !(1..=MOST_RANKS).contains(&ranks) {
         return Err(Error::input(format!("a plan is for 1 to {MOST_RANKS} ranks, not {ranks}")));
     }
-    let request = Request { ranks, ..Request::for_table(options, stored_kind(&Directory::new(dir))?, dir)? };
+    let here = Request::for_table(options, stored_kind(&Directory::new(dir))?, dir)?;
+    // The machines of a cluster may have more cores than this one.
+    let threads = options.threads.filter(|_| ranks > 1).unwrap_or(here.threads);
+    let request = Request { ranks, threads, ..here };
     let (plan, index) = (
         Plan::new(request, &Stock::default(), &options.interrupt)?,
         Index::new(request.space, request.max_total)?,
@@ -72,12 +74,12 @@ pub fn forecast(dir: impl AsRef<Path>, options: &GenerateOptions, ranks: usize) 
 }
 
 /// The room on the disk where `dir` is, or would be.
-fn free_bytes(dir: &Path) -> Option<u64> {
+pub(super) fn free_bytes(dir: &Path) -> Option<u64> {
     dir.ancestors().chain([Path::new(".")]).find_map(|dir| fs4::available_space(dir).ok())
 }
 
 /// The lines that do not fit in memory, or else two checkpoints: the last one stays until the next is safe.
-fn temporary_bytes(index: &Index, plan: &Plan, options: &GenerateOptions) -> u64 {
+pub(super) fn temporary_bytes(index: &Index, plan: &Plan, options: &GenerateOptions) -> u64 {
     let Some(stage) = plan.stages.last() else { return 0 };
     let ranks = stage.schedule.ranks as u64;
     let is_long = cost_of(index, &Cut::everything(&index.bland)) / (ranks * stage.schedule.threads as u64)
@@ -88,37 +90,8 @@ fn temporary_bytes(index: &Index, plan: &Plan, options: &GenerateOptions) -> u64
             + if saves { 2 * stage.schedule.line_bytes } else { stage.schedule.away_bytes })
 }
 
-/// Refuses a run that the disk clearly cannot hold: the estimate would have to be half too high. Without a plan,
-/// only the table counts.
-pub(super) fn check_room(
-    dir: &Path,
-    request: Request,
-    stock: &Stock,
-    plan: Option<&Plan>,
-    options: &GenerateOptions,
-) -> Result<()> {
-    let Some(free) = free_bytes(dir).filter(|_| plan.is_none_or(|plan| !plan.stages.is_empty())) else {
-        return Ok(());
-    };
-    let index = index_within_limits(request.space, plan.map_or(request.max_total, |plan| plan.max_total))?;
-    let length = |name: &String| std::fs::metadata(dir.join(name)).map_or(0, |file| file.len());
-    let lines: u64 = Directory::new(dir).lines_names()?.iter().map(length).sum();
-    let used = lines + stock.parts.iter().map(|part| part.bytes).sum::<u64>();
-    let temporary = plan.map_or(0, |plan| temporary_bytes(&index, plan, options));
-    if index.stored_pairs(index.max_total) / 4 + temporary <= used + free {
-        return Ok(());
-    }
-    let needed = table_bytes(&index, request.form, options)? + temporary;
-    if needed / 3 * 2 > used + free {
-        let problem =
-            format!("the run needs about {} more, and the disk has {} free", size(needed - used), size(free));
-        return Err(Error::new(ErrorKind::Io, problem).mended_by(Remedy::MoreDisk).at(dir));
-    }
-    Ok(())
-}
-
 /// About the size of a whole table. Spaces compress very differently, so this measures two small ones.
-fn table_bytes(index: &Index, form: Form, options: &GenerateOptions) -> Result<u64> {
+pub(super) fn table_bytes(index: &Index, form: Form, options: &GenerateOptions) -> Result<u64> {
     let totals: Vec<u32> = (0..=index.max_total).collect();
     let cost = |total: u32| {
         Index::new(index.space, total)

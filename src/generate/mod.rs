@@ -11,6 +11,7 @@ mod plan;
 mod recorder;
 mod request;
 mod resources;
+mod room;
 mod run;
 mod survey;
 #[cfg(test)]

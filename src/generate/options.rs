@@ -67,6 +67,7 @@ pub struct GenerateOptions {
     pub(super) max_total: u32,
     pub(super) space: Option<Space>,
     pub(super) compact: bool,
+    pub(super) restart: bool,
     pub(super) threads: Option<usize>,
     pub(super) memory: Option<u64>,
     pub(super) checkpoint_every: Option<Duration>,
@@ -83,6 +84,7 @@ impl GenerateOptions {
             max_total,
             space: None,
             compact: false,
+            restart: false,
             threads: None,
             memory: None,
             checkpoint_every: None,
@@ -106,13 +108,19 @@ impl GenerateOptions {
         Self { compact: true, ..self }
     }
 
-    /// How many threads compute, from 1 to 1024. By default there is one for each core.
+    /// Allows the run to discard the checkpoint of a run to another total. Without this, that is an error.
+    #[must_use]
+    pub fn restart(self) -> Self {
+        Self { restart: true, ..self }
+    }
+
+    /// The most threads that compute, from 1 to 1024. There is never more than one for each core, the default.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
 
-    /// The most memory to use. By default it is 70% of what the machine or its cgroup allows.
+    /// The most memory to use. By default it is 70% of what the machine, its cgroup, Slurm and `ulimit` allow.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -137,6 +145,11 @@ impl GenerateOptions {
     /// Whether a compact table is asked for.
     pub fn is_compact(&self) -> bool {
         self.compact
+    }
+
+    /// Whether the checkpoint of a run to another total may be discarded.
+    pub fn may_restart(&self) -> bool {
+        self.restart
     }
 
     /// The number of threads, if it is set.

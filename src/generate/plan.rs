@@ -12,6 +12,8 @@ const MAX_PAIRS: u64 = 1 << 56;
 /// No top layer is whole until a run ends. So one that takes minutes first commits a table this many times smaller.
 const LONG_PAIRS: u64 = 1 << 39;
 const PILOT_SHARE: u64 = 16;
+/// Fewer pairs than this take less time than waking a thread for them.
+const PAIRS_A_THREAD: u64 = 1 << 14;
 
 /// The program and its small buffers, and those of each thread.
 const PROCESS_BYTES: u64 = 10 << 20;
@@ -53,6 +55,7 @@ impl Stage {
     pub fn new(request: Request, solved: Option<Cut>, interrupt: &Interrupt) -> Result<Self> {
         let Request { space, max_total, ranks, threads, memory, .. } = request;
         let index = index_within_limits(space, max_total)?;
+        let threads = (index.stored_pairs(max_total) / PAIRS_A_THREAD).clamp(1, threads as u64) as usize;
         let has_pairs = |(bland, layer): &(u32, u32)| {
             index.bland.count(*bland) > 0 && index.width(*bland, layer - bland) > 0
         };

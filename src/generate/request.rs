@@ -20,6 +20,8 @@ pub(super) struct Request {
     pub space: Space,
     pub form: Form,
     pub max_total: u32,
+    /// Whether the checkpoint of a run to another total may be discarded.
+    pub restart: bool,
     pub ranks: usize,
     /// Of each rank.
     pub threads: usize,
@@ -62,8 +64,10 @@ impl Request {
             space: options.space.unwrap_or_default(),
             form: if options.compact { Form::Compact } else { Form::Full },
             max_total: options.max_total,
+            restart: options.restart,
             ranks: options.team.seat.ranks,
-            threads,
+            // Threads wait for one another, so one that has no core holds up all.
+            threads: threads.min(cores()),
             memory: options.memory.unwrap_or_else(machine_budget),
         })
     }

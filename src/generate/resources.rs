@@ -1,8 +1,9 @@
 //! The threads and the memory that every rank of a job uses. All must plan alike, so the least counts.
 
 use super::options::GenerateOptions;
+use super::request::Request;
 use crate::error::Result;
-use crate::machine::{core_names, cores, host_name, machine_budget};
+use crate::machine::{core_names, cores, host_name, process_budget, shared_budget};
 
 /// By default, ranks divide among them the cores and the memory that they have in common.
 pub(super) fn shared_out(options: &GenerateOptions) -> Result<GenerateOptions> {
@@ -15,8 +16,11 @@ pub(super) fn shared_out(options: &GenerateOptions) -> Result<GenerateOptions> {
     let own = &places[team.seat.rank];
     let on_host = places.iter().filter(|(host, _)| *host == own.0).count() as u64;
     let on_cores = places.iter().filter(|&place| place == own).count();
-    let threads = options.threads.unwrap_or_else(|| (cores() / on_cores).max(1));
-    let memory = options.memory.unwrap_or_else(|| machine_budget() / on_host);
+    let threads = match options.threads {
+        Some(_) => Request::new(options)?.threads,
+        None => (cores() / on_cores).max(1),
+    };
+    let memory = options.memory.unwrap_or_else(|| (shared_budget() / on_host).min(process_budget()));
     let all = team.share((threads, memory), interrupt)?;
     let (threads, memory) = all.into_iter().fold((threads, memory), |a, b| (a.0.min(b.0), a.1.min(b.1)));
     Ok(options.clone().threads(threads).memory(memory))

@@ -11,20 +11,21 @@ use itertools::Itertools;
 use super::audit::Audit;
 use super::checkpoint::{Checkpoint, Resumption};
 use super::clock::Clock;
-use super::estimate::check_room;
 use super::lines_file::LinesFile;
 use super::options::{Event, GenerateOptions};
 use super::plan::{Plan, Stage};
 use super::recorder::Recorder;
 use super::request::{Request, stored_kind};
 use super::resources::shared_out;
+use super::room::check_room;
 use super::survey::Stock;
 use crate::error::{Error, ErrorKind, Result};
 use crate::kernel::Engine;
 use crate::rank::Index;
+use crate::remedy::Remedy;
 use crate::table::{
     CHECKPOINT, CensusFile, Directory, FORMAT, Files, Lease, Lock, Manifest, Part, PartSummary, PartWriter,
-    Table, Tally, lines_name, unless_damaged,
+    Table, Tally, UNFINISHED_COPY, check_written, lines_name, unless_damaged,
 };
 
 /// Creates, resumes, extends or repairs the table in `dir`, and opens it.
@@ -65,8 +66,20 @@ fn plan(dir: &Path, request: Request, stock: &Stock, options: &GenerateOptions) 
         check(None)?;
     }
     let plan = Plan::new(request, stock, &options.interrupt)?;
+    check_restart(request, stock, &plan).map_err(|error| error.at(dir))?;
     check(Some(&plan))?;
     Ok(plan)
+}
+
+/// A directory has one checkpoint, which may stand for days of work.
+fn check_restart(request: Request, stock: &Stock, plan: &Plan) -> Result<()> {
+    let Some(max_total) = stock.unfinished_total else { return Ok(()) };
+    let goes_on = plan.stages.iter().any(|stage| stage.max_total == max_total);
+    if goes_on || request.restart || plan.stages.is_empty() {
+        return Ok(());
+    }
+    let problem = format!("this run would discard the checkpoint of a stopped run to total {max_total}");
+    Err(Error::input(problem).mended_by(Remedy::ResumeOrRestart { max_total }))
 }
 
 struct Claim {
@@ -89,6 +102,8 @@ fn claim(directory: &Directory, options: &GenerateOptions) -> Result<Option<Clai
     if stored.is_none() && stored_kind(directory)?.is_some_and(is_other) {
         return Err(Error::new(ErrorKind::Io, "another run has just made another table here").at(dir));
     }
+    // What an unfinished `compact` left is a table from now on.
+    directory.remove(UNFINISHED_COPY)?;
     Ok(Some(Claim { _lock, request, plan_if_new }))
 }
 
@@ -141,16 +156,29 @@ impl Run<'_> {
                 self.stock.next_number = summary.number + 1;
                 self.stock.parts.push(summary);
             }
+            self.check_parts()?;
             team.lead(interrupt, || self.commit(Some(tally)))?;
             self.remove_checkpoint()?;
         }
         if plan.stages.is_empty() {
             team.lead(interrupt, || self.commit(None))?;
-            if !self.stock.has_later_checkpoint {
+            if self.stock.unfinished_total.is_none() {
                 self.remove_checkpoint()?;
             }
         }
         Ok(())
+    }
+
+    /// A part may have been harmed since it was tested or written. Each rank reads its share again.
+    fn check_parts(&self) -> Result<()> {
+        let GenerateOptions { team, interrupt, .. } = self.options;
+        let own = self.stock.parts.iter().skip(team.seat.rank).step_by(team.seat.ranks);
+        let checked = check_written(self.directory, self.request.space, self.request.form, own, interrupt);
+        let damage = unless_damaged(checked)?.err().map(|damage| damage.to_string());
+        match team.share(damage, interrupt)?.into_iter().flatten().next() {
+            Some(damage) => Err(Error::new(ErrorKind::Damaged, damage)),
+            None => Ok(()),
+        }
     }
 
     fn remove_checkpoint(&self) -> Result<()> {

@@ -38,8 +38,8 @@ pub(super) struct Stock {
     /// No file and no manifest has used this number, or a higher one.
     pub next_number: u64,
     pub resumption: Option<Resumption>,
-    /// Whether there is a checkpoint of a run to a higher total.
-    pub has_later_checkpoint: bool,
+    /// The total of a checkpoint whose work is lost unless this run goes on from it, or computes nothing.
+    pub unfinished_total: Option<u32>,
 }
 
 /// The numbers of some parts, each with what is wrong with it.
@@ -92,8 +92,18 @@ impl Stock {
         };
         let least_total = promised.as_ref().map_or_else(whole, |(total, _)| *total);
         let max_total = least_total.max(request.max_total);
+        let is_unfinished = |&total: &u32| match &promised {
+            // It is of a repair, which only an extension abandons, or of a run that was killed after its commit.
+            Some((promised, _)) if total <= *promised => {
+                max_total > *promised
+                    && Index::new(request.space, total).is_ok_and(|index| {
+                        coverage.missing_layers(&index, total, &Cut::everything(&index.bland).0).is_some()
+                    })
+            }
+            _ => true,
+        };
         Ok(Self {
-            has_later_checkpoint: checkpoint.as_ref().is_some_and(|it| it.tally.max_total() > max_total),
+            unfinished_total: checkpoint.as_ref().map(|it| it.tally.max_total()).filter(is_unfinished),
             resumption: checkpoint
                 .map(|it| survey.resumption(it, &coverage, max_total))
                 .transpose()?

@@ -83,8 +83,12 @@ fn a_stopped_job_goes_on_from_its_checkpoint_on_any_ranks() {
 
 #[test]
 fn ranks_with_little_memory_put_lines_away() {
-    let (dir, options) =
-        (tempfile::tempdir().unwrap(), GenerateOptions::new(56).space(Space::default()).threads(1));
+    // The system's temporary files may be in memory.
+    let on_disk = std::env::current_exe().unwrap();
+    let (dir, options) = (
+        tempfile::tempdir_in(on_disk.parent().unwrap()).unwrap(),
+        GenerateOptions::new(56).space(Space::default()).threads(1),
+    );
     let fits = |megabytes: &u64| forecast(dir.path(), &options.clone().memory(megabytes << 20), 2).is_ok();
     let tight = options.clone().memory(((0..).find(fits).unwrap() + 8) << 20);
     let plan = forecast(dir.path(), &tight, 2).unwrap();

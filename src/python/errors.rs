@@ -39,6 +39,9 @@ fn advice(remedy: &Remedy) -> String {
         Remedy::RepairTable => "copy the table again, or repair it with generate()".into(),
         Remedy::ConvertTable => "Table.compact() writes a copy that can be extended and repaired".into(),
         Remedy::KeepForm => "leave out compact=True to extend it, or make a copy with Table.compact()".into(),
+        Remedy::ResumeOrRestart { max_total } => {
+            format!("go on with max_total={max_total}, name another path, or discard it with restart=True")
+        }
         Remedy::MatchRules { takes: true, .. } => "leave out take or table".into(),
         Remedy::MatchRules { misere: true, .. } => "add misere=True, or leave out table".into(),
         Remedy::MatchRules { .. } => "leave out misere or table".into(),

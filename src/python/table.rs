@@ -26,12 +26,12 @@ use crate::table::{Census, SidesCensus, Table};
 ///
 /// It will hold every position of at most `max_total` sticks within the bounds. Bounds and `misere` that are
 /// left out are an existing table's own. `memory` is in bytes. After Ctrl-C the same call goes on from the last
-/// checkpoint. `compact` stores only cold positions. `progress` is called with a text and two numbers: what is being
-/// done, how much is done, and of how much.
+/// checkpoint. `restart` allows the checkpoint of a run to another total to be discarded. `compact` stores only cold
+/// positions. `progress` is called with a text and two numbers: what is being done, how much is done, and of how much.
 #[pyfunction]
 #[pyo3(signature = (
     path, max_total, *, bland_rows = None, spicy_rows = None, longest_bland = None, longest_spicy = None,
-    misere = None, threads = None, memory = None, compact = false, progress = None
+    misere = None, threads = None, memory = None, compact = false, restart = false, progress = None
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub(super) fn generate(
@@ -46,6 +46,7 @@ pub(super) fn generate(
     threads: Option<usize>,
     memory: Option<u64>,
     compact: bool,
+    restart: bool,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<PyTable> {
     let dir = path::absolute(path)?;
@@ -58,6 +59,9 @@ pub(super) fn generate(
     let mut options = GenerateOptions::new(max_total).space(space);
     if compact {
         options = options.compact();
+    }
+    if restart {
+        options = options.restart();
     }
     if let Some(threads) = threads {
         options = options.threads(threads);

@@ -75,7 +75,10 @@ impl Oracle {
             .memory(MEMORY.min(machine_budget()))
             .interrupt(self.interrupt.clone());
         // Waiting on a thread of a pool would let it take up another question, and so the lock, again.
-        let made = std::thread::scope(|scope| scope.spawn(|| table_in_memory(&options)).join());
+        let made = std::thread::scope(|scope| {
+            let maker = std::thread::Builder::new().spawn_scoped(scope, || table_in_memory(&options));
+            maker.ok().map(|maker| maker.join())
+        })?;
         made.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).ok()
     }
 }

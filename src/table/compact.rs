@@ -1,17 +1,19 @@
 //! The small copy: cold bits only, and perhaps only up to a lower total.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::directory::{CHECKPOINT, Directory};
+use super::directory::{CHECKPOINT, Directory, UNFINISHED_COPY};
 use super::envelope::FORMAT;
+use super::files::Destination;
 use super::manifest::{CensusFile, Manifest};
-use super::part::{Form, Part, PartKind};
+use super::part::{Form, Part};
 use super::reader::Table;
 use super::writer::PartWriter;
-use crate::error::{Error, ErrorKind, Result};
+use super::written::check_written;
+use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::rank::Space;
 use crate::remedy::Remedy;
 
 impl Table {
@@ -33,16 +35,18 @@ impl Table {
         self.check_footers()?;
         let (to, pairs, done) = (to.as_ref(), self.index().stored_pairs(max_total), AtomicU64::new(0));
         let done = &|more| progress(done.fetch_add(more, Ordering::Relaxed) + more, pairs);
-        let (directory, space) = (Directory::new(to), self.space());
-        refuse_table(&directory, to, space, max_total)?;
+        let directory = Arc::new(Directory::new(to));
+        let space = self.space();
+        refuse_table(&directory, to)?;
         let _lock = directory.claim(interrupt, &drop)?;
-        refuse_table(&directory, to, space, max_total)?;
+        refuse_table(&directory, to)?;
+        directory.replace(UNFINISHED_COPY, &[])?;
         directory
             .part_numbers()?
             .into_iter()
             .try_for_each(|number| directory.remove(&Part::name_of(number)))?;
 
-        let mut writer = PartWriter::new(&directory, space, Form::Compact, 0);
+        let mut writer = PartWriter::new(&*directory, space, Form::Compact, 0);
         let layers = self.reread(max_total, Some(&writer), interrupt, done)?;
         let layers = self.consult(|edition| edition.tally(max_total))?.with_sums_of(&layers);
         if self.stored_digest(max_total)?.is_some_and(|stored| stored != layers.digest(space)) {
@@ -50,8 +54,10 @@ impl Table {
         }
         let is_inherited = max_total == self.max_total() && layers.digest(space) != self.digest();
         let first_digest = is_inherited.then(|| self.digest().to_owned());
-        CensusFile { space, form: Form::Compact, first_digest, layers }
-            .commit(&directory, &writer.flush()?)?;
+        let parts = writer.flush()?;
+        check_written(&directory, space, Form::Compact, parts.iter(), interrupt)?;
+        directory.remove(UNFINISHED_COPY)?;
+        CensusFile { space, form: Form::Compact, first_digest, layers }.commit(&*directory, &parts)?;
         Self::open(to)
     }
 
@@ -64,17 +70,12 @@ impl Table {
     }
 }
 
-/// Only what an unfinished `compact` left may be overwritten.
-fn refuse_table(directory: &Directory, path: &Path, space: Space, max_total: u32) -> Result<()> {
-    let is_unfinished = |number| match Part::found(directory, number) {
-        Ok((_, PartKind { space: its_space, form, .. })) => (its_space, form) == (space, Form::Compact),
-        Err(error) => error.kind() == ErrorKind::Damaged,
-    };
-    if matches!(Manifest::read(directory), Ok(None))
-        && directory.census_totals()?.iter().all(|&total| total == max_total)
-        && !path.join(CHECKPOINT).exists()
-        && directory.part_numbers()?.into_iter().all(is_unfinished)
-    {
+/// Only what an unfinished `compact` left may be overwritten. Any other part could be all that is left of a table.
+fn refuse_table(directory: &Directory, path: &Path) -> Result<()> {
+    let has_no_table = matches!(Manifest::read(directory), Ok(None))
+        && directory.census_totals()?.is_empty()
+        && !path.join(CHECKPOINT).exists();
+    if has_no_table && (directory.part_numbers()?.is_empty() || path.join(UNFINISHED_COPY).exists()) {
         return Ok(());
     }
     Err(Error::input("there is a table here already; name a new or empty directory").at(path))

@@ -1,20 +1,19 @@
 //! A table on disk: the files of its directory, and the right to write there.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::disk::{read_exact_at, sync, write_all_at, write_error};
+use super::disk::{read_exact_at, sync, write_error};
 use super::files::{Destination, Files};
-use super::lease::{Holder, Lease, await_expiry, busy, lease_number};
+use super::lease::{Holder, Lease, await_expiry, busy, lease_number, lock_name};
 use super::manifest::{CensusFile, MANIFEST};
+use super::new_files::NewFiles;
 use super::part::Part;
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
@@ -22,6 +21,8 @@ use crate::team::Seat;
 
 /// While a run is unfinished: how far it is.
 pub(crate) const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
+/// While `compact` is unfinished: it says that the parts beside it are no table, and may be overwritten.
+pub(crate) const UNFINISHED_COPY: &str = "spicy-nim.unfinished-copy";
 /// A file that is about to replace another.
 const NEXT: &str = "spicy-nim-manifest.next";
 const LOCK: &str = "spicy-nim.lock";
@@ -41,18 +42,10 @@ pub(crate) struct Directory {
     absolute: PathBuf,
     /// Nothing is changed unless this still stands.
     lease: OnceLock<Lease>,
-    /// The parts that this process has made. It writes to no others.
-    created: Mutex<HashSet<String>>,
+    /// The parts that this process is making. It writes to no others.
+    new_files: NewFiles,
     /// The latest first.
     open_files: Mutex<VecDeque<(String, Arc<File>)>>,
-    syncer: Mutex<Option<Syncer>>,
-}
-
-/// A thread that takes closed parts to the disk while the next are computed.
-struct Syncer {
-    paths: Vec<PathBuf>,
-    queue: Sender<PathBuf>,
-    thread: Option<JoinHandle<Result<()>>>,
 }
 
 /// Keeps other writers out until it is dropped or its process dies.
@@ -71,9 +64,14 @@ impl Drop for Lock {
 
 impl Directory {
     pub fn new(path: &Path) -> Self {
-        let (lease, created, open_files, syncer) = Default::default();
         let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        Self { path: path.to_owned(), absolute, lease, created, open_files, syncer }
+        Self {
+            path: path.to_owned(),
+            absolute,
+            lease: OnceLock::new(),
+            new_files: NewFiles::default(),
+            open_files: Mutex::default(),
+        }
     }
 
     /// There are none in a directory that does not exist.
@@ -114,7 +112,8 @@ impl Directory {
         fs::create_dir_all(dir).map_err(|cause| write_error(dir, cause))?;
         let names = self.names()?;
         let ours = |name: &String| {
-            [MANIFEST, NEXT, LOCK].contains(&name.as_str()) || Part::number_of(name).is_some()
+            [MANIFEST, NEXT, LOCK, UNFINISHED_COPY].contains(&name.as_str())
+                || Part::number_of(name).is_some()
         };
         if !names.iter().any(ours)
             && let Some(name) = names.iter().find(|name| !CLUTTER.contains(&name.as_str()))
@@ -135,12 +134,16 @@ impl Directory {
         if matches!(locked, Err(TryLockError::WouldBlock)) {
             return Err(busy(dir));
         }
+        let lock_name = locked.ok().and_then(|()| lock_name(&lock.file));
         let leases = self.names()?.iter().filter_map(|name| lease_number(name)).sorted().collect_vec();
-        leases.last().map_or(Ok(()), |&last| await_expiry(dir, last, locked.is_ok(), interrupt, waiting))?;
-        let holder = Holder::take(dir, &leases).map_err(|cause| match cause.kind() {
-            io::ErrorKind::AlreadyExists => busy(dir),
-            _ => write_error(dir, cause),
-        })?;
+        leases
+            .last()
+            .map_or(Ok(()), |&last| await_expiry(dir, last, lock_name.as_deref(), interrupt, waiting))?;
+        let holder =
+            Holder::take(dir, &leases, lock_name.as_deref()).map_err(|cause| match cause.kind() {
+                io::ErrorKind::AlreadyExists => busy(dir),
+                _ => write_error(dir, cause),
+            })?;
         self.lease.get_or_init(|| holder.lease.clone());
         lock.holder = Some(holder);
         Ok(lock)
@@ -173,8 +176,12 @@ impl Directory {
         }
     }
 
+    /// Makes a file of an earlier run durable.
     pub fn sync_file(&self, name: &str) -> Result<()> {
-        sync_file(&self.path.join(name))
+        let path = self.path.join(name);
+        // Windows syncs only what is open for writing, and elsewhere a table may be read-only in part.
+        let file = File::options().read(true).write(cfg!(windows)).open(&path);
+        file.and_then(|file| sync(&file)).map_err(|cause| write_error(&path, cause))
     }
 
     fn open(&self, name: &str) -> io::Result<Arc<File>> {
@@ -217,48 +224,18 @@ impl Files for Directory {
     }
 }
 
-fn sync_file(path: &Path) -> Result<()> {
-    // Windows syncs only what is open for writing, and elsewhere a table may be read-only in part.
-    let file = File::options().read(true).write(cfg!(windows)).open(path);
-    file.and_then(|file| sync(&file)).map_err(|cause| write_error(path, cause))
-}
-
 impl Destination for Directory {
     fn write_at(&self, name: &str, offset: u64, bytes: &[u8]) -> Result<()> {
         self.lease().check(&self.path)?;
-        let (path, mut created) = (self.path.join(name), self.created.lock().unwrap());
-        if !created.contains(name) {
-            File::create_new(&path).map_err(|cause| write_error(&path, cause))?;
-            created.insert(name.to_owned());
-        }
-        drop(created);
-        let file = File::options().write(true).open(&path);
-        file.and_then(|file| write_all_at(&file, offset, bytes)).map_err(|cause| {
-            // This gives a torn part's room back. If it fails too, the next run removes the part.
-            let _ = fs::remove_file(&path);
-            write_error(&path, cause)
-        })
+        self.new_files.write_at(&self.path.join(name), offset, bytes)
     }
 
-    fn close(&self, name: &str) {
-        let mut syncer = self.syncer.lock().unwrap();
-        let syncer = syncer.get_or_insert_with(|| {
-            let (queue, paths) = channel::<PathBuf>();
-            // Without the thread, `sync` does all the work.
-            let thread =
-                thread::Builder::new().spawn(move || paths.iter().try_for_each(|path| sync_file(&path))).ok();
-            Syncer { paths: Vec::new(), queue, thread }
-        });
-        syncer.paths.push(self.path.join(name));
-        let _ = syncer.queue.send(self.path.join(name));
+    fn close(&self, name: &str, length: u64) -> Result<()> {
+        self.new_files.close(&self.path.join(name), length)
     }
 
     fn sync(&self) -> Result<()> {
-        let Some(Syncer { paths, queue, thread }) = self.syncer.lock().unwrap().take() else { return Ok(()) };
-        drop(queue);
-        thread.map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))?;
-        // Another thread's record may have come after the first sync.
-        paths.iter().try_for_each(|path| sync_file(path))
+        self.new_files.sync()
     }
 
     fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {

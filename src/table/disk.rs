@@ -38,7 +38,14 @@ pub(crate) fn read_exact_at(file: &File, mut offset: u64, mut bytes: &mut [u8]) 
     Ok(())
 }
 
-/// Any number of threads may write through one `file`, since each write names its own offset.
+/// Any number of threads may write through one `file`, since each write names its own offset. No copy of the
+/// descriptor is made: closing one could take the only report of a failed write.
+#[cfg(unix)]
+pub(crate) fn write_all_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
+}
+
+#[cfg(windows)]
 pub(crate) fn write_all_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
     positioned_io::WriteAt::write_all_at(&mut file.try_clone()?, offset, bytes)
 }

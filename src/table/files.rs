@@ -49,8 +49,8 @@ impl dyn Files + '_ {
 pub(crate) trait Destination: Sync {
     /// Creates the file if need be. Threads may write different ranges of it at once.
     fn write_at(&self, name: &str, offset: u64, bytes: &[u8]) -> Result<()>;
-    /// Says that the last write to a file has begun.
-    fn close(&self, name: &str);
+    /// Says how long a file is once the writes that are still under way have ended. No byte is written twice.
+    fn close(&self, name: &str, length: u64) -> Result<()>;
     /// Makes the closed files durable. No write is under way.
     fn sync(&self) -> Result<()>;
     /// Replaces a file at one stroke, and durably.
@@ -93,7 +93,9 @@ impl Destination for Memory {
         written.map_err(|cause| Error::io(self.place(), cause))
     }
 
-    fn close(&self, _name: &str) {}
+    fn close(&self, _name: &str, _length: u64) -> Result<()> {
+        Ok(())
+    }
 
     fn sync(&self) -> Result<()> {
         Ok(())

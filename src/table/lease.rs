@@ -14,13 +14,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
-use crate::machine::host_name;
+use crate::machine::{boot_id, host_name};
 
 const BEAT: Duration = Duration::from_secs(1);
 /// How long a lease must stay unchanged to be taken over.
 const SILENCE: Duration = Duration::from_secs(15);
 
-/// Its file holds a count of beats, its token, and the name of its holder's machine.
+/// Its file holds a count of beats, its token, and the [name of its holder's lock](lock_name).
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lease {
     number: u64,
@@ -46,6 +46,17 @@ pub(super) fn busy(dir: &Path) -> Error {
     Error::new(ErrorKind::Io, "another run is writing this table; wait for it to end, or stop it").at(dir)
 }
 
+/// Names a locked file, and the machine on which the lock holds. A file that replaces a deleted one has another
+/// name, for as long as the old one is open.
+pub(super) fn lock_name(file: &File) -> Option<String> {
+    let metadata = file.metadata().ok()?;
+    #[cfg(unix)]
+    let identity = std::os::unix::fs::MetadataExt::ino(&metadata);
+    #[cfg(not(unix))]
+    let identity = metadata.created().ok()?;
+    Some(format!("{} {} {identity:?}", host_name(), boot_id()))
+}
+
 /// A lease that is gone reads as empty.
 fn read(dir: &Path, number: u64) -> Result<String> {
     match fs::read(path_of(dir, number)) {
@@ -66,16 +77,16 @@ impl Lease {
     }
 }
 
-/// Fails if the lease of this number is alive. `is_locked` says that no other run on this machine is.
+/// Fails if the lease of this number is alive. If the caller has the very lock that its holder had, it is not.
 pub(super) fn await_expiry(
     dir: &Path,
     number: u64,
-    is_locked: bool,
+    own_lock: Option<&str>,
     interrupt: &Interrupt,
     waiting: &dyn Fn(Duration),
 ) -> Result<()> {
     let (began, seen) = (Instant::now(), read(dir, number)?);
-    if is_locked && seen.splitn(3, ' ').nth(2) == Some(&host_name()) {
+    if own_lock.is_some() && seen.splitn(3, ' ').nth(2) == own_lock {
         return Ok(());
     }
     waiting(SILENCE);
@@ -91,10 +102,11 @@ pub(super) fn await_expiry(
 
 impl Holder {
     /// Takes the lease after the `expired` ones, whose numbers rise. It exists already if another run was quicker.
-    pub fn take(dir: &Path, expired: &[u64]) -> io::Result<Self> {
+    pub fn take(dir: &Path, expired: &[u64], own_lock: Option<&str>) -> io::Result<Self> {
         let number = expired.last().map_or(0, |last| last.wrapping_add(1));
         let (path, token) = (path_of(dir, number), format!("{}-{:x}", std::process::id(), fastrand::u64(..)));
-        let (text, mut file) = (format!("{:020} {token} {}", 0, host_name()), File::create_new(&path)?);
+        let (text, mut file) =
+            (format!("{:020} {token} {}", 0, own_lock.unwrap_or_default()), File::create_new(&path)?);
         file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path)))?;
         drop(file);
         let mut holder = Self { dir: dir.to_owned(), lease: Lease { number, token }, heart: None };
@@ -107,7 +119,8 @@ impl Holder {
                 let file = File::options().write(true).open(&path);
                 let _ = file.and_then(|mut file| file.write_all(format!("{beat:020}").as_bytes()));
             }
-        })?;
+        });
+        let heart = heart.map_err(|cause| io::Error::other(format!("cannot start a thread: {cause}")))?;
         holder.heart = Some((stop, heart));
         Ok(holder)
     }

@@ -21,6 +21,8 @@ mod lease;
 mod lookup;
 mod manifest;
 mod masks;
+#[cfg(not(target_family = "wasm"))]
+mod new_files;
 mod part;
 mod plane;
 mod reader;
@@ -33,12 +35,14 @@ mod tally;
 mod verify;
 mod window;
 mod writer;
+#[cfg(not(target_family = "wasm"))]
+mod written;
 
 pub use census::{Census, SidesCensus};
 pub(crate) use contents::Contents;
 pub(crate) use damage::unless_damaged;
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use directory::{CHECKPOINT, Directory, Lock, lines_name};
+pub(crate) use directory::{CHECKPOINT, Directory, Lock, UNFINISHED_COPY, lines_name};
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use disk::{read_exact_at, sync, write_all_at, write_error};
 pub(crate) use envelope::{FORMAT, seal, unseal};
@@ -52,3 +56,5 @@ pub(crate) use plane::{Plane, Shape};
 pub use reader::Table;
 pub(crate) use tally::{Tally, TaskTally};
 pub(crate) use writer::PartWriter;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use written::check_written;

@@ -83,13 +83,9 @@ impl<'a> PartWriter<'a> {
         let (name, footer) = (Part::name_of(part.number), Footer::new(self.space, self.form, &part.entries));
         let tail = [cast_slice(&part.entries), bytes_of(&footer)].concat();
         self.destination.write_at(&name, part.bytes, &tail)?;
-        self.destination.close(&name);
-        self.sealed.lock().unwrap().push(summary(
-            part.number,
-            part.bytes + tail.len() as u64,
-            &footer,
-            &part.entries,
-        ));
+        let length = part.bytes + tail.len() as u64;
+        self.destination.close(&name, length)?;
+        self.sealed.lock().unwrap().push(summary(part.number, length, &footer, &part.entries));
         Ok(())
     }
 

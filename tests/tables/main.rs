@@ -15,6 +15,8 @@ mod migration;
 mod ordeal;
 mod refusals;
 mod resume;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod safety;
 mod writers;
 
 use std::collections::BTreeMap;
@@ -33,9 +35,9 @@ const MANIFEST: &str = "spicy-nim-manifest.json";
 const CHECKPOINT: &str = "spicy-nim-checkpoint.json";
 const LINES: &str = "spicy-nim.lines";
 
-/// Every path in these tests has a space and an accent.
+/// Every path in these tests has a space and an accent. It is on a disk, as the system's temporary files may not be.
 fn scratch() -> TempDir {
-    TempDir::with_prefix("nim épicé ").unwrap()
+    TempDir::with_prefix_in("nim épicé ", env!("CARGO_TARGET_TMPDIR")).unwrap()
 }
 
 fn table_of(space: Space, max_total: u32) -> (TempDir, Table) {

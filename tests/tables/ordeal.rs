@@ -31,7 +31,8 @@ fn ordeals() -> usize {
 struct Reference {
     total: u32,
     flags: &'static str,
-    least_memory: u64,
+    /// For one, two and three threads.
+    least_memory: [u64; 3],
     table: Table,
     answers: Vec<(Position, Outcome)>,
     _dir: tempfile::TempDir,
@@ -53,7 +54,7 @@ impl Reference {
         Self {
             total,
             flags,
-            least_memory: least_memory(&format!("{args} --threads 3")),
+            least_memory: [1, 2, 3].map(|threads| least_memory(&format!("{args} --threads {threads}"))),
             table,
             answers,
             _dir: dir,
@@ -63,8 +64,8 @@ impl Reference {
     /// A run with other threads, another budget and other checkpoints each time.
     fn args(&self, random: &mut Rng) -> String {
         let (threads, every) = (random.u32(1..=3), [0.005, 0.02, 0.05][random.usize(..3)]);
-        let memory = self.least_memory - ((3 - u64::from(threads)) << 20)
-            + [0, 1 << 20, 2 << 20, 1 << 30][random.usize(..4)];
+        let memory =
+            self.least_memory[threads as usize - 1] + [0, 1 << 20, 2 << 20, 1 << 30][random.usize(..4)];
         format!(
             "generate --max-total {}{} --threads {threads} --memory {memory} --checkpoint-every {every}",
             self.total, self.flags

@@ -55,7 +55,7 @@ fn a_checkpoint_does_not_serve_another_total() {
     assert!(dir.path().join(CHECKPOINT).exists(), "a run with nothing to do keeps it");
     for max_total in [41, 51] {
         let copy = copy_of(&dir);
-        run(&format!("generate --max-total {max_total}"), &copy).succeeds();
+        run(&format!("generate --max-total {max_total} --restart"), &copy).succeeds();
         run(&format!("verify --sample 200 --digest {}", undisturbed_digest(max_total)), &copy).succeeds();
         assert!(!copy.path().join(CHECKPOINT).exists());
     }

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::generate::{Forecast, GenerateOptions, forecast};
 
 pub fn run(options: &GenerateOptions, dir: &Path, ranks: usize, format: Format) -> Result<Status> {
+    crate::machine::start_global_pool();
     let forecast = forecast(dir, options, ranks)?;
     let disk_bytes = forecast.table_bytes + forecast.temporary_bytes;
     let Forecast { busiest_pairs, critical_pairs, traffic_bytes, .. } = forecast;

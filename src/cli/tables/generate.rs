@@ -26,15 +26,18 @@ pub struct Args {
     /// Store only cold positions, in a third of the room; hot ones are then slower to look up
     #[arg(long)]
     compact: bool,
-    /// How many threads compute in each process [default: one for each core]
+    /// The most threads that compute in each process [default: one for each core]
     #[arg(long, value_name = "T")]
     threads: Option<usize>,
-    /// The most memory that one process uses, such as 512M or 4G [default: 70% of the machine's]
+    /// The most memory that one process uses, such as 512M or 4G [default: 70% of what it is allowed]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
     /// Make a checkpoint this often [default: so that a stop costs at most two minutes, or a tenth of the run]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     checkpoint_every: Option<Duration>,
+    /// Discard the checkpoint of a stopped run to another total, if there is one
+    #[arg(long)]
+    restart: bool,
     /// Estimate the disk and memory needed, and stop
     #[arg(long)]
     dry_run: bool,
@@ -82,6 +85,7 @@ impl Args {
     fn options(&self, space: Space) -> GenerateOptions {
         let options = GenerateOptions::new(self.max_total).space(space);
         let options = if self.compact { options.compact() } else { options };
+        let options = if self.restart { options.restart() } else { options };
         let options = self.memory.into_iter().fold(options, GenerateOptions::memory);
         let options = self.checkpoint_every.into_iter().fold(options, GenerateOptions::checkpoint_every);
         self.threads.into_iter().fold(options, GenerateOptions::threads)

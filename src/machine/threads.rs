@@ -1,0 +1,39 @@
+//! Threads within the system's limits. These settings are of the whole process, so only the command makes them.
+
+use std::sync::mpsc::channel;
+use std::{io, thread};
+
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
+
+use super::cores;
+
+/// Gives rayon's global pool as many threads as will start, or else the caller's own. Left to itself, rayon
+/// panics if one is refused, and it allows no second attempt.
+pub(crate) fn start_global_pool() {
+    let start = |_| {
+        let (sender, receiver) = channel::<ThreadBuilder>();
+        thread::Builder::new().spawn(move || receiver.recv().map(ThreadBuilder::run)).ok().map(|_| sender)
+    };
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
+    let wanted = asked.filter(|&threads| threads > 0).unwrap_or(usize::MAX).min(cores());
+    let waiting: Vec<_> = (0..wanted).map_while(start).collect();
+    let builder = ThreadPoolBuilder::new().num_threads(waiting.len().max(1));
+    let builder = if waiting.is_empty() { builder.use_current_thread() } else { builder };
+    let hand_over = |worker: ThreadBuilder| {
+        waiting[worker.index()].send(worker).map_err(|_| io::ErrorKind::BrokenPipe.into())
+    };
+    // This fails only if the process has its pool already.
+    let _ = builder.spawn_handler(hand_over).build_global();
+}
+
+/// The GNU allocator sets aside 64 MiB of addresses for each thread, which `ulimit -v` counts as used.
+pub(crate) fn share_one_heap_if_limited() {
+    if super::memory::address_space_limit().is_some() {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        #[expect(unsafe_code, reason = "no safe call tunes the allocator")]
+        // SAFETY: it takes two numbers, and locks what it changes.
+        unsafe {
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+        }
+    }
+}
