@@ -24,6 +24,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use args::Global;
+use output::{Format, no_bfile};
 
 const OVERVIEW: &str = "\
 In (2,9;6,4), the rows 2 and 9 are bland and 6 and 4 are spicy. A move takes
@@ -74,6 +75,10 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let matches = program.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
     let Cli { command, global } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut program).exit());
+    // Refused here, so that no command finds out when its work is done.
+    if global.format == Format::Bfile && !matches!(matches.subcommand_name(), Some("list" | "complete")) {
+        return status::report(&no_bfile()) as u8;
+    }
     crate::machine::share_one_heap_if_limited();
     // `generate` has a pool of its own.
     if !matches!(command, Command::Tables(tables::Command::Generate(_))) {

@@ -1,8 +1,10 @@
-//! Results on stdout: lines of text, or records as CSV or JSON Lines.
+//! Results on stdout: lines of text, or records as CSV or JSON Lines, or a b-file.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::ops::RangeInclusive;
 
 use anstream::AutoStream;
 use clap::ValueEnum;
@@ -17,6 +19,33 @@ pub enum Format {
     Text,
     Csv,
     Jsonl,
+    // A sequence as the OEIS takes it.
+    Bfile,
+}
+
+/// The most lines of a b-file whose gaps are filled with zeros. The OEIS takes far fewer.
+const MAX_BFILE_LINES: u64 = 10_000_000;
+
+pub fn no_bfile() -> Error {
+    Error::input("a b-file is one sequence, which only `list --count --by`, `complete` and `stats` give")
+}
+
+/// Prints a line `n a(n)` for each term.
+pub fn print_bfile(terms: impl IntoIterator<Item = (impl Display, impl Display)>) -> Result<()> {
+    let mut out = TextOut::unstyled();
+    terms.into_iter().try_for_each(|(index, term)| out.line(format_args!("{index} {term}")))?;
+    out.flush()
+}
+
+/// Prints a b-file with a line for each of the `indexes`. Those that have no count get 0.
+pub fn print_counts_as_bfile(indexes: RangeInclusive<i64>, counts: &BTreeMap<i64, u64>) -> Result<()> {
+    let (least, greatest) = (indexes.start(), indexes.end());
+    if greatest.abs_diff(*least) >= MAX_BFILE_LINES {
+        return Err(Error::input(format!(
+            "a b-file has a line for every value from {least} to {greatest}, and at most {MAX_BFILE_LINES} lines"
+        )));
+    }
+    print_bfile(indexes.map(|index| (index, counts.get(&index).unwrap_or(&0))))
 }
 
 /// One value of a record.
@@ -98,6 +127,7 @@ impl Records {
         let out = || io::stdout().lock();
         Ok(match format {
             Format::Text => None,
+            Format::Bfile => return Err(no_bfile()),
             Format::Csv => {
                 let mut records = Self::Csv(Box::new(csv::Writer::from_writer(out())));
                 records.write(&names.iter().map(|name| Field::Text(name.as_ref())).collect::<Vec<_>>())?;

@@ -9,7 +9,7 @@ use super::inquiry::Inquiry;
 use super::question::MOST_ROWS;
 use crate::error::{Error, Result};
 use crate::solve::Oracle;
-use crate::study::{Completions, Family, ObservedPeriod, Ray};
+use crate::study::{Completions, Family, ObservedPeriod, Ray, variables_of};
 
 /// The most values of a variable, in a pattern with one and with two.
 const MOST_VALUES: [u32; 2] = [4096, 512];
@@ -45,12 +45,12 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
         .checked_sub(from)
         .ok_or_else(|| Error::input("the range is empty: its lower end comes first"))?;
     let to = from + count.min(edge.saturating_sub(1));
+    let too_many_rows = || Error::input(format!("a pattern may have at most {MOST_ROWS} rows"));
     let words = pattern.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-    if words.clone().count() > MOST_ROWS {
-        return Err(Error::input(format!("a pattern may have at most {MOST_ROWS} rows")));
+    if words.count() > MOST_ROWS {
+        return Err(too_many_rows());
     }
-    let variables =
-        words.filter(|word| word.starts_with(char::is_alphabetic)).unique().map(String::from).collect_vec();
+    let variables = variables_of(pattern)?.into_iter().map(String::from).collect_vec();
     if variables.iter().any(|name| name == "F") {
         return Err(Error::input("write `?` for the row F that is to be found, as in x,?;6,4"));
     }
@@ -65,7 +65,12 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
     let (mut inquiry, mut rows) = (Inquiry::new(oracle), Vec::new());
     let mut completions = Completions::new(&family, oracle);
     for batch in &mut completions {
-        rows.extend(batch?.members().map(|(_, row)| row));
+        let batch = batch?;
+        // Arithmetic can make more rows than were typed. The one to be found does not count.
+        if batch.members().enumerate().any(|(lane, _)| batch.other_rows(lane).len() > MOST_ROWS + 1) {
+            return Err(too_many_rows());
+        }
+        rows.extend(batch.members().map(|(_, row)| row));
     }
     completions.failures.into_iter().try_for_each(|error| inquiry.excuse(error))?;
     if rows.iter().flatten().any(|&row| row > LONGEST_ROW) {

@@ -132,7 +132,7 @@ impl PyVerdict {
     }
 
     fn __repr__(&self) -> String {
-        let Verdict { checked, failures, counterexamples } = &self.0;
+        let Verdict { checked, failures, counterexamples, .. } = &self.0;
         let first = counterexamples.first().map(|first| format!(", first {first}")).unwrap_or_default();
         match failures {
             0 => format!("<Verdict: holds on all {checked} positions>"),

@@ -164,6 +164,10 @@ impl Oracle {
         self.table.as_deref()
     }
 
+    pub(crate) fn get_interrupt(&self) -> &Interrupt {
+        &self.interrupt
+    }
+
     /// Whether it keeps to the theorems and the table.
     pub fn is_table_only(&self) -> bool {
         !self.may_solve

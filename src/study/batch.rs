@@ -1,13 +1,15 @@
 //! Runs one patch, a batch of positions at a time.
 
+use std::sync::atomic::Ordering;
+
 use itertools::Itertools;
 
 use super::cutter::Patch;
-use super::expression::{Column, Evaluator, Facts, Fault, Operator};
+use super::expression::{Column, Evaluator, Expression, Facts, Fault, Operator, Unanswered};
 use super::query::Query;
 use super::sides::{PackedPositions, Pairing, PatchSide, Sides, batches};
 use crate::error::{Error, Result};
-use crate::game::Outcome;
+use crate::game::{Outcome, Position};
 
 /// Up to about a thousand positions of one patch, a lane for each.
 pub(super) struct Batch<'a, 'q> {
@@ -26,8 +28,22 @@ pub(super) fn run<T: Default>(
     patch: &Patch,
     visit: impl Fn(&mut T, &mut Batch) -> Result<()>,
 ) -> Result<T> {
+    run_batches(query, patch, visit).inspect_err(|_| {
+        query.first_failed.fetch_min(patch.order, Ordering::Relaxed);
+    })
+}
+
+fn run_batches<T: Default>(
+    query: &Query,
+    patch: &Patch,
+    visit: impl Fn(&mut T, &mut Batch) -> Result<()>,
+) -> Result<T> {
     let mut result = T::default();
+    let is_moot = || query.first_failed.load(Ordering::Relaxed) < patch.order;
     query.scan.interrupt.check()?;
+    if is_moot() {
+        return Ok(result);
+    }
     let short = patch.short.chunk(query);
     if short.offsets.is_empty() {
         return Ok(result);
@@ -38,11 +54,15 @@ pub(super) fn run<T: Default>(
     }
     let (long, short) = (PatchSide::new(&patch.long.piece, long), PatchSide::new(&patch.short.piece, &short));
     let sides = &Sides { query, patch, long, short };
-    let mut evaluators =
-        query.expressions().map(|expression| Evaluator::new(expression, patch.totals())).collect_vec();
+    let mut evaluators = query
+        .expressions()
+        .map(|expression| Evaluator::new(expression, patch.totals()).asking(query))
+        .collect_vec();
     let strokes = sides.strokes();
     let (mut rest, mut ahead) = (batches(&strokes), Vec::new().into_iter());
-    while let Some(strokes) = rest.next() {
+    while let Some(strokes) = rest.next()
+        && !is_moot()
+    {
         query.scan.interrupt.check()?;
         let facts = sides.facts(std::iter::once(strokes).chain(rest.clone()), &mut ahead)?;
         let pairing = Pairing::new(strokes, sides.long.chunk.offsets.len());
@@ -86,12 +106,32 @@ impl<'q> Batch<'_, 'q> {
                 self.kept = self.kept.apply(Operator::Both, &passes);
             }
         }
-        let filters = || scan.filters().join(" && ");
-        self.kept_count = self
-            .kept
-            .count_true(self.width())
-            .map_err(|(lane, fault)| fault.error(&filters(), self.positions([lane]).get(0)))?;
+        if scan.asks(&[]) {
+            // So far no question was asked, and a lane that needs an answer is unknown.
+            self.kept = Column::Same(1).and_where(&self.kept, |open| open != 0);
+            for (index, filter) in scan.filters.iter().enumerate() {
+                let open = self.kept.clone();
+                let passes = self.evaluator(index).terms_for(&open);
+                self.kept = open.apply(Operator::Both, &passes.map_err(|it| self.unanswered(filter, it))?);
+            }
+        }
+        let count = self.kept.count_true(self.width());
+        self.kept_count = count.map_err(|(lane, fault)| self.fault(&scan.filters, lane, fault))?;
         Ok(())
+    }
+
+    fn unanswered(&self, expression: &Expression, unanswered: Unanswered) -> Error {
+        let position = self.position(unanswered.index);
+        unanswered.error(expression.text(), position)
+    }
+
+    /// The error for a fault that one of some expressions has in a lane.
+    fn fault(&self, expressions: &[Expression], lane: usize, fault: Fault) -> Error {
+        let position = self.position(lane);
+        let mut values =
+            expressions.iter().map(|it| self.sides.query.evaluate(it, &position, self.facts_at(lane)));
+        let texts = || expressions.iter().map(Expression::text).join(" && ");
+        values.find_map(Result::err).unwrap_or_else(|| fault.error(&texts(), &position))
     }
 
     fn evaluator(&mut self, expression: usize) -> &mut Evaluator<'q> {
@@ -107,12 +147,15 @@ impl<'q> Batch<'_, 'q> {
         &mut self.evaluators[expression]
     }
 
-    /// The values of one of the query's outputs. Lanes may hold faults.
-    pub fn output(&mut self, output: usize) -> Column {
-        self.evaluator(self.sides.query.scan.filters.len() + output).result()
+    /// The values of one of the query's outputs. Any lane may hold a fault, and those not kept mean nothing.
+    pub fn output(&mut self, output: usize) -> Result<Column> {
+        let query = self.sides.query;
+        let kept = self.kept.clone();
+        let values = self.evaluator(query.scan.filters.len() + output).result_for(&kept);
+        values.map_err(|unanswered| self.unanswered(&query.outputs[output], unanswered))
     }
 
-    pub fn outputs(&mut self) -> Vec<Column> {
+    pub fn outputs(&mut self) -> Result<Vec<Column>> {
         (0..self.sides.query.outputs.len()).map(|output| self.output(output)).collect()
     }
 
@@ -129,7 +172,20 @@ impl<'q> Batch<'_, 'q> {
     }
 
     pub fn output_fault(&self, output: usize, lane: usize, fault: Fault) -> Error {
-        fault.error(self.sides.query.outputs[output].text(), self.positions([lane]).get(0))
+        self.fault(&self.sides.query.outputs[output..=output], lane, fault)
+    }
+
+    /// The order of its patch in the scan.
+    pub fn patch_order(&self) -> usize {
+        self.sides.patch.order
+    }
+
+    pub fn facts_at(&self, lane: usize) -> Facts {
+        self.facts.spread(lane)
+    }
+
+    pub fn position(&self, lane: usize) -> Position {
+        self.positions([lane]).get(0)
     }
 
     /// The positions in some lanes.

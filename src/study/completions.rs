@@ -1,10 +1,14 @@
 //! The completing rows of a family, a batch of members at a time.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::expression::{Column, Evaluator, Expression, Fault, Operator};
-use super::family::{Family, Values};
+use super::expression::{Column, Evaluator, Expression, Fault, Operator, Unanswered};
+use super::family::{Family, MemberRows, Values};
+use super::others::Oracles;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Position, Rules};
 use crate::solve::Oracle;
 
 /// The rows of all the positions of a batch. The oracle takes some hundred bytes for each.
@@ -21,6 +25,8 @@ pub struct Member {
     pub values: Vec<u64>,
     /// `None` if it is out of reach.
     pub row: Option<u64>,
+    /// The null position, if the row is known.
+    pub position: Option<Position>,
 }
 
 impl Family {
@@ -28,15 +34,23 @@ impl Family {
     ///
     /// The oracle must be for normal play with any amount taken.
     pub fn members<'a>(&'a self, oracle: &'a Oracle) -> impl Iterator<Item = Result<Member>> {
-        let member = |(values, row): (Values, _)| Member { values: values.into_vec(), row };
+        let member = |batch: &Completed, (lane, (values, row)): (usize, (Values, Option<u64>))| {
+            let position = row.map(|row| batch.other_rows(lane).position(row));
+            Member { values: values.into_vec(), row, position }
+        };
         let batches = Completions::new(self, oracle).until_failure();
-        batches.map_ok(move |batch| batch.members().map(member).collect_vec()).flatten_ok()
+        batches
+            .map_ok(move |batch| batch.members().enumerate().map(|it| member(&batch, it)).collect_vec())
+            .flatten_ok()
     }
 }
 
 /// Consecutive members of a family that its filters keep, each with its row if that is known.
 pub(crate) struct Completed<'a> {
     family: &'a Family,
+    /// For the questions of expressions about other positions.
+    oracle: &'a Oracle,
+    misere_oracle: Arc<Oracle>,
     indexes: Vec<u32>,
     rows: Vec<Option<u64>>,
 }
@@ -47,9 +61,27 @@ impl Completed<'_> {
         self.indexes.iter().map(|&index| self.family.values(index)).zip(self.rows.iter().copied())
     }
 
+    /// The rows of one of them, but for the one that was to be found.
+    pub fn other_rows(&self, lane: usize) -> MemberRows {
+        self.family.rows(&self.family.values(self.indexes[lane])).expect("a member that has none is not kept")
+    }
+
     /// An expression's value for each member, unless it needs a row that is unknown.
     pub fn evaluate(&self, expression: &Expression) -> Result<Vec<Option<i64>>> {
-        self.checked(expression.text(), &Evaluator::over(expression, &self.inputs()).result())
+        let inputs = self.inputs();
+        let values =
+            Evaluator::over(expression, &inputs).asking(&self.oracles()).result_for(&Column::Same(1));
+        let values = values.map_err(|unanswered| self.unanswered(expression, unanswered))?;
+        self.checked(std::slice::from_ref(expression), &inputs, &values)
+    }
+
+    fn oracles(&self) -> Oracles<'_> {
+        Oracles { normal: self.oracle, misere: &self.misere_oracle }
+    }
+
+    fn unanswered(&self, expression: &Expression, unanswered: Unanswered) -> Error {
+        let member = self.other_rows(unanswered.index);
+        unanswered.error(expression.text(), member)
     }
 
     /// A column for each of [`Family::names`].
@@ -58,27 +90,71 @@ impl Completed<'_> {
         let variables = (0..self.family.ranges().len()).map(|variable| {
             Column::of_numbers(members.iter().map(|(values, _)| Some(values[variable].into())))
         });
-        let rows = self.rows.iter().map(|row| row.map(i128::from));
-        let shifts = members.iter().map(|(values, row)| Some(self.family.shift(values, (*row)?)));
-        variables.chain([Column::of_numbers(rows), Column::of_numbers(shifts)]).collect()
+        let of_member = |(lane, row): (usize, &Option<u64>)| {
+            let row = (*row)?;
+            let others = self.other_rows(lane);
+            Some([row.into(), others.shift(row), others.total(row)])
+        };
+        let numbers = self.rows.iter().enumerate().map(of_member).collect_vec();
+        let from_row =
+            [0, 1, 2].map(|name| Column::of_numbers(numbers.iter().map(|all| all.map(|all| all[name]))));
+        variables.chain(from_row).collect()
     }
 
-    fn checked(&self, text: &str, lanes: &Column) -> Result<Vec<Option<i64>>> {
+    /// The values of an expression, or of the conjunction of several.
+    fn checked(
+        &self,
+        expressions: &[Expression],
+        inputs: &[Column],
+        lanes: &Column,
+    ) -> Result<Vec<Option<i64>>> {
         let checked = |lane| match Fault::of(lanes.lane(lane)) {
             None => Ok(Some(lanes.lane(lane))),
             Some(Fault::Overflow) if self.rows[lane].is_none() => Ok(None),
-            Some(fault) => {
-                Err(fault.error(text, self.family.member(&self.family.values(self.indexes[lane]))))
-            }
+            Some(fault) => Err(self.fault(expressions, inputs, lane, fault)),
         };
         (0..self.rows.len()).map(checked).collect()
     }
 
-    /// The conjunction of some filters. Without its row, a member may still be seen to fail.
-    fn passes(&self, filters: &[Expression]) -> Column {
-        let inputs = if filters.is_empty() { Vec::new() } else { self.inputs() };
-        let passes = filters.iter().map(|filter| Evaluator::over(filter, &inputs).terms(None));
+    fn fault(&self, expressions: &[Expression], inputs: &[Column], lane: usize, fault: Fault) -> Error {
+        let inputs = inputs.iter().map(|input| Column::Same(input.lane(lane))).collect_vec();
+        let oracles = self.oracles();
+        let explained = |expression| {
+            let mut evaluator = Evaluator::over(expression, &inputs).asking(&oracles);
+            let own = Fault::of(evaluator.result_for(&Column::Same(1)).ok()?.lane(0))?;
+            (own == fault).then(|| (expression, evaluator.explain(own)))
+        };
+        let (expression, fault) = expressions.iter().find_map(explained).unwrap_or((&expressions[0], fault));
+        fault.error(expression.text(), self.other_rows(lane))
+    }
+
+    /// The conjunction of the filters, with no question asked. Without its row, a member may still be seen to fail.
+    fn may_pass(&self, inputs: &[Column]) -> Column {
+        let passes = self.family.filters.iter().map(|filter| Evaluator::over(filter, inputs).terms(None));
         passes.fold(Column::Same(1), |all, passes| all.apply(Operator::Both, &passes))
+    }
+
+    /// Drops the members that the filters rule out before their rows are known.
+    fn screen(&mut self) {
+        if !self.family.filters.is_empty() {
+            self.retain(&self.may_pass(&self.inputs()));
+        }
+    }
+
+    fn apply_filters(&mut self) -> Result<()> {
+        let filters = &self.family.filters;
+        if filters.is_empty() {
+            return Ok(());
+        }
+        let inputs = self.inputs();
+        let mut passes = Column::Same(1).and_where(&self.may_pass(&inputs), |open| open != 0);
+        for filter in filters {
+            let own = Evaluator::over(filter, &inputs).asking(&self.oracles()).terms_for(&passes);
+            passes = passes.apply(Operator::Both, &own.map_err(|it| self.unanswered(filter, it))?);
+        }
+        self.checked(filters, &inputs, &passes)?;
+        self.retain(&passes);
+        Ok(())
     }
 
     fn retain(&mut self, passes: &Column) {
@@ -91,6 +167,7 @@ impl Completed<'_> {
 pub(crate) struct Completions<'a> {
     family: &'a Family,
     oracle: &'a Oracle,
+    misere_oracle: Arc<Oracle>,
     next: u32,
     /// For each kind of failure, why the first row was unknown.
     pub failures: Vec<Error>,
@@ -98,8 +175,10 @@ pub(crate) struct Completions<'a> {
 
 impl<'a> Completions<'a> {
     pub fn new(family: &'a Family, oracle: &'a Oracle) -> Self {
-        let completions = Self { family, oracle, next: 0, failures: Vec::new() };
-        if family.len() > completions.batch() {
+        let misere_oracle =
+            Arc::new(Oracle::new(Rules::default().misere()).interrupt(oracle.get_interrupt().clone()));
+        let completions = Self { family, oracle, misere_oracle, next: 0, failures: Vec::new() };
+        if completions.batch_end() < family.len() {
             completions.solve_far_end();
         }
         completions
@@ -115,8 +194,14 @@ impl<'a> Completions<'a> {
         batches.take_while_inclusive(Result::is_ok)
     }
 
-    fn batch(&self) -> u32 {
-        BATCH_ROWS.div_ceil(self.family.rows()) as u32
+    /// The member after the last of the next batch.
+    fn batch_end(&self) -> u32 {
+        let mut rows = 0;
+        let fills_batch = |&index: &u32| {
+            rows += self.family.rows(&self.family.values(index)).map_or(1, |member| member.len());
+            rows >= BATCH_ROWS || self.oracle.get_interrupt().check().is_err()
+        };
+        (self.next..self.family.len()).find(fills_batch).map_or(self.family.len(), |last| last + 1)
     }
 
     /// The oracle keeps what it has solved, and that covers all shorter rows. So this spares it a new and larger
@@ -126,36 +211,38 @@ impl<'a> Completions<'a> {
         let along = |step| {
             ranges.iter().map(|range| range.values.start() + (range.len() - 1) * step / STEPS).collect()
         };
-        let is_in_reach = |values: &Values| self.oracle.can_tabulate_completion(&family.position(values, 0));
+        let others = |values: &[u64]| Some(family.rows(values).ok()?.position(0));
+        let is_in_reach =
+            |values: &Values| others(values).is_some_and(|it| self.oracle.can_tabulate_completion(&it));
         let Some(corner) = (1..=STEPS).rev().map(along).dedup().find(is_in_reach) else { return };
         let edge = NEIGHBOURS.powf(1.0 / ranges.len() as f64) as u64;
         let near = ranges
             .iter()
             .zip(corner)
             .map(|(range, last)| last.saturating_sub(edge - 1).max(*range.values.start())..=last);
-        self.oracle.completions(
-            &near.multi_cartesian_product().map(|values| family.position(&values, 0)).collect_vec(),
-        );
+        self.oracle
+            .completions(&near.multi_cartesian_product().filter_map(|values| others(&values)).collect_vec());
     }
 
     fn complete(&mut self, indexes: Vec<u32>) -> Result<Completed<'a>> {
-        let (family, filters) = (self.family, &self.family.filters);
-        let mut batch = Completed { family, rows: vec![None; indexes.len()], indexes };
-        batch.retain(&batch.passes(filters));
-        let others = batch.members().map(|(values, _)| family.position(&values, 0)).collect_vec();
+        let mut batch = Completed {
+            family: self.family,
+            oracle: self.oracle,
+            misere_oracle: Arc::clone(&self.misere_oracle),
+            rows: vec![None; indexes.len()],
+            indexes,
+        };
+        batch.screen();
+        let others = batch.members().map(|(values, _)| self.family.rows(&values));
+        let others: Vec<_> = others.map_ok(|rows| rows.position(0)).try_collect()?;
         for (lane, answer) in self.oracle.completions(&others).into_iter().enumerate() {
             match answer {
                 Ok(row) => batch.rows[lane] = Some(row),
                 Err(error) if self.failures.iter().any(|earlier| earlier.kind() == error.kind()) => {}
-                Err(error) => {
-                    let member = family.member(&family.values(batch.indexes[lane]));
-                    self.failures.push(error.about(member));
-                }
+                Err(error) => self.failures.push(error.about(batch.other_rows(lane))),
             }
         }
-        let passes = batch.passes(filters);
-        batch.checked(&filters.iter().map(Expression::text).join(" && "), &passes)?;
-        batch.retain(&passes);
+        batch.apply_filters()?;
         Ok(batch)
     }
 }
@@ -164,7 +251,7 @@ impl<'a> Iterator for Completions<'a> {
     type Item = Result<Completed<'a>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let indexes = self.next..self.family.len().min(self.next + self.batch());
+        let indexes = self.next..self.batch_end();
         self.next = indexes.end;
         (!indexes.is_empty()).then(|| self.complete(indexes.collect()))
     }

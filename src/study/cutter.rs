@@ -45,6 +45,8 @@ impl CachedPiece {
 
 /// Some groups of one piece of the long side, against one piece of the short side.
 pub(super) struct Patch {
+    /// How many patches come before it. That depends neither on the table nor on the threads.
+    pub order: usize,
     pub long_side: Side,
     pub long: Arc<CachedPiece>,
     /// Shared by the patches of this long piece, so that it is computed once even with the cache full.
@@ -87,7 +89,8 @@ struct Rectangle {
 pub(super) struct Cutter {
     counts: [Cores; 2],
     /// The bland and spicy totals of the rectangles to come, none of them empty.
-    totals: std::vec::IntoIter<[u32; 2]>,
+    totals: VecDeque<[u32; 2]>,
+    patches_cut: usize,
     pieces: FxHashMap<(Side, u32), Pieces>,
     cache_used: Arc<AtomicUsize>,
     rectangle: Option<Rectangle>,
@@ -98,7 +101,8 @@ impl Cutter {
     pub fn new(counts: [Cores; 2], totals: Vec<[u32; 2]>) -> Self {
         Self {
             counts,
-            totals: totals.into_iter(),
+            totals: totals.into(),
+            patches_cut: 0,
             pieces: FxHashMap::default(),
             cache_used: Arc::default(),
             rectangle: None,
@@ -133,6 +137,7 @@ impl Cutter {
                 let (long, long_chunk, short) =
                     (Arc::clone(long), Arc::clone(&long_chunk), Arc::clone(short));
                 patches.push_back(Patch {
+                    order: self.patches_cut,
                     long_side,
                     long,
                     long_chunk,
@@ -140,12 +145,14 @@ impl Cutter {
                     short,
                     blocks,
                 });
+                self.patches_cut += 1;
             }
         }
     }
 
     fn next_rectangle(&mut self, query: &Query) -> Option<Rectangle> {
-        let totals = self.totals.next()?;
+        let open_to = query.open_to.load(Ordering::Relaxed);
+        let totals = self.totals.pop_front_if(|[bland, spicy]| *bland + *spicy <= open_to)?;
         let [bland, spicy] = [0, 1].map(|side| self.counts[side].count(totals[side]));
         let long_side = if bland >= spicy { Side::Bland } else { Side::Spicy };
         let [long, short] =

@@ -14,6 +14,7 @@ use super::expression::{Column, Expression, Fault};
 use super::multisets::LANES;
 use super::patches::Patches;
 use super::query::Query;
+use super::sample::Sample;
 use super::scan::Scan;
 use super::sides::PackedPositions;
 use crate::error::{Error, Result};
@@ -48,24 +49,56 @@ impl Scan {
     /// The positions that the scan keeps, each with the [values](Positions::values) of some expressions.
     pub fn positions_with(&self, outputs: impl IntoIterator<Item = Expression>) -> Result<Positions> {
         let outputs = Vec::from_iter(outputs);
-        Ok(Positions {
+        let listing = Listing {
             outputs: outputs.len(),
-            patches: Some(Patches::new(Query::new(self, outputs))?),
-            interrupt: self.interrupt.clone(),
+            patches: Patches::new(Query::new(self, outputs))?,
             ready: VecDeque::new(),
             taken: 0,
-            values: Vec::new(),
-        })
+        };
+        Ok(self.positions_from(Origin::Listing(Box::new(listing))))
     }
 
-    /// How many positions the scan keeps.
+    /// `size` of the positions that the scan keeps, or all if there are no more, by rising total. Every choice of
+    /// that many is as likely, and one seed makes the same choice from any table and with any threads.
+    ///
+    /// It goes through the whole scan first. `size` may be a million.
+    ///
+    /// ```
+    /// let scan = spicy_nim::Scan::without_table(20).outcome(spicy_nim::Outcome::Null);
+    /// assert_eq!(scan.sample(5, 1)?.count(), 5);
+    /// # Ok::<(), spicy_nim::Error>(())
+    /// ```
+    pub fn sample(&self, size: usize, seed: u64) -> Result<Positions> {
+        self.sample_with(size, seed, [])
+    }
+
+    /// The same positions, each with the [values](Positions::values) of some expressions.
+    pub fn sample_with(
+        &self,
+        size: usize,
+        seed: u64,
+        outputs: impl IntoIterator<Item = Expression>,
+    ) -> Result<Positions> {
+        let sample = Sample::draw(self, size, seed, Vec::from_iter(outputs))?;
+        Ok(self.positions_from(Origin::Sample(Box::new(sample))))
+    }
+
+    fn positions_from(&self, origin: Origin) -> Positions {
+        Positions { origin, interrupt: self.interrupt.clone(), values: Vec::new() }
+    }
+
+    /// How many positions the scan keeps. Where totals and outcomes decide that, the table's census tells.
     pub fn count(&self) -> Result<u64> {
+        let mut scan = self.clone();
+        if let Some(counts) = scan.count_by_census(&[])? {
+            return Ok(counts.first().map_or(0, |&(_, count)| count));
+        }
         let mut count = 0;
         let visit = |count: &mut u64, batch: &mut Batch| {
             *count += batch.kept_count;
             Ok(())
         };
-        Patches::granting(Query::new(self, Vec::new()), &mut count)?.fold(visit, |part| {
+        Patches::granting(Query::new(&scan, Vec::new()), &mut count)?.fold(visit, |part| {
             count += part;
             Ok(())
         })?;
@@ -76,6 +109,10 @@ impl Scan {
     /// combinations it is an error.
     pub fn count_by(&self, keys: impl IntoIterator<Item = Expression>) -> Result<Vec<(Vec<i64>, u64)>> {
         let keys = Vec::from_iter(keys);
+        let mut scan = self.clone();
+        if let Some(counts) = scan.count_by_census(&keys)? {
+            return Ok(counts);
+        }
         let texts = keys.iter().map(Expression::text).join("` with `");
         let all = Mutex::new(FxHashMap::<Key, u64>::default());
         let merge = |part: &mut PatchCounts| {
@@ -90,7 +127,7 @@ impl Scan {
             Ok(())
         };
         let visit = |part: &mut PatchCounts, batch: &mut Batch| {
-            let columns = batch.outputs();
+            let columns = batch.outputs()?;
             let same = |column: &Column| match *column {
                 Column::Same(value) if Fault::of(value).is_none() => Some(value),
                 _ => None,
@@ -109,7 +146,7 @@ impl Scan {
             // The patches of a wave are kept until it ends, so each must stay far smaller than its positions.
             if part.by_key.len() as u64 > 64 + part.positions / 64 { merge(part) } else { Ok(()) }
         };
-        Patches::new(Query::new(self, keys))?.fold(visit, |mut part| merge(&mut part))?;
+        Patches::new(Query::new(&scan, keys))?.fold(visit, |mut part| merge(&mut part))?;
         let counts = all.into_inner().expect("adding counts does not panic").into_iter().sorted_unstable();
         Ok(counts.map(|(key, count)| (key.into_vec(), count)).collect())
     }
@@ -121,14 +158,53 @@ struct Found {
     outputs: Vec<Vec<i64>>,
 }
 
-/// The positions of a [`Scan`] by rising total, found ahead in bounded memory. An error ends them.
-pub struct Positions {
-    patches: Option<Patches>,
+/// A pass that finds positions ahead of their reader.
+struct Listing {
+    patches: Patches,
     outputs: usize,
-    interrupt: Interrupt,
     ready: VecDeque<Result<Found>>,
     /// How many positions of the first batch in `ready` are gone.
     taken: usize,
+}
+
+impl Listing {
+    fn next(&mut self, values: &mut Vec<i64>) -> Result<Option<Position>> {
+        while self.ready.is_empty() {
+            let wave =
+                self.patches.wave(4 * LANES * LANES / (1 + self.outputs), |found: &mut Vec<_>, batch| {
+                    let positions = batch.positions(batch.kept.true_lanes(batch.width()));
+                    let outputs = batch.outputs()?;
+                    found.push(Found { positions, outputs: batch.kept_values(&outputs)? });
+                    Ok(())
+                });
+            if wave.is_empty() {
+                return Ok(None);
+            }
+            self.ready.extend(wave.into_iter().flatten_ok());
+        }
+        let found = self.ready[0].as_ref().map_err(Clone::clone)?;
+        let position = found.positions.get(self.taken);
+        values.clear();
+        values.extend(found.outputs.iter().map(|output| output[self.taken]));
+        self.taken += 1;
+        if self.taken == found.positions.len() {
+            self.ready.pop_front();
+            self.taken = 0;
+        }
+        Ok(Some(position))
+    }
+}
+
+enum Origin {
+    Listing(Box<Listing>),
+    Sample(Box<Sample>),
+    Ended,
+}
+
+/// The positions of a [`Scan`] by rising total, found ahead in bounded memory. An error ends them.
+pub struct Positions {
+    origin: Origin,
+    interrupt: Interrupt,
     values: Vec<i64>,
 }
 
@@ -140,34 +216,7 @@ impl Positions {
 
     /// Whether the next position will have to wait for more scanning.
     pub(crate) fn is_drained(&self) -> bool {
-        self.ready.is_empty()
-    }
-
-    fn advance(&mut self) -> Result<Option<Position>> {
-        let Some(patches) = &mut self.patches else { return Ok(None) };
-        self.interrupt.check()?;
-        while self.ready.is_empty() {
-            let wave = patches.wave(4 * LANES * LANES / (1 + self.outputs), |found: &mut Vec<_>, batch| {
-                let positions = batch.positions(batch.kept.true_lanes(batch.width()));
-                let outputs = batch.outputs();
-                found.push(Found { positions, outputs: batch.kept_values(&outputs)? });
-                Ok(())
-            });
-            if wave.is_empty() {
-                return Ok(None);
-            }
-            self.ready.extend(wave.into_iter().flatten_ok());
-        }
-        let found = self.ready[0].as_ref().map_err(Clone::clone)?;
-        let position = found.positions.get(self.taken);
-        self.values.clear();
-        self.values.extend(found.outputs.iter().map(|output| output[self.taken]));
-        self.taken += 1;
-        if self.taken == found.positions.len() {
-            self.ready.pop_front();
-            self.taken = 0;
-        }
-        Ok(Some(position))
+        matches!(&self.origin, Origin::Listing(listing) if listing.ready.is_empty())
     }
 }
 
@@ -175,12 +224,15 @@ impl Iterator for Positions {
     type Item = Result<Position>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = self.advance().transpose();
-        if !matches!(next, Some(Ok(_))) {
-            self.patches = None;
-            self.ready.clear();
+        let next = match &mut self.origin {
+            Origin::Listing(listing) => self.interrupt.check().and_then(|()| listing.next(&mut self.values)),
+            Origin::Sample(sample) => self.interrupt.check().and_then(|()| sample.next(&mut self.values)),
+            Origin::Ended => return None,
+        };
+        if !matches!(next, Ok(Some(_))) {
+            self.origin = Origin::Ended;
         }
-        next
+        next.transpose()
     }
 }
 

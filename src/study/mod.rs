@@ -2,6 +2,8 @@
 
 mod batch;
 #[cfg(not(target_family = "wasm"))]
+mod census;
+#[cfg(not(target_family = "wasm"))]
 mod check;
 mod chunk;
 mod completions;
@@ -11,13 +13,17 @@ mod family;
 #[cfg(not(target_family = "wasm"))]
 mod list;
 mod multisets;
+mod others;
 #[cfg(not(target_family = "wasm"))]
 mod patches;
+mod pattern;
 mod period;
 #[cfg(feature = "pictures")]
 mod picture;
 mod prover;
 mod query;
+#[cfg(not(target_family = "wasm"))]
+mod sample;
 mod scan;
 mod side;
 mod sides;
@@ -33,9 +39,11 @@ pub(crate) use completions::{Completed, Completions};
 pub use expression::Expression;
 pub(crate) use expression::Subject;
 pub use family::Family;
-pub(crate) use family::Range;
 #[cfg(not(target_family = "wasm"))]
 pub use list::Positions;
+pub(crate) use pattern::Range;
+#[cfg(any(feature = "serve", target_family = "wasm"))]
+pub(crate) use pattern::variables_of;
 pub use period::ObservedPeriod;
 #[cfg(feature = "pictures")]
 pub use picture::Picture;

@@ -1,9 +1,14 @@
 //! One pass of a scan, and what can be said of it before any position is visited.
 
-use super::expression::{Column, Evaluator, Expression, Operator};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::{Arc, OnceLock};
+
+use super::expression::{Ask, Column, Evaluator, Expression, Facts, Fault, Operator, Question, Unanswered};
+use super::others::ScanOracles;
 use super::scan::Scan;
 use super::solved::SpaceValues;
-use crate::game::Outcome;
+use crate::error::Result;
+use crate::game::{Outcome, Position};
 
 /// A scan, with the expressions that it evaluates on the positions that it keeps.
 pub(super) struct Query {
@@ -11,6 +16,12 @@ pub(super) struct Query {
     pub outputs: Vec<Expression>,
     /// There once the pass is under way, if it needs the solver.
     pub solved: Option<SpaceValues>,
+    /// No patch of a greater total is cut, until this is raised.
+    pub open_to: Arc<AtomicU32>,
+    /// The order of the first patch known to fail. The pass ends there, so later ones need not run.
+    pub first_failed: AtomicUsize,
+    /// Made at the first question, when the scan has its table.
+    oracles: OnceLock<ScanOracles>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +34,14 @@ pub(super) enum Prospect {
 
 impl Query {
     pub fn new(scan: &Scan, outputs: Vec<Expression>) -> Self {
-        Self { scan: scan.clone(), outputs, solved: None }
+        Self {
+            scan: Scan { measures: scan.measures_read(&outputs), ..scan.clone() },
+            outputs,
+            solved: None,
+            open_to: Arc::new(AtomicU32::new(u32::MAX)),
+            first_failed: AtomicUsize::new(usize::MAX),
+            oracles: OnceLock::new(),
+        }
     }
 
     /// The filters, then the outputs.
@@ -33,6 +51,15 @@ impl Query {
 
     pub fn needs_table(&self) -> bool {
         self.solved.is_none() && self.scan.needs_table(&self.outputs)
+    }
+
+    /// An expression's value at one position, with the exact cause of any fault.
+    pub fn evaluate(&self, expression: &Expression, position: &Position, facts: Facts) -> Result<i64> {
+        let mut evaluator = Evaluator::at(expression, position, facts).asking(self);
+        let result = evaluator.result_for(&Column::Same(1));
+        let value = result.map_err(|unanswered| unanswered.error(expression.text(), position))?.lane(0);
+        Fault::of(value)
+            .map_or(Ok(value), |fault| Err(evaluator.explain(fault).error(expression.text(), position)))
     }
 
     /// What these bland and spicy totals decide by themselves, with eating the spice.
@@ -50,5 +77,11 @@ impl Query {
         } else {
             Prospect::Open
         }
+    }
+}
+
+impl Ask for Query {
+    fn ask(&self, question: Question, positions: &[Position]) -> Result<Vec<u64>, Unanswered> {
+        self.oracles.get_or_init(|| ScanOracles::new(&self.scan)).ask(question, positions)
     }
 }

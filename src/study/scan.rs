@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::expression::{Expression, Subject};
+use super::expression::{Expression, Measure, Subject};
 use crate::error::Result;
 use crate::game::{Heat, Outcome, Rules};
 use crate::interrupt::Interrupt;
@@ -75,6 +75,8 @@ pub enum ScanEvent {
 #[must_use]
 pub struct Scan {
     pub(super) table: Option<Arc<Table>>,
+    /// A table for questions about other positions alone, which need not hold the scan's own.
+    pub(super) consulted: Option<Arc<Table>>,
     pub(super) min_total: u32,
     pub(super) max_total: u32,
     pub(super) space: Space,
@@ -85,6 +87,8 @@ pub struct Scan {
     pub(super) outcome: Option<Outcome>,
     pub(super) reduced: bool,
     pub(super) filters: Vec<Expression>,
+    /// What the expressions of a pass read of the solver. It is empty outside one.
+    pub(super) measures: Vec<Measure>,
     pub(super) threads: usize,
     pub(super) interrupt: Interrupt,
     pub(super) listener: Arc<dyn Fn(ScanEvent) + Send + Sync>,
@@ -101,6 +105,7 @@ impl Scan {
     pub fn without_table(max_total: u32) -> Self {
         Self {
             table: None,
+            consulted: None,
             min_total: 0,
             max_total,
             space: Space::default(),
@@ -110,6 +115,7 @@ impl Scan {
             outcome: None,
             reduced: false,
             filters: Vec::new(),
+            measures: Vec::new(),
             threads: cores().min(MAX_THREADS),
             interrupt: Interrupt::new(),
             listener: Arc::new(drop),
@@ -130,15 +136,29 @@ impl Scan {
         Self { table: Some(table.into()), ..self }
     }
 
+    pub(crate) fn consulting(self, table: impl Into<Arc<Table>>) -> Self {
+        Self { consulted: Some(table.into()), ..self }
+    }
+
+    /// Whether a pass with these outputs has questions about other positions.
+    pub(crate) fn asks(&self, outputs: &[Expression]) -> bool {
+        self.filters.iter().chain(outputs).any(Expression::asks)
+    }
+
+    pub(super) fn measures_read(&self, outputs: &[Expression]) -> Vec<Measure> {
+        let is_read =
+            |&measure: &Measure| self.filters.iter().chain(outputs).any(|it| it.reads_measure(measure));
+        Measure::ALL.into_iter().filter(is_read).collect()
+    }
+
     /// Whether a pass with these outputs reads its outcomes from a table.
     pub(crate) fn needs_table(&self, outputs: &[Expression]) -> bool {
         self.reads_outcome(outputs) && !self.needs_solver(outputs)
     }
 
-    /// Tables hold no Grundy values, and nothing about other moves.
+    /// Tables hold only outcomes, and nothing about other moves.
     pub(super) fn needs_solver(&self, outputs: &[Expression]) -> bool {
-        self.filters.iter().chain(outputs).any(Expression::reads_grundy)
-            || (self.has_other_moves() && self.reads_outcome(outputs))
+        !self.measures_read(outputs).is_empty() || (self.has_other_moves() && self.reads_outcome(outputs))
     }
 
     fn reads_outcome(&self, outputs: &[Expression]) -> bool {

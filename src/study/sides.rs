@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::chunk::Chunk;
 use super::cutter::Patch;
-use super::expression::{Column, Facts};
+use super::expression::{Column, Facts, Measure};
 use super::multisets::{LANES, Piece, Unpacked, WIDE};
 use super::query::Query;
 use super::side::Side;
@@ -140,14 +140,20 @@ impl Sides<'_> {
         let ranks =
             |stroke: &Stroke| (&long.chunk.ranks[stroke.long.clone()], short.chunk.ranks[stroke.short]);
         if let Some(solved) = &query.solved {
-            let mut lanes = Vec::with_capacity(width);
-            for (long, short) in strokes.iter().map(ranks) {
-                let value =
-                    |&long| solved.value(patch.totals(), patch.long_side.pair(long, short), scan.heat);
-                lanes.extend(long.iter().map(value).map(i64::from));
-            }
-            let grundy = Column::new(lanes);
-            return Ok(Facts { null: Some(grundy.not()), grundy: Some(grundy) });
+            let gather = |values: &[u16]| {
+                let mut lanes = Vec::with_capacity(width);
+                for (long, short) in strokes.iter().map(ranks) {
+                    let state =
+                        |&long| solved.state(patch.totals(), patch.long_side.pair(long, short), scan.heat);
+                    lanes.extend(long.iter().map(|long| i64::from(values[state(long)])));
+                }
+                Column::new(lanes)
+            };
+            let measures = Measure::ALL.map(|measure| solved.measured(measure).map(gather));
+            return Ok(Facts {
+                null: measures[Measure::Grundy as usize].as_ref().map(Column::not),
+                measures,
+            });
         }
         let null = if !patch.blocks.is_empty() {
             let mut lanes = Vec::with_capacity(width);
@@ -169,7 +175,7 @@ impl Sides<'_> {
             }
             Column::new(ahead.take(width).collect())
         };
-        Ok(Facts { null: Some(null), grundy: None })
+        Ok(Facts { null: Some(null), ..Facts::default() })
     }
 }
 

@@ -1,10 +1,11 @@
-//! The outcome or Grundy value of every position of a scan, straight from the rules.
+//! The outcome, Grundy value, remoteness and wins of every position of a scan, straight from the rules.
 //!
 //! The oracle's solvers cover what lies below one position, and would start afresh for nearly every position
 //! of a scan. Here each is solved once. A **state** is the rows and a **bar**: what may not be played next.
 
 use itertools::Itertools;
 
+use super::expression::Measure;
 use super::scan::{Scan, ScanEvent};
 use super::side::Side;
 use crate::error::{Error, Result};
@@ -68,6 +69,10 @@ impl Options<'_> {
         columns.iter().map(move |&column| first + column as usize)
     }
 
+    fn all(&self, column: usize) -> impl Iterator<Item = usize> {
+        self.bland.iter().map(move |first| first + column).chain(self.spicy(column))
+    }
+
     /// Fills in whether each state has a move to a null one or, in misère play, no move at all.
     fn outcomes(&self, known: &[u16], values: &mut [u16], misere: bool) {
         for &first in &self.bland {
@@ -84,9 +89,28 @@ impl Options<'_> {
         // The last column that had a move to each value, which saves clearing a set for every column.
         let mut reached_from = vec![u32::MAX; max_total as usize + 1];
         for (column, value) in values.iter_mut().enumerate() {
-            let options = self.bland.iter().map(|first| first + column).chain(self.spicy(column));
-            options.for_each(|next| reached_from[usize::from(known[next])] = column as u32);
+            self.all(column).for_each(|next| reached_from[usize::from(known[next])] = column as u32);
             *value = reached_from.iter().take_while(|&&from| from == column as u32).count() as u16;
+        }
+    }
+
+    /// Fills in the moves that are left: after the quickest win if there is one, else after the slowest loss.
+    fn remotenesses(&self, outcomes: &[u16], known: &[u16], values: &mut [u16]) {
+        for (column, value) in values.iter_mut().enumerate() {
+            let mut quickest = u16::MAX;
+            let mut slowest = 0;
+            self.all(column).for_each(|next| {
+                quickest = quickest.min(if outcomes[next] == 0 { known[next] + 1 } else { u16::MAX });
+                slowest = slowest.max(known[next] + 1);
+            });
+            *value = if quickest < u16::MAX { quickest } else { slowest };
+        }
+    }
+
+    /// Fills in the number of moves to a null state. No two moves here have the same result.
+    fn wins(&self, outcomes: &[u16], values: &mut [u16]) {
+        for (column, value) in values.iter_mut().enumerate() {
+            *value = self.all(column).filter(|&next| outcomes[next] == 0).count() as u16;
         }
     }
 }
@@ -98,6 +122,9 @@ pub(super) struct SpaceValues {
     slabs: Vec<Slab>,
     /// 0 for a null state. For another, its Grundy value if those are wanted, and else 1.
     values: Vec<u16>,
+    /// For each state, if the scan reads them.
+    remotenesses: Option<Vec<u16>>,
+    wins: Option<Vec<u16>>,
 }
 
 impl SpaceValues {
@@ -120,7 +147,7 @@ impl SpaceValues {
         let is_in_reach = |&total: &u32| SpaceCost::of(scan, &cores, total).is_in_reach();
         if !is_in_reach(&scan.max_total) {
             let reach = (0..scan.max_total).rfind(is_in_reach).unwrap_or(0);
-            let problem = "Grundy values, limited takes and no repeat need the solver";
+            let problem = "Grundy values, remoteness, wins, limited takes and no repeat need the solver";
             return Err(Error::out_of_reach(format!("{problem}, which reaches total {reach} in this space"))
                 .advise("lower the total, or bound the number or the length of the rows"));
         }
@@ -134,7 +161,9 @@ impl SpaceValues {
             slabs.push(Slab { start: states, bars, width });
             states += cores[0].count(total) as usize * bars * width;
         }
-        let mut solved = Self { cores, spicy_starts, slabs, values: vec![0; states] };
+        let [remotenesses, wins] = [Measure::Remoteness, Measure::Wins]
+            .map(|measure| scan.measures.contains(&measure).then(|| vec![0; states]));
+        let mut solved = Self { cores, spicy_starts, slabs, values: vec![0; states], remotenesses, wins };
         solved.fill(scan, wants_grundy)?;
         Ok(solved)
     }
@@ -144,11 +173,19 @@ impl SpaceValues {
         self.cores[side as usize].rank(total, rows.iter().copied()) as usize
     }
 
-    /// The value of the position with these totals and ranks, bland first.
-    pub fn value(&self, totals: [u32; 2], ranks: [usize; 2], heat: Heat) -> u16 {
+    /// A number for each state, if it was found. Where Grundy values are not wanted, 1 stands for any but 0.
+    pub fn measured(&self, measure: Measure) -> Option<&[u16]> {
+        match measure {
+            Measure::Grundy => Some(&self.values),
+            Measure::Remoteness => self.remotenesses.as_deref(),
+            Measure::Wins => self.wins.as_deref(),
+        }
+    }
+
+    /// The state of the position with these totals and ranks, bland first.
+    pub fn state(&self, totals: [u32; 2], ranks: [usize; 2], heat: Heat) -> usize {
         let bar = if heat == Heat::Hot { SPICE_BARRED } else { NO_BAR };
-        self.values
-            [self.first_state(totals[0], ranks[0], bar) + self.spicy_starts[totals[1] as usize] + ranks[1]]
+        self.first_state(totals[0], ranks[0], bar) + self.spicy_starts[totals[1] as usize] + ranks[1]
     }
 
     /// The state with these bland rows and this bar that has no spicy row.
@@ -229,6 +266,13 @@ impl SpaceValues {
                 } else {
                     options.outcomes(known, &mut values[..width], scan.space.misere);
                 }
+                if let Some(remotenesses) = &mut self.remotenesses {
+                    let (known, values) = remotenesses.split_at_mut(first);
+                    options.remotenesses(&self.values, known, &mut values[..width]);
+                }
+                if let Some(wins) = &mut self.wins {
+                    options.wins(&self.values, &mut wins[first..][..width]);
+                }
             }
         }
         Ok(())
@@ -269,10 +313,12 @@ impl SpaceCost {
         let listing = |side, total| {
             count(side, total) * (1.0 + moves(side, total)) * f64::from(20 + most_rows(scan, side, total).0)
         };
+        let numbers =
+            1.0 + scan.measures.iter().filter(|&&measure| measure != Measure::Grundy).count() as f64;
         let (mut width, mut bytes, mut work) = (0.0, 0.0, 0.0);
         for (spicy, bland) in (0..=max_total).zip((0..=max_total).rev()) {
             width += count(Side::Spicy, spicy);
-            let states = count(Side::Bland, bland) * bars(scan, bland) as f64 * width;
+            let states = count(Side::Bland, bland) * bars(scan, bland) as f64 * width * numbers;
             bytes += 2.0 * states + 4.0 * count(Side::Spicy, spicy) * (1.0 + moves(Side::Spicy, spicy));
             work += states * (moves(Side::Bland, bland) + moves(Side::Spicy, spicy))
                 + listing(Side::Bland, bland)

@@ -1,9 +1,27 @@
 //! Random well-typed expressions, each as text and as a closure that evaluates it on one position.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use fastrand::Rng;
 use itertools::Itertools;
+
+use crate::common::naive::{Game, Naive};
+
+thread_local! {
+    static SOLVERS: RefCell<[Naive; 2]> = RefCell::new([false, true].map(|misere| Naive::new(misere, &[])));
+}
+
+/// Whether the position with these rows is null, by the function of this name.
+fn is_null(function: &str, bland: &[i128], spicy: &[i128]) -> bool {
+    let [bland, spicy] = [bland, spicy].map(|rows| rows.iter().map(|&row| row as u64).sorted().collect_vec());
+    let game = Game::simple(&bland, &spicy, function == "hot_null");
+    SOLVERS.with_borrow_mut(|solvers| solvers[usize::from(function == "misere_null")].is_null(&game))
+}
+
+fn none_negative(rows: Vec<i128>) -> Option<Vec<i128>> {
+    rows.iter().all(|&row| row > 0).then_some(rows)
+}
 
 pub struct Scope {
     pub bland: Vec<i128>,
@@ -17,7 +35,7 @@ type Evaluate<T> = Rc<dyn Fn(&mut Scope) -> Option<T>>;
 
 pub struct Formula<T> {
     pub text: String,
-    /// `None` is a division by zero or an overflow.
+    /// `None` is a fault, such as a division by zero or an overflow.
     pub value: Evaluate<T>,
 }
 
@@ -73,8 +91,21 @@ impl Generator {
         })
     }
 
+    /// The two sides of a position that the naive solver answers quickly.
+    fn position(&mut self, depth: u32) -> Formula<[Vec<i128>; 2]> {
+        let computed = self.random.usize(..2);
+        let sides = [0, 1].map(|side| self.rows(depth.min((side == computed).into())));
+        let text = sides.iter().map(|rows| format!("filter({}, r -> r < 4)", rows.text)).join(", ");
+        formula(text, move |s| {
+            let mut short = |side: usize| {
+                none_negative((sides[side].value)(s)?.into_iter().filter(|&row| row < 4).collect())
+            };
+            Some([short(0)?, short(1)?])
+        })
+    }
+
     pub fn rows(&mut self, depth: u32) -> Formula<Vec<i128>> {
-        match self.random.u32(..if depth == 0 { 6 } else { 10 }) {
+        match self.random.u32(..if depth == 0 { 6 } else { 13 }) {
             0..3 => formula("bland", |s| Some(s.bland.clone())),
             3..6 => formula("spicy", |s| Some(s.spicy.clone())),
             6 => {
@@ -84,6 +115,28 @@ impl Generator {
                 })
             }
             7 => self.compound(depth - 1, Self::rows),
+            8 => {
+                let (a, b) = (self.rows(depth - 1), self.rows(depth - 1));
+                formula(format!("({} + {})", a.text, b.text), move |s| {
+                    none_negative([(a.value)(s)?, (b.value)(s)?].concat())
+                })
+            }
+            9 => {
+                let (a, b) = (self.rows(depth - 1), self.rows(depth - 1));
+                formula(format!("({} - [max({})])", a.text, b.text), move |s| {
+                    let mut rows = none_negative((a.value)(s)?)?;
+                    if let Some(taken) = (b.value)(s)?.into_iter().max() {
+                        rows.remove(rows.iter().position(|&row| row == taken)?);
+                    }
+                    Some(rows)
+                })
+            }
+            10 => {
+                let (rows, copies) = (self.rows(depth - 1), self.number(depth - 1));
+                formula(format!("({} * min({}, 2))", rows.text, copies.text), move |s| {
+                    Some(none_negative((rows.value)(s)?)?.repeat((copies.value)(s)?.min(2).try_into().ok()?))
+                })
+            }
             _ => {
                 let (rows, (name, test)) = (self.rows(depth - 1), self.under(depth - 1, Self::boolean));
                 formula(format!("filter({}, {name} -> {})", rows.text, test.text), move |s| {
@@ -97,7 +150,7 @@ impl Generator {
 
     pub fn number(&mut self, depth: u32) -> Formula<i128> {
         let less = depth.saturating_sub(1);
-        match self.random.u32(..if depth == 0 { 5 } else { 14 }) {
+        match self.random.u32(..if depth == 0 { 5 } else { 16 }) {
             0 | 1 if self.variables > 0 => {
                 let index = self.random.usize(..self.variables);
                 formula(format!("v{index}"), move |s| s.variables[index])
@@ -140,6 +193,14 @@ impl Generator {
                     (rows.value)(s)?.into_iter().map(|row| test.given(s, Some(row)).map(i128::from)).sum()
                 })
             }
+            14 => formula("total", |s| Some(s.bland.iter().chain(&s.spicy).sum())),
+            15 => {
+                let position = self.position(less);
+                formula(format!("completion({})", position.text), move |s| {
+                    let [bland, spicy] = (position.value)(s)?;
+                    (0..).find(|&row| is_null("null", &[&bland[..], &[row]].concat(), &spicy))
+                })
+            }
             9 => {
                 let a = self.number(less);
                 formula(format!("abs({})", a.text), move |s| Some((a.value)(s)?.abs()))
@@ -175,7 +236,7 @@ impl Generator {
 
     pub fn boolean(&mut self, depth: u32) -> Formula<bool> {
         let less = depth.saturating_sub(1);
-        match self.random.u32(..if depth == 0 { 4 } else { 11 }) {
+        match self.random.u32(..if depth == 0 { 4 } else { 13 }) {
             0 => formula("null", |s| Some(s.null)),
             1..4 => {
                 let operator = self.pick(&["==", "!=", "<", "<=", ">", ">="]);
@@ -193,6 +254,13 @@ impl Generator {
                 })
             }
             4 => self.compound(less, Self::boolean),
+            11 | 12 => {
+                let (name, position) = (self.pick(&["null", "hot_null", "misere_null"]), self.position(less));
+                formula(format!("{name}({})", position.text), move |s| {
+                    let [bland, spicy] = (position.value)(s)?;
+                    Some(is_null(name, &bland, &spicy))
+                })
+            }
             5 => {
                 let (not, a) = (self.pick(&["!", "not "]), self.boolean(less));
                 formula(format!("({not}{})", a.text), move |s| Some(!(a.value)(s)?))

@@ -31,6 +31,9 @@ fn precedence_and_rounding_are_pythons() {
             "[3,1,0] == [1,3] && [1,1] != [1] && [3,1][-1] == 1 && [3,1][2] == 0 && [3,1][-3] == 0",
             "min([]) == 0 && max([-2,-5]) == -2 && min(0, 4) == 0",
             "let n = sum(bland, r -> r * r) in all(spicy, r -> n + r - r == sum(bland, q -> q * q))",
+            "[1] + [2] * 2 - [1] == [2,2] && 2 * [3] == [3,3] && [3] * 0 == [] && [] * (1 << 62) == []",
+            "([1,2,1] - [1])[0] == 2 && ([2] + [1])[0] == 2 && [1] - [0] == [1] && len([1] * 10000) == 10000",
+            "total == sum(bland + spicy) && let total = 99 in let wins = 1 in let completion = 2 in total > wins + completion",
             "\tsum (bland)\r\n  >= 0\n",
         ] {
             assert_eq!(scan.check(claim, 0).unwrap_or_else(|error| panic!("{error}")).failures, 0, "{claim}");
@@ -45,6 +48,11 @@ fn a_mistake_is_named_and_pointed_at() {
             ("sum(bland) = 2", "equality is written `==`", 12),
             ("null && 3", "needs true or false, but this gives a number", 9),
             ("bland + 1 > 0", "needs a number, but this gives rows", 1),
+            ("1 - spicy == []", "rows on both sides, as in [2,4] - [4]", 5),
+            ("bland * spicy == []", "to repeat rows, `*` needs a number", 9),
+            ("null(bland)", "null([2,9], [6,4])", 1),
+            ("!hot_null", "hot_null([2,9], [6,4])", 2),
+            ("misere_null(bland, 3)", "`misere_null` needs rows", 20),
             ("sum(blend) > 0", "`blend` is not defined", 5),
             ("total(bland) > 0", "there is no function `total`", 1),
             ("abs(bland) > 0", "`abs` needs a number", 5),
@@ -90,6 +98,28 @@ fn a_fault_names_the_smallest_position_unless_it_is_guarded() {
 }
 
 #[test]
+fn a_fault_is_told_from_the_others_that_the_expression_could_have() {
+    with_scan(|scan| {
+        for (claim, cause, position) in [
+            ("len(bland) < 2 || len(bland - [1]) / 1 > 0", "no row of 1 to take out", "(2,2;)"),
+            ("len(spicy + [2 - total]) >> 1 >= 0", "a negative row, of -1 sticks,", "(3;)"),
+            ("null(bland, [1 - len(spicy)]) || true", "a negative row, of -1 sticks,", "(;1,1)"),
+            ("len([5] * (1 - total)) >= 0", "rows repeated -1 times", "(2;)"),
+            ("len(bland * 5001) >= 0", "more than 10000 rows", "(1,1;)"),
+            ("len([1] * 10000 + spicy) >= 0", "more than 10000 rows", "(;1)"),
+            ("(if total > 0 then 1 / total else 0) + (1 << (total - 1)) > 0", "a negative shift", "(;)"),
+            ("sum([0], r -> 1 / r) + len(spicy - [7]) > 0", "no row of 7 to take out", "(;)"),
+        ] {
+            let error = scan.check(claim, 0).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Input);
+            assert_eq!(error.to_string(), format!("{cause} in `{claim}` at {position}"));
+        }
+        let doubling = format!("let x = [1] + bland in {}len(x) > 0", "let x = x + x in ".repeat(90));
+        assert!(scan.check(&doubling, 0).unwrap_err().to_string().starts_with("more than 10000 rows"));
+    });
+}
+
+#[test]
 fn nesting_is_accepted_up_to_its_limit_and_refused_past_it() {
     with_scan(|scan| {
         let brackets = |depth| format!("{}null{}", "(".repeat(depth), ")".repeat(depth));
@@ -97,7 +127,9 @@ fn nesting_is_accepted_up_to_its_limit_and_refused_past_it() {
         let chain = |terms| format!("len(bland){} > 0", " + len(spicy)".repeat(terms));
         let functions = |depth| format!("{}r > 0{}", "all(bland, r -> ".repeat(depth), ")".repeat(depth));
         let doubling = format!("let x = null in {}x", "let x = x && x in ".repeat(90));
-        for claim in [brackets(100), calls(99), chain(490), functions(4), doubling] {
+        let asking = "let x = if len(bland) > 1 then x else !x || x in ".repeat(90);
+        let asking = format!("let x = null(bland, spicy) in {asking}x");
+        for claim in [brackets(100), calls(99), chain(490), functions(4), doubling, asking] {
             assert!(scan.check(&claim, 0).is_ok());
         }
         let signs = ["-", "!"].map(|sign| format!("{}null", sign.repeat(50_000)));

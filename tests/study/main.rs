@@ -5,9 +5,12 @@ mod common;
 
 mod commands;
 mod complete;
+mod counts;
 mod formula;
 mod language;
 mod library;
+mod others;
+mod patterns;
 mod pictures;
 mod scans;
 mod variants;

@@ -13,7 +13,8 @@ use crate::study::Subject;
 const EXAMPLES: &str = "\
 Examples:
   spicy-nim check 'null == (sum(bland) == sum(spicy))' --where 'len(bland) == 1' --max-total 60
-  spicy-nim check '!null || (sum(bland) + sum(spicy)) % 2 == 0' --max-total 24
+  spicy-nim check '!null || total % 2 == 0' --max-total 58 --first
+  spicy-nim check 'null(bland + [4], spicy + [4]) == null' --max-total 24
 
 The exit status is 4 if the claim is refuted.";
 
@@ -29,14 +30,17 @@ pub struct Check {
     /// Show at most K counterexamples
     #[arg(long, value_name = "K", default_value_t = 10, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     limit: u32,
+    /// Stop after the first total that has a counterexample
+    #[arg(long)]
+    first: bool,
 }
 
 impl Check {
     pub fn run(self, global: &Global) -> Result<Status> {
         let claim = Subject::Position.condition(&self.claim)?;
         let scan = self.scan.with_table(self.scan.scan(false)?, std::slice::from_ref(&claim), global)?;
-        let verdict = scan.check_expression(claim, self.limit as usize)?;
-        let checked = self.scan.describe(verdict.checked)?;
+        let verdict = scan.check_expression(claim, self.limit as usize, self.first)?;
+        let checked = self.scan.describe(verdict.checked, verdict.max_total)?;
         let counterexamples = verdict.counterexamples.iter().map(ToString::to_string).collect_vec();
 
         if let Some(mut records) = Records::start(global.format, &["checked", "failures", "counterexamples"])?

@@ -1,5 +1,6 @@
 //! The `list` command.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::io::IsTerminal;
 
@@ -10,17 +11,19 @@ use super::columns::{Shown, check_distinct};
 use super::scan::{LANGUAGE, ScanArgs};
 use crate::cli::aligned::print_aligned;
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Format, Records, TextOut};
+use crate::cli::output::{Field, Format, Records, TextOut, print_counts_as_bfile};
 use crate::cli::status::{Status, note};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::study::{Positions, Scan, Subject};
+use crate::study::{Expression, Positions, Scan, Subject};
 
 const EXAMPLES: &str = "\
 Examples:
   spicy-nim list --where 'all(spicy, r -> r % 2 == 0) && sum(bland) > sum(spicy)' --max-total 30
   spicy-nim list --bland-rows 2 --where 'bland[0] == 2' --show 'e=sum(bland) - sum(spicy)' --max-total 40
   spicy-nim list --count --by 'b=sum(bland)' --by 's=sum(spicy)' --max-total 20
+  spicy-nim list --count --by total --max-total 60 --format bfile
+  spicy-nim list --random 5 --min-total 30 --max-total 30 --show r=remoteness
   spicy-nim list --take 1-3 --outcome any --show g=grundy --min-total 12 --max-total 12 --limit 20";
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -50,6 +53,12 @@ pub struct List {
     /// Stop after N positions
     #[arg(long, value_name = "N", conflicts_with = "count")]
     limit: Option<u64>,
+    /// Draw N of the positions evenly at random
+    #[arg(long, value_name = "N", conflicts_with_all = ["count", "limit"])]
+    random: Option<usize>,
+    /// Make the same draw as before [default: a new seed, which is shown]
+    #[arg(long, value_name = "S", requires = "random")]
+    seed: Option<u64>,
     /// Give only the number of positions
     #[arg(long)]
     count: bool,
@@ -73,16 +82,36 @@ impl List {
                 outputs.push(Subject::Position.condition("null")?);
             }
         }
+        if global.format == Format::Bfile && self.by.len() != 1 {
+            return Err(Error::input("a b-file has one index")
+                .advise("give --count and one --by, such as --by total"));
+        }
         check_distinct(&names)?;
 
-        let scan = self.scan.scan(!self.count && std::io::stdout().is_terminal())?;
+        let scan = self.scan.scan(!self.count && self.random.is_none() && std::io::stdout().is_terminal())?;
         let scan = match self.outcome {
             Wanted::Null => scan.outcome(Outcome::Null),
             Wanted::NonNull => scan.outcome(Outcome::NonNull),
             Wanted::Any => scan,
         };
         let scan = self.scan.with_table(scan, &outputs, global)?;
-        if !self.count {
+        if let Some(size) = self.random {
+            let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+            let listed = list(
+                scan.sample_with(size, seed, outputs)?,
+                &names,
+                &columns,
+                Some(size as u64),
+                global.format,
+            )?;
+            if (1..size as u64).contains(&listed) {
+                note(format_args!("No more than these {listed} match."));
+            } else if listed > 0 && self.seed.is_none() {
+                note(format_args!("Drawn with --seed {seed}."));
+            }
+        } else if global.format == Format::Bfile {
+            count_as_bfile(&scan, &columns[0].expression)?;
+        } else if !self.count {
             list(scan.positions_with(outputs)?, &names, &columns, self.limit, global.format)?;
         } else if columns.is_empty() {
             count(&scan, global.format)?;
@@ -94,22 +123,25 @@ impl List {
 }
 
 /// The positions come with a value for each column, and then, if it is to be shown, whether they are null.
+/// Gives how many were listed.
 fn list(
     mut positions: Positions,
     names: &[&str],
     columns: &[Shown],
     limit: Option<u64>,
     format: Format,
-) -> Result<()> {
+) -> Result<u64> {
     let (mut records, mut lines) = (Records::start(format, names)?, TextOut::unstyled());
     let mut line = String::new();
-    for listed in 0..limit.unwrap_or(u64::MAX) {
+    let mut listed = 0;
+    while limit.is_none_or(|limit| listed < limit) {
         let Some(position) = positions.next().transpose()? else {
             if listed == 0 && format == Format::Text {
                 note("No position matches.");
             }
             break;
         };
+        listed += 1;
         let values = positions.values();
         line.clear();
         write!(line, "{position}").expect("a string takes any text");
@@ -133,7 +165,8 @@ fn list(
             records.as_mut().map_or_else(|| lines.flush(), Records::flush)?;
         }
     }
-    records.as_mut().map_or_else(|| lines.flush(), Records::flush)
+    records.as_mut().map_or_else(|| lines.flush(), Records::flush)?;
+    Ok(listed)
 }
 
 fn count(scan: &Scan, format: Format) -> Result<()> {
@@ -145,6 +178,20 @@ fn count(scan: &Scan, format: Format) -> Result<()> {
     let mut out = TextOut::new();
     out.line(count)?;
     out.flush()
+}
+
+fn count_as_bfile(scan: &Scan, key: &Expression) -> Result<()> {
+    let counts: BTreeMap<_, _> =
+        scan.count_by([key.clone()])?.into_iter().map(|(key, count)| (key[0], count)).collect();
+    let (least, greatest) = match counts.keys().copied().minmax().into_option() {
+        _ if key.is_total() => ((*scan.totals().start()).into(), (*scan.totals().end()).into()),
+        Some(ends) => ends,
+        None => {
+            note("No position matches.");
+            return Ok(());
+        }
+    };
+    print_counts_as_bfile(least..=greatest, &counts)
 }
 
 fn count_by(scan: &Scan, names: &[&str], keys: &[Shown], format: Format) -> Result<()> {

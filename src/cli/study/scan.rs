@@ -1,7 +1,7 @@
 //! What `list` and `check` share: the flags that choose positions, the table behind them, and progress.
 
 use std::ops::RangeInclusive;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use clap::Args;
 
@@ -19,8 +19,12 @@ use crate::table::Table;
 pub const LANGUAGE: &str = "\
 Expressions:
   null, grundy              the outcome, and the Grundy value
+  remoteness, wins, total   the moves that are left, the winning moves, the sticks
   bland, spicy              the rows, in printed order
   bland[0], spicy[-1]       one row, or 0 past the end; also spicy == [3,1]
+  bland + [4], [5] * 3      rows added and repeated; bland - [1] takes one out
+  null(B, S)                of the position with those rows; likewise hot_null,
+                            misere_null, and completion for the row that it lacks
   sum len xor min max abs   sum(bland), sum(bland, r -> r / 2), min(a, b), abs(a)
   all any count filter      all(spicy, r -> r % 2 == 0)
   + - * / % ^ & | << >>     as in Python: ^ is XOR, and / rounds down
@@ -101,16 +105,19 @@ impl ScanArgs {
     /// better. A table that `--table` names must be for the rules, even if it is not read.
     pub fn with_table(&self, scan: Scan, outputs: &[Expression], global: &Global) -> Result<Scan> {
         let (is_needed, is_named) = (scan.needs_table(outputs), global.table_flag().is_some());
-        let found = if is_needed || is_named { global.optional_table()? } else { None };
+        let asks = scan.asks(outputs);
+        let found = if is_needed || is_named || asks { global.optional_table()? } else { None };
         if let Some(table) = found.as_ref().filter(|_| is_named) {
             table.check_rules(&self.rules()?)?;
         }
+        let found = found.map(Arc::new);
+        let scan = found.clone().filter(|_| asks).into_iter().fold(scan, Scan::consulting);
         let table = if is_needed { self.choose(found, global)? } else { None };
         Ok(table.into_iter().fold(scan, Scan::reading))
     }
 
     /// Gives `None` where a temporary table will do.
-    fn choose(&self, mut found: Option<Table>, global: &Global) -> Result<Option<Table>> {
+    fn choose(&self, mut found: Option<Arc<Table>>, global: &Global) -> Result<Option<Arc<Table>>> {
         let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
         if let Some(table) = found.take_if(|table| holds(table, space, max_total)) {
             if self.hot && table.is_compact() && !is_quick(space, max_total) {
@@ -142,10 +149,10 @@ impl ScanArgs {
     }
 
     /// The positions in words, such as "cold positions of spicy nim, up to total 24".
-    pub fn describe(&self, count: u64) -> Result<String> {
+    pub fn describe(&self, count: u64, max_total: u32) -> Result<String> {
         let (heat, plural) = (if self.hot { "hot" } else { "cold" }, if count == 1 { "" } else { "s" });
         let mut text =
-            format!("{count} {heat} position{plural} of {}, up to total {}", self.space(), self.max_total);
+            format!("{count} {heat} position{plural} of {}, up to total {max_total}", self.space());
         if self.min_total > 0 {
             text += &format!(", from total {}", self.min_total);
         }
@@ -185,7 +192,7 @@ fn progress(prints_early: bool) -> impl Fn(ScanEvent) {
             ScanEvent::Scanned { positions, reached_total } => {
                 shown.iter().for_each(|progress| progress.add(positions, &format!("total {reached_total}")));
             }
-            ScanEvent::Ended => *shown = None,
+            ScanEvent::Ended => (*shown, *prepared) = (None, 0),
         }
     }
 }

@@ -4,44 +4,10 @@
 //! branches of an `if` can be computed for all lanes without branching, and a fault in the branch not
 //! taken disappears.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
+use super::fault::{Fault, OVERFLOW, UNDEFINED};
 use crate::bits::Isa;
-use crate::error::Error;
-
-const OVERFLOW: i64 = i64::MIN;
-const UNDEFINED: i64 = i64::MIN + 1;
-
-/// Why a lane has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    Overflow,
-    /// A division by zero, or a shift by a negative number.
-    Undefined,
-}
-
-impl Fault {
-    pub fn of(lane: i64) -> Option<Self> {
-        match lane {
-            OVERFLOW => Some(Self::Overflow),
-            UNDEFINED => Some(Self::Undefined),
-            _ => None,
-        }
-    }
-
-    /// The error for this fault in an expression's text, at some position.
-    pub fn error(self, text: &str, position: impl Display) -> Error {
-        let (shifts, divides) = (text.contains("<<") || text.contains(">>"), text.contains(['/', '%']));
-        let cause = match self {
-            Self::Overflow => "overflow of 64 bits",
-            Self::Undefined if !shifts => "division by zero",
-            Self::Undefined if !divides => "a negative shift",
-            Self::Undefined => "division by zero or a negative shift",
-        };
-        Error::input(format!("{cause} in `{text}` at {position}"))
-    }
-}
 
 #[inline(always)]
 fn failed(lane: i64) -> bool {
@@ -87,6 +53,11 @@ impl Column {
     pub fn of_numbers(numbers: impl Iterator<Item = Option<i128>>) -> Self {
         let lane = |number: Option<i128>| i64::try_from(number?).ok();
         Self::new(numbers.map(|number| lane(number).map_or(OVERFLOW, in_range)).collect())
+    }
+
+    /// The same for one number, in every lane.
+    pub fn of_number(number: u64) -> Self {
+        Self::Same(number.try_into().unwrap_or(OVERFLOW))
     }
 
     /// Notices when all lanes agree, which makes later operations free.
@@ -139,6 +110,19 @@ impl Column {
     /// The lanes that are not zero.
     pub fn true_lanes(&self, width: usize) -> impl Iterator<Item = usize> {
         (0..if self.is(0) { 0 } else { width }).filter(|&lane| self.lane(lane) != 0)
+    }
+
+    /// How many lanes there are, unless all hold one value.
+    pub(super) fn width(&self) -> Option<usize> {
+        if let Self::Each(lanes) = self { Some(lanes.len()) } else { None }
+    }
+
+    /// True in the lanes that are true here, and in which `other` passes a test. No fault is passed on.
+    pub fn and_where(&self, other: &Self, test: impl Fn(i64) -> bool) -> Self {
+        match zip(self, other, |own, other| i64::from(own == 1 && test(other))) {
+            Self::Each(lanes) => Self::new(Arc::unwrap_or_clone(lanes)),
+            same => same,
+        }
     }
 
     pub fn not(&self) -> Self {

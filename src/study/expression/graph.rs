@@ -5,6 +5,8 @@ use std::ops::BitOr;
 use rustc_hash::FxHashSet;
 
 use super::column::Operator;
+use super::question::Question;
+use super::rows::RowOperator;
 use crate::study::side::Side;
 
 /// How deep functions such as `r -> r / 2` may nest. Each level multiplies the work by the number of rows.
@@ -27,13 +29,26 @@ impl Type {
     }
 }
 
+/// A number that the solver of a whole space finds for each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Measure {
+    Grundy,
+    Remoteness,
+    Wins,
+}
+
+impl Measure {
+    pub const ALL: [Self; 3] = [Self::Grundy, Self::Remoteness, Self::Wins];
+}
+
 /// The set of inputs that a node's value depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reads(u16);
 
 impl Reads {
     pub(super) const OUTCOME: Self = Self(1 << 4);
-    pub(super) const GRUNDY: Self = Self(1 << 5);
+    /// The answers to questions about other positions.
+    pub(super) const ANSWERS: Self = Self(1 << 5);
     pub(super) const VARIABLES: Self = Self(1 << 6);
 
     pub(super) fn total(side: Side) -> Self {
@@ -45,8 +60,12 @@ impl Reads {
         Self(0b101 << side as u16)
     }
 
+    pub(super) fn measure(measure: Measure) -> Self {
+        Self(1 << (7 + measure as usize))
+    }
+
     pub(super) fn parameter(depth: usize) -> Self {
-        Self(1 << (7 + depth))
+        Self(1 << (7 + Measure::ALL.len() + depth))
     }
 
     pub(super) fn without(self, other: Self) -> Self {
@@ -79,7 +98,7 @@ pub(super) struct Function {
 pub(super) enum Operation {
     Constant(i64),
     Null,
-    Grundy,
+    Measure(Measure),
     Variable(usize),
     Total(Side),
     Rows(Side),
@@ -88,6 +107,9 @@ pub(super) enum Operation {
     /// Also `a && b` and `a || b`, with a constant for one branch.
     If(NodeId, NodeId, NodeId),
     List(Vec<NodeId>),
+    RowBinary(RowOperator, NodeId, NodeId),
+    /// About the position with these bland and spicy rows.
+    Ask(Question, NodeId, NodeId),
     Index(NodeId, NodeId),
     SameRows(NodeId, NodeId),
     /// Combines the rows, or their images, starting from zero.
@@ -100,8 +122,9 @@ impl Operation {
     pub fn operands(&self) -> Vec<NodeId> {
         match *self {
             Self::Constant(_) | Self::Variable(_) | Self::Parameter(_) => vec![],
-            Self::Null | Self::Grundy | Self::Total(_) | Self::Rows(_) => vec![],
+            Self::Null | Self::Measure(_) | Self::Total(_) | Self::Rows(_) => vec![],
             Self::Binary(_, a, b) | Self::Index(a, b) | Self::SameRows(a, b) => vec![a, b],
+            Self::RowBinary(_, a, b) | Self::Ask(_, a, b) => vec![a, b],
             Self::If(test, then, otherwise) => vec![test, then, otherwise],
             Self::List(ref items) => items.clone(),
             Self::Fold(_, rows, None) => vec![rows],
@@ -121,6 +144,12 @@ pub(super) struct Node {
     pub reads: Reads,
     /// The longest path to a leaf, which bounds the evaluator's recursion.
     pub height: usize,
+}
+
+impl Node {
+    pub fn asks(&self) -> bool {
+        Reads::ANSWERS.within(self.reads)
+    }
 }
 
 /// A number or a truth value that a position has, parsed from the language of [`Scan::filter`](crate::Scan::filter).
@@ -186,8 +215,23 @@ impl Expression {
         !self.one_sided[side as usize].is_empty()
     }
 
+    pub(crate) fn reads_measure(&self, measure: Measure) -> bool {
+        Reads::measure(measure).within(self.nodes[self.root].reads)
+    }
+
     pub(crate) fn reads_grundy(&self) -> bool {
-        Reads::GRUNDY.within(self.nodes[self.root].reads)
+        self.reads_measure(Measure::Grundy)
+    }
+
+    /// Whether it has a question about another position.
+    pub(crate) fn asks(&self) -> bool {
+        self.nodes[self.root].asks()
+    }
+
+    /// Whether it is `total`, or the sum that defines it.
+    pub(crate) fn is_total(&self) -> bool {
+        let Operation::Binary(Operator::Add, a, b) = self.nodes[self.root].operation else { return false };
+        a != b && [a, b].iter().all(|&id| matches!(self.nodes[id].operation, Operation::Total(_)))
     }
 
     pub(crate) fn reads_outcome(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The grammar, with Python's precedence. Every parser here consumes the space after what it reads.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use winnow::ascii::{digit1, multispace0};
 use winnow::combinator::{alt, eof, not, opt, peek, preceded, separated, terminated};
@@ -8,7 +10,8 @@ use winnow::prelude::*;
 use winnow::stream::Stateful;
 use winnow::token::{any, one_of, take_while};
 
-use super::graph::{Expression, MAX_FUNCTION_DEPTH, NodeId, Operation, Type};
+use super::graph::{Expression, MAX_FUNCTION_DEPTH, Measure, NodeId, Operation, Type};
+use super::question::Question;
 use super::typing::{Argument, Builder, BytesLeft, FUNCTIONS, Mistake, Term, usage};
 use crate::error::{Error, Result};
 use crate::study::side::Side;
@@ -30,6 +33,8 @@ pub(crate) enum Subject<'t> {
     Position,
     /// Numbers with these names. Of two with one name, the first is meant.
     Variables(&'t [&'t str]),
+    /// A row of a pattern, in which any name is a variable.
+    Pattern,
 }
 
 #[derive(Debug, Default)]
@@ -38,6 +43,8 @@ struct ParserState<'t> {
     builder: Builder,
     /// The names in scope, innermost last.
     names: Vec<(&'t str, NodeId)>,
+    /// For a pattern, the variables met so far.
+    variables: Vec<&'t str>,
     functions: usize,
     nesting: usize,
 }
@@ -77,7 +84,7 @@ impl Subject<'_> {
     }
 
     fn typed(self, text: &str, wanted: &[Type]) -> Result<Expression> {
-        let expression = parse(text, self)?;
+        let (expression, _) = parse(text, self, |mistake| point_at(text, mistake.place, &mistake.message))?;
         if !wanted.contains(&expression.kind()) {
             let (found, wanted) = (expression.kind().name(), wanted[0].name());
             return Err(Error::input(format!("`{text}` gives {found}, but {wanted} is needed here")));
@@ -89,10 +96,12 @@ impl Subject<'_> {
     fn input(self, name: &str) -> Option<(Type, Operation)> {
         Some(match (self, name) {
             (Self::Position, "null") => (Type::Boolean, Operation::Null),
-            (Self::Position, "grundy") => (Type::Number, Operation::Grundy),
+            (Self::Position, "grundy") => (Type::Number, Operation::Measure(Measure::Grundy)),
+            (Self::Position, "remoteness") => (Type::Number, Operation::Measure(Measure::Remoteness)),
+            (Self::Position, "wins") => (Type::Number, Operation::Measure(Measure::Wins)),
             (Self::Position, "bland") => (Type::Rows, Operation::Rows(Side::Bland)),
             (Self::Position, "spicy") => (Type::Rows, Operation::Rows(Side::Spicy)),
-            (Self::Position, _) => return None,
+            (Self::Position | Self::Pattern, _) => return None,
             (Self::Variables(names), _) => {
                 (Type::Number, Operation::Variable(names.iter().position(|&own| own == name)?))
             }
@@ -101,23 +110,34 @@ impl Subject<'_> {
 
     fn names(self) -> String {
         match self {
-            Self::Position => "a position has bland, spicy, null and grundy".into(),
+            Self::Position => "a position has bland, spicy, total, null, grundy, remoteness and wins".into(),
+            Self::Pattern => unreachable!("any name is a variable"),
             Self::Variables(names) => format!("the names here are {}", names.iter().unique().join(", ")),
         }
     }
 }
 
-fn parse(text: &str, subject: Subject) -> Result<Expression> {
+/// Parses the part of a pattern that gives a number or rows, and tells the names of its variables.
+pub(crate) fn pattern_row(pattern: &str, part: Range<usize>) -> Result<(Expression, Vec<&str>)> {
+    let after = pattern.len() - part.end;
+    parse(&pattern[part], Subject::Pattern, |mistake| {
+        point_at(pattern, mistake.place + after, &mistake.message)
+    })
+}
+
+fn parse<'t>(
+    text: &'t str,
+    subject: Subject<'t>,
+    report: impl FnOnce(Mistake) -> Error,
+) -> Result<(Expression, Vec<&'t str>)> {
     if text.len() > MAX_BYTES {
         return Err(Error::input(format!("an expression may have at most {MAX_BYTES} bytes")));
     }
     let mut input =
         Input { input: text.trim_start(), state: ParserState { subject, ..ParserState::default() } };
     match terminated(expression, end).parse_next(&mut input) {
-        Ok(root) => Ok(Expression::new(text, input.state.builder.nodes, root.id)),
-        Err(ErrMode::Cut(mistake) | ErrMode::Backtrack(mistake)) => {
-            Err(point_at(text, mistake.place, &mistake.message))
-        }
+        Ok(root) => Ok((Expression::new(text, input.state.builder.nodes, root.id), input.state.variables)),
+        Err(ErrMode::Cut(mistake) | ErrMode::Backtrack(mistake)) => Err(report(mistake)),
         Err(ErrMode::Incomplete(_)) => unreachable!("the text is complete"),
     }
 }
@@ -319,18 +339,31 @@ fn atom(input: &mut Input) -> Parsed {
     let Some(name) = opt(word.verify(|name: &str| !KEYWORDS.contains(&name))).parse_next(input)? else {
         return unexpected(input, "a value");
     };
+    let subject = input.state.subject;
     if opt(symbol(&["("])).parse_next(input)?.is_some() {
+        if matches!(subject, Subject::Pattern) && Question::named(name).is_some() {
+            return refuse(place, "a pattern's rows cannot ask about other positions");
+        }
         let arguments = items_until(input, ")", argument)?;
         return build(input, |builder| builder.call(place, name, &arguments));
     }
     if let Some(&(_, id)) = input.state.names.iter().rfind(|(own, _)| *own == name) {
         return Ok(Term { id, place });
     }
-    let subject = input.state.subject;
+    let is_truth = ["true", "false"].contains(&name);
+    if matches!(subject, Subject::Pattern) && !is_truth {
+        let variables = &mut input.state.variables;
+        let index = variables.iter().position(|&own| own == name).unwrap_or_else(|| {
+            variables.push(name);
+            variables.len() - 1
+        });
+        return build(input, |builder| builder.add(place, Type::Number, Operation::Variable(index)));
+    }
     build(input, |builder| match subject.input(name) {
         Some((kind, operation)) => builder.add(place, kind, operation),
-        None if ["true", "false"].contains(&name) => builder.boolean(place, name == "true"),
-        None if FUNCTIONS.contains(&name) => Err(Mistake::new(place, usage(name))),
+        None if is_truth => builder.boolean(place, name == "true"),
+        None if name == "total" && matches!(subject, Subject::Position) => builder.total(place),
+        None if FUNCTIONS.contains(&name) && name != "null" => Err(Mistake::new(place, usage(name))),
         None => Err(Mistake::new(place, format!("`{name}` is not defined; {}", subject.names()))),
     })
 }

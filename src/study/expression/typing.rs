@@ -4,6 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::column::Operator;
 use super::graph::{Function, Node, NodeId, Operation, Reads, Type};
+use super::question::Question;
+use super::rows::RowOperator;
+use crate::study::side::Side;
 
 /// The most operations that may be applied one to the result of another.
 const MAX_HEIGHT: usize = 500;
@@ -56,7 +59,10 @@ impl Builder {
         }
         let reads = match operation {
             Operation::Null => Reads::OUTCOME,
-            Operation::Grundy => Reads::GRUNDY,
+            Operation::Measure(measure) => Reads::measure(measure),
+            Operation::Ask(_, bland, spicy) => {
+                self.nodes[bland].reads | self.nodes[spicy].reads | Reads::ANSWERS
+            }
             Operation::Variable(_) => Reads::VARIABLES,
             Operation::Total(side) => Reads::total(side),
             Operation::Rows(side) => Reads::side(side),
@@ -81,6 +87,12 @@ impl Builder {
 
     pub fn boolean(&mut self, place: BytesLeft, value: bool) -> Typed {
         self.add(place, Type::Boolean, Operation::Constant(value.into()))
+    }
+
+    pub fn total(&mut self, place: BytesLeft) -> Typed {
+        let bland = self.add(place, Type::Number, Operation::Total(Side::Bland))?;
+        let spicy = self.add(place, Type::Number, Operation::Total(Side::Spicy))?;
+        self.infix("+", bland, spicy)
     }
 
     fn kind(&self, term: Term) -> Type {
@@ -126,6 +138,11 @@ impl Builder {
 
     pub fn infix(&mut self, symbol: &str, left: Term, right: Term) -> Typed {
         let place = left.place;
+        if matches!(symbol, "+" | "-" | "*")
+            && [left, right].iter().any(|&term| self.kind(term) == Type::Rows)
+        {
+            return self.infix_on_rows(symbol, left, right);
+        }
         let operands = match symbol {
             "&&" | "and" | "||" | "or" => Type::Boolean,
             "==" | "!=" => self.kind(left),
@@ -160,8 +177,35 @@ impl Builder {
         if matches!(symbol, "!=" | ">=" | "<=") { self.not(place, term) } else { Ok(term) }
     }
 
+    /// One of the operands is rows.
+    fn infix_on_rows(&mut self, symbol: &str, left: Term, right: Term) -> Typed {
+        let (rows, other) = if self.kind(left) == Type::Rows { (left, right) } else { (right, left) };
+        let operation = match (symbol, self.kind(other)) {
+            ("*", _) => {
+                let copies = self.expect(other, Type::Number, "to repeat rows, `*`")?;
+                Operation::RowBinary(RowOperator::Repeat, rows.id, copies)
+            }
+            ("+", Type::Rows) => Operation::RowBinary(RowOperator::Add, left.id, right.id),
+            (_, Type::Rows) => Operation::RowBinary(RowOperator::Subtract, left.id, right.id),
+            _ => {
+                let problem = format!("`{symbol}` here needs a number, but this gives rows");
+                let advice = format!("it takes two numbers, or rows on both sides, as in [2,4] {symbol} [4]");
+                return Err(Mistake::new(rows.place, format!("{problem}; {advice}")));
+            }
+        };
+        self.add(left.place, Type::Rows, operation)
+    }
+
     pub fn call(&mut self, place: BytesLeft, name: &str, arguments: &[Argument]) -> Typed {
         let user = format!("`{name}`");
+        if let (Some(question), &[Argument::Value(bland), Argument::Value(spicy)]) =
+            (Question::named(name), arguments)
+        {
+            let bland = self.expect(bland, Type::Rows, &user)?;
+            let spicy = self.expect(spicy, Type::Rows, &user)?;
+            let kind = if question == Question::Completion { Type::Number } else { Type::Boolean };
+            return self.add(place, kind, Operation::Ask(question, bland, spicy));
+        }
         let combine = match name {
             "xor" => Operator::Xor,
             "min" => Operator::Shorter,
@@ -213,8 +257,22 @@ impl Builder {
     }
 }
 
-pub(super) const FUNCTIONS: [&str; 10] =
-    ["sum", "len", "xor", "min", "max", "abs", "all", "any", "count", "filter"];
+pub(super) const FUNCTIONS: [&str; 14] = [
+    "sum",
+    "len",
+    "xor",
+    "min",
+    "max",
+    "abs",
+    "all",
+    "any",
+    "count",
+    "filter",
+    "null",
+    "hot_null",
+    "misere_null",
+    "completion",
+];
 
 pub(super) fn usage(name: &str) -> String {
     match name {
@@ -223,6 +281,9 @@ pub(super) fn usage(name: &str) -> String {
         "sum" | "xor" => format!("`{name}` is written {name}(bland) or {name}(bland, r -> r / 2)"),
         "min" | "max" => format!("`{name}` is written {name}(bland), or {name}(a, b) for two numbers"),
         "all" | "any" | "count" | "filter" => format!("`{name}` is written {name}(bland, r -> r > 1)"),
+        _ if Question::named(name).is_some() => {
+            format!("`{name}` takes bland rows and spicy rows, as in {name}([2,9], [6,4])")
+        }
         _ => format!("there is no function `{name}`; there are {}", FUNCTIONS.join(", ")),
     }
 }

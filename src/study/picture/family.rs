@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 use crate::solve::Oracle;
 use crate::study::completions::{Completed, Completions};
 use crate::study::expression::{Expression, Subject};
-use crate::study::family::{Family, MAX_HELD, Range};
+use crate::study::family::{Family, MAX_HELD};
+use crate::study::pattern::Range;
 
 impl Family {
     pub(crate) fn check_drawable(&self) -> Result<()> {
