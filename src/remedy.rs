@@ -73,6 +73,10 @@ pub enum Remedy {
     ChooseHeader,
     /// Say whether what follows two names in an edge list is data or more moves.
     ChooseExtras,
+    /// Say whether this name in a graph's file stands for no move.
+    NameMissing(String),
+    /// Mend a graph's file, or have it taken as written.
+    TakeAsWritten,
     /// Give a variable of a pattern its range.
     GiveRange(String),
     /// List the values, rather than count by them.
@@ -116,8 +120,10 @@ impl fmt::Display for Remedy {
             }
             Self::AllowSolver => "a solver might",
             Self::NameEncoding => "save it as UTF-8",
-            Self::ChooseHeader => "start the file with a header that names the columns from and to",
-            Self::ChooseExtras => "name the columns in a header, or quote a name that holds a separator",
+            Self::ChooseHeader => "say which with `GraphReader::header`",
+            Self::ChooseExtras => "say which with `GraphReader::weighted` or `adjacency`; or name the columns from and to in a header",
+            Self::NameMissing(_) => "say which with `GraphReader::missing` or `as_written`",
+            Self::TakeAsWritten => "`GraphReader::as_written` takes it as it stands",
             Self::GiveRange(_) => "give it one",
             Self::ListValues => "list them instead",
             Self::WaitLonger => "check its machine and the network",

@@ -17,16 +17,28 @@ use graph::GraphReader;
 
 /// A file is refused as bad input, or it has a graph that comes back unchanged from the DOT written for it.
 pub fn check_graph(file: &[u8], flags: u8) {
-    let plain = GraphReader::new();
-    let reader = [plain, plain.header(true), plain.header(false)][usize::from(flags % 3)];
-    let reader = [reader, reader.weighted(), reader.adjacency()][usize::from(flags / 3 % 3)];
+    let mut reader = GraphReader::new();
+    reader = match flags % 3 {
+        0 => reader,
+        choice => reader.header(choice == 1),
+    };
+    reader = match flags / 3 % 3 {
+        0 => reader,
+        1 => reader.weighted(),
+        _ => reader.adjacency(),
+    };
+    reader = match flags / 9 % 3 {
+        0 => reader,
+        1 => reader.missing("NA"),
+        _ => reader.as_written(),
+    };
     let as_dot = |file: &[u8], reader: GraphReader| {
         let mut dot = Vec::new();
         reader.read(file)?.graph.kernel()?.write_dot(&mut dot).unwrap();
         Ok::<_, Error>(dot)
     };
     match as_dot(file, reader) {
-        Ok(dot) => assert!(as_dot(&dot, plain).unwrap() == dot),
+        Ok(dot) => assert!(as_dot(&dot, GraphReader::new().as_written()).unwrap() == dot),
         Err(error) => assert_eq!(error.kind(), ErrorKind::Input),
     }
 }

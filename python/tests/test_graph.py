@@ -1,6 +1,7 @@
 """Kernels of graphs, in every form that is taken."""
 
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 import pytest
@@ -49,3 +50,39 @@ def test_what_is_no_acyclic_graph_is_refused(tmp_path: Path) -> None:
         kernel({"start": "end"})
     with pytest.raises(FileNotFoundError):
         kernel(tmp_path / "absent")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "options", "values"),
+    [
+        ("Cause,Effect\nrain,mud\nmud,slip", "header=True", {"header": True}, {"rain": 0, "mud": 1, "slip": 0}),
+        ("from,to\n1,0\n0,NA", 'missing="NA"', {"missing": "NA"}, {"1": 1, "0": 0}),
+        ("from,to\n1,NA\n0,-", 'missing="NA"', {"missing": ["NA", "-"]}, {"1": 0, "0": 0}),
+        ("digraph { a -> b [dir=back] }", "as_written=True", {"as_written": True}, {"a": 1, "b": 0}),
+        ("2 1 0\n1 0", "adjacency=True", {"adjacency": True}, {"2": 2, "1": 1, "0": 0}),
+        ("2 1 0\n1 0", "weighted=True", {"weighted": True}, {"2": 0, "1": 1, "0": 0}),
+        ("café thé", "encoding=", {"encoding": "latin1"}, {"café": 1, "thé": 0}),
+    ],
+)
+def test_a_doubt_is_an_error_that_names_the_keyword_which_settles_it(
+    tmp_path: Path, text: str, advice: str, options: dict[str, Any], values: dict[str, int]
+) -> None:
+    path = tmp_path / "graph"
+    path.write_text(text, encoding="latin1")
+    with pytest.raises(ValueError, match=advice):
+        kernel(path)
+    assert grundy_values(path, **options) == values
+    assert kernel(path, **options) == {name for name, value in values.items() if value == 0}
+
+
+def test_a_keyword_for_files_is_refused_with_any_other_graph() -> None:
+    with pytest.raises(TypeError, match="'missing'"):
+        kernel(EDGES, missing="NA")  # type: ignore[call-overload]
+
+
+@pytest.mark.parametrize("blank", [None, float("nan")])
+def test_a_move_to_a_missing_value_is_refused_unless_it_is_meant(blank: object) -> None:
+    edges: list[tuple[object, object]] = [(1, 0), (0, blank)]
+    with pytest.raises(ValueError, match="as_written=True"):
+        kernel(edges)
+    assert kernel(edges, as_written=True) == {1, blank}

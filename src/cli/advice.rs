@@ -85,8 +85,10 @@ fn advice(remedy: &Remedy) -> String {
         Remedy::ChooseHeader => "choose with --header or --no-header",
         Remedy::ChooseExtras => {
             "say with --weighted that the rest is data, or with --adjacency that it is more moves; \
-             or quote a name that holds a separator"
+             or name the columns from and to in a header; or quote a name that holds a separator"
         }
+        Remedy::NameMissing(word) => &format!("choose with --as-written or --missing {}", quoted(word)),
+        Remedy::TakeAsWritten => "--as-written takes it as it stands",
         Remedy::GiveRange(name) => &format!("give one such as --range {name}=0..63"),
         Remedy::ListValues => "--show lists any number of them",
         Remedy::WaitLonger => "check its machine and the network, or raise --rank-timeout",

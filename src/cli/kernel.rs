@@ -53,6 +53,12 @@ pub struct KernelArgs {
     /// Each line is a vertex, then all the vertices that it has a move to
     #[arg(long, conflicts_with_all = ["position", "game"])]
     adjacency: bool,
+    /// A TO of this word, such as NA, means that FROM has no move there; may be repeated
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true, conflicts_with_all = ["position", "game"])]
+    missing: Vec<String>,
+    /// Take names and edges as they stand, in the place of refusing a doubt
+    #[arg(long, conflicts_with_all = ["position", "game"])]
+    as_written: bool,
     /// The file's text encoding, such as latin1, if it is not UTF-8 and has no byte-order mark
     #[arg(long, value_name = "NAME", conflicts_with_all = ["position", "game"])]
     encoding: Option<String>,
@@ -95,7 +101,10 @@ impl KernelArgs {
         if !path.exists() && path.to_str().is_some_and(|text| text.parse::<Position>().is_ok()) {
             return Err(Error::input("no such file; for the graph of a position, use --position").at(path));
         }
-        let mut reader = GraphReader::new();
+        let mut reader = self.missing.iter().fold(GraphReader::new(), |reader, word| reader.missing(word));
+        if self.as_written {
+            reader = reader.as_written();
+        }
         if let Some(name) = &self.encoding {
             reader = reader.encoding(name)?;
         }
@@ -110,7 +119,6 @@ impl KernelArgs {
         let LoadedGraph { graph, remarks } =
             if is_standard(path) { reader.read(io::stdin()) } else { reader.read_file(path) }?;
         remarks.into_iter().for_each(note);
-        note_doubts(&graph);
         Ok(graph)
     }
 }
@@ -137,21 +145,6 @@ fn is_read_from(input: &Path, file: &Path) -> bool {
         Handle::stdin().is_ok_and(|stdin| is_file_at(&stdin, file))
     } else {
         input.is_file() && Handle::from_path(input).is_ok_and(|input| is_file_at(&input, file))
-    }
-}
-
-fn note_doubts(graph: &Graph) {
-    if let Some([one, other]) = graph.lookalikes() {
-        note(format_args!("{one:?} and {other:?} are spelled differently, so they are two vertices."));
-    }
-    if let Some(name) = graph.missing_value() {
-        note(format_args!("{name:?} is taken as a vertex; leave TO empty where there is no move."));
-    }
-    let mut lone = graph.lone_vertices();
-    match (lone.next(), lone.count()) {
-        (None, _) => {}
-        (Some(name), 0) => note(format_args!("{name:?} is a vertex with no edge; start a title with #.")),
-        (Some(name), more) => note(format_args!("{name:?} and {more} more are vertices with no edge.")),
     }
 }
 

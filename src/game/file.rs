@@ -142,8 +142,8 @@ impl<R: Read> PositionFile<R> {
             }
             let line = self.line;
             let text = String::from_utf8_lossy(&self.bytes);
-            // A lone `;` is the empty position, unless it splits two empty cells.
-            let blank = text.chars().all(is_padding) && (self.columns.is_some() || text.trim() != ";");
+            let blank =
+                text.chars().all(is_padding) && !may_be_the_empty_position(&text, self.columns.as_mut());
             let is_markup = text.starts_with("sep=") || text.starts_with("```");
             if blank || is_markup || is_comment(&text, self.columns.as_mut()) {
                 continue;
@@ -157,7 +157,7 @@ impl<R: Read> PositionFile<R> {
                 continue;
             }
             let Some(mut columns) = self.columns.take() else {
-                return Ok(Some(PositionText { line, text: Ok(unwrapped(&text).to_owned()) }));
+                return Ok(Some(PositionText { line, text: listed(&text) }));
             };
             let text = self.cell(&mut columns)?;
             self.columns = Some(columns);
@@ -173,7 +173,9 @@ impl<R: Read> Iterator for PositionFile<R> {
         while self.may_be_in_title {
             let entry = self.next_entry().transpose();
             let is_prose = matches!(&entry, Some(Ok(PositionText { text: Ok(text), .. })) if is_prose(text));
-            self.may_be_in_title = is_prose && self.columns.is_none() && self.held.len() < TITLE_LINES;
+            let is_blank = !self.bytes.is_empty() && self.bytes.iter().all(|&byte| is_padding(byte.into()));
+            self.may_be_in_title =
+                (is_prose || is_blank) && self.columns.is_none() && self.held.len() < TITLE_LINES;
             self.held.extend(entry);
         }
         self.held.pop_front().or_else(|| self.next_entry().transpose())
@@ -190,9 +192,48 @@ fn is_padding(character: char) -> bool {
     character.is_whitespace() || ",;\"".contains(character)
 }
 
+/// Whether a line of padding has one `;`, which is not known to split two empty cells.
+fn may_be_the_empty_position(line: &str, columns: Option<&mut Columns>) -> bool {
+    match columns {
+        Some(columns) => is_record(line, columns),
+        None => line.matches(';').count() == 1 && !line.contains("\"\""),
+    }
+}
+
+/// The position on a line of a list, unless the line could as well be a spreadsheet's row of several cells.
+fn listed(line: &str) -> Result<String> {
+    let text = unwrapped(line);
+    if text.is_empty() {
+        return if line.contains("\";\"") {
+            Ok(";".to_owned())
+        } else {
+            Err(Error::input("`;` may be a blank row or the empty position; remove it, or write (;)"))
+        };
+    }
+    let has_gap = |side: &str| {
+        let mut pairs = side.split_whitespace().tuple_windows();
+        side.contains(',')
+            && pairs.any(|(one, next)| !one.ends_with(',') && !next.starts_with([',', 'H', 'h']))
+    };
+    let may_be_cells = text.contains([' ', '\t'])
+        && !text.contains(['(', '[', '{'])
+        && (text.contains('\t') || text.split([';', '/', '|', '+']).any(has_gap));
+    if may_be_cells && text.parse::<Position>().is_ok() {
+        let problem = format!("{text:?} may be one position or several columns");
+        return Err(Error::input(problem).advise(
+            "write it as (2,9;6,4), with the spicy rows after the `;`, or head its column `position`",
+        ));
+    }
+    Ok(text.to_owned())
+}
+
 /// Whether a line starts with a `#` that is neither the heading of a column nor the first cell of a record.
 fn is_comment(line: &str, columns: Option<&mut Columns>) -> bool {
     let Some(rest) = line.trim_start_matches(is_padding).strip_prefix('#') else { return false };
+    // A spreadsheet's faulty cell stands where a position should.
+    if ["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!"].iter().any(|fault| rest.starts_with(fault)) {
+        return false;
+    }
     match columns {
         Some(columns) => !is_record(line, columns),
         None => !(rest.starts_with([',', ';', '\t', '"']) && header(line.as_bytes()).is_some()),
@@ -207,11 +248,13 @@ fn is_record(line: &str, Columns { reader, position, count }: &mut Columns) -> b
 
 /// A line without its comment, its quotes and the empty cells around it.
 fn unwrapped(line: &str) -> &str {
-    let line = line.split_once('#').map_or(line, |(before, _)| before).trim();
+    let line = line
+        .split_once('#')
+        .map(|(before, _)| before)
+        .filter(|before| !before.chars().all(is_padding))
+        .unwrap_or(line)
+        .trim();
     let inner = line.trim_end_matches(is_padding);
-    if inner.is_empty() {
-        return line;
-    }
     // A leading `;` belongs to the position, unless a quote or a bracket opens it later.
     let bare = inner.trim_start_matches(is_padding);
     let padding = &inner[..inner.len() - bare.len()];

@@ -1,5 +1,5 @@
 //! The vertices and edges of a DOT file, by Graphviz's grammar. Attributes and ports say how to draw it, and
-//! are passed over.
+//! are passed over, but those that would draw another graph raise a doubt.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,7 +11,8 @@ use petgraph::graph::NodeIndex;
 use crate::error::Result;
 use crate::graph::dot_tokens::Token::{self, Mark};
 use crate::graph::dot_tokens::Tokens;
-use crate::graph::named::{Graph, LoadedGraph};
+use crate::graph::doubts::Draft;
+use crate::graph::options::{Options, excerpt};
 
 const MAX_NESTING: usize = 100;
 
@@ -40,14 +41,16 @@ enum End {
 
 struct DotReader<'a> {
     tokens: Tokens<'a>,
-    graph: Graph,
+    options: &'a Options,
+    draft: Draft,
+    /// The place of the last name that was read, and its line.
+    last_name: (Tokens<'a>, usize),
     /// The vertex of every name so far, in order, so that the body of a subgraph is a range of them.
     mentions: Vec<NodeIndex>,
     subgraphs: IndexMap<(Scope, Cow<'a, str>), Subgraph>,
     anonymous: usize,
     /// The ends of the statements that are being read, the innermost last.
     ends: Vec<End>,
-    remark: Option<String>,
 }
 
 /// Whether the text opens as DOT does. A vertex of an edge list may be called `graph`, hence the brace.
@@ -69,18 +72,34 @@ pub(crate) fn opens_digraph(text: &str) -> bool {
     has_keyword && tokens.token == Mark(b'{')
 }
 
-pub(super) fn parse(text: &str) -> Result<LoadedGraph> {
+pub(super) fn parse(text: &str, options: &Options) -> Result<Draft> {
+    let tokens = Tokens::new(text);
     let mut reader = DotReader {
-        tokens: Tokens::new(text),
-        graph: Graph::new(),
+        tokens,
+        options,
+        draft: Draft::default(),
+        last_name: (tokens, tokens.line()),
         mentions: Vec::new(),
         subgraphs: IndexMap::new(),
         anonymous: 0,
         ends: Vec::new(),
-        remark: None,
     };
     reader.file()?;
-    Ok(LoadedGraph { graph: reader.graph, remarks: Vec::from_iter(reader.remark) })
+    Ok(reader.draft)
+}
+
+/// What an attribute draws, if that is not the edge or vertex which it belongs to.
+fn misleading(owner: Token, key: &str, value: &str) -> Option<&'static str> {
+    let is_hidden = key == "style" && value.split(',').any(|style| style.trim().starts_with("invis"));
+    match (owner, key, value) {
+        (Token::Node, ..) if is_hidden => Some("no vertex"),
+        (Token::Edge, ..) if is_hidden => Some("no edge"),
+        (Token::Edge, "color", "invis" | "none" | "transparent") => Some("no edge"),
+        (Token::Edge, "dir", "back") => Some("the edge reversed"),
+        (Token::Edge, "dir", "both") => Some("the edge both ways"),
+        (Token::Edge, "dir" | "arrowhead", "none") => Some("the edge with no direction"),
+        _ => None,
+    }
 }
 
 impl<'a> DotReader<'a> {
@@ -129,6 +148,7 @@ impl<'a> DotReader<'a> {
 
     /// `node [...]`, `name = name`, or `end -> end ... [...]`. Says whether it had an arrow.
     fn statement(&mut self, scope: Scope, depth: usize) -> Result<bool> {
+        let keyword = self.tokens.token;
         if [Token::Graph, Token::Node, Token::Edge].into_iter().any(|keyword| self.tokens.eat(keyword)) {
             if self.optional_name()?.is_some() {
                 self.expect(Mark(b'='), "`=`")?;
@@ -136,7 +156,7 @@ impl<'a> DotReader<'a> {
             if self.tokens.token != Mark(b'[') {
                 return Err(self.tokens.unexpected("`[`"));
             }
-            return self.attributes().map(|()| false);
+            return self.attributes(keyword).map(|()| false);
         }
         let mut name = self.optional_name()?;
         if name.is_some() && self.tokens.eat(Mark(b'=')) {
@@ -154,7 +174,7 @@ impl<'a> DotReader<'a> {
             }
             name = self.optional_name()?;
         }
-        self.attributes()?;
+        self.attributes(if self.ends.len() > first + 1 { Token::Edge } else { Token::Node })?;
         // As in Graphviz, a subgraph stands for the members that it has when the whole statement is read.
         for head in first + 1..self.ends.len() {
             self.join(head - 1, head)?;
@@ -166,7 +186,7 @@ impl<'a> DotReader<'a> {
     fn list(&mut self, mut name: Cow<'a, str>) -> Result<End> {
         let start = self.mentions.len();
         loop {
-            self.mentions.push(self.graph.vertex(&name)?);
+            self.mentions.push(self.draft.vertex(&name, self.last_name.1)?);
             for _ in 0..2 {
                 if self.tokens.eat(Mark(b':')) {
                     self.name()?;
@@ -205,14 +225,21 @@ impl<'a> DotReader<'a> {
         Ok(End::Subgraph(index))
     }
 
-    /// `[name = name, ...] [...]`, if there are any.
-    fn attributes(&mut self) -> Result<()> {
+    /// `[name = name, ...] [...]`, if there are any, of the graph, a node or an edge.
+    fn attributes(&mut self, owner: Token) -> Result<()> {
         while self.tokens.eat(Mark(b'[')) {
             while !self.tokens.eat(Mark(b']')) {
                 if !self.tokens.eat(Mark(b',')) {
-                    self.optional_name()?.ok_or_else(|| self.tokens.unexpected("`]`"))?;
+                    let key = self.optional_name()?.ok_or_else(|| self.tokens.unexpected("`]`"))?;
                     self.expect(Mark(b'='), "`=`")?;
-                    self.name()?;
+                    let value = self.name()?;
+                    if let Some(drawn) = misleading(owner, &key, &value) {
+                        let readings = format!(
+                            "`{key}` is {}, which draws {drawn}, but the graph has it as written",
+                            excerpt(&value)
+                        );
+                        self.options.doubt(self.last_name.1, readings)?;
+                    }
                     self.tokens.eat(Mark(b';'));
                 }
             }
@@ -237,10 +264,14 @@ impl<'a> DotReader<'a> {
             self.expect(Token::Quoted, "a quoted string")?;
             name.to_mut().push_str(&part.name());
         }
-        if let (None, Some(glued)) = (&self.remark, first.glued_to(&self.tokens)) {
-            let line = first.line();
-            self.remark =
-                Some(format!("Line {line}: as in Graphviz, {glued} is two names; quote it if it is one."));
+        let (earlier, line) = self.last_name;
+        self.last_name = (first, line + first.lines_since(&earlier));
+        if let Some(glued) = first.glued_to(&self.tokens) {
+            let readings = format!(
+                "{} is two names in Graphviz, but may be meant as one; if so, quote it",
+                excerpt(glued)
+            );
+            self.options.doubt(self.last_name.1, readings)?;
         }
         Ok(Some(name))
     }
@@ -250,14 +281,14 @@ impl<'a> DotReader<'a> {
         if let [End::Mentions(from), End::Mentions(to)] = [&self.ends[tail], &self.ends[head]]
             && (from.len(), to.len()) == (1, 1)
         {
-            return self.graph.join(&self.mentions[from.clone()], &self.mentions[to.clone()]);
+            return self.draft.graph.join(&self.mentions[from.clone()], &self.mentions[to.clone()]);
         }
         // Listing one end costs no more than the edges do, provided that there are some.
         if self.is_empty(tail) || self.is_empty(head) {
             return Ok(());
         }
         let (tails, heads) = (self.vertices(tail), self.vertices(head));
-        self.graph.join(&tails, &heads)
+        self.draft.graph.join(&tails, &heads)
     }
 
     fn is_empty(&self, end: usize) -> bool {

@@ -94,6 +94,11 @@ impl<'a> Tokens<'a> {
         self.text[..self.start].matches('\n').count() + 1
     }
 
+    /// How many lines further on this is than an earlier place.
+    pub fn lines_since(&self, earlier: &Self) -> usize {
+        self.text[earlier.start..self.start].bytes().filter(|&byte| byte == b'\n').count()
+    }
+
     pub fn error(&self, message: &str) -> Error {
         Error::input(format!("line {}: {message}", self.line()))
     }

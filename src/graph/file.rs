@@ -7,26 +7,25 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::graph::edge_dialect::{Extras, Header};
 use crate::graph::named::{Graph, LoadedGraph};
-use crate::graph::{dot_reader, edge_list};
+use crate::graph::options::{Extras, Options};
+use crate::graph::{dot_reader, edges};
 use crate::remedy::Remedy;
 
 const MAX_BYTES: u64 = 1 << 30;
 
-/// Reads graphs as [`Graph::read`] does, and is told what that would have to guess or refuse.
+/// Reads graphs as [`Graph::read`] does, and is told what that would refuse as doubtful.
 ///
 /// ```
 /// let graph = spicy_nim::GraphReader::new().adjacency().read("a b c\nb c".as_bytes())?.graph;
 /// assert_eq!(graph.kernel()?.vertices().next().unwrap().grundy, Some(2));
 /// # Ok::<(), spicy_nim::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct GraphReader {
     encoding: Option<&'static Encoding>,
-    header: Header,
-    extras: Extras,
+    options: Options,
 }
 
 impl Graph {
@@ -59,28 +58,43 @@ impl GraphReader {
     }
 
     /// Says whether the first row of an edge list names its columns.
-    pub fn header(self, is_there: bool) -> Self {
-        Self { header: if is_there { Header::Present } else { Header::Absent }, ..self }
+    pub fn header(mut self, is_there: bool) -> Self {
+        self.options.header = Some(is_there);
+        self
     }
 
     /// Takes the cells after FROM and TO for weights or other data.
-    pub fn weighted(self) -> Self {
-        Self { extras: Extras::Data, ..self }
+    pub fn weighted(mut self) -> Self {
+        self.options.extras = Some(Extras::Data);
+        self
     }
 
     /// Takes each line for a vertex, and then all the vertices that it has a move to.
-    pub fn adjacency(self) -> Self {
-        Self { extras: Extras::Moves, ..self }
+    pub fn adjacency(mut self) -> Self {
+        self.options.extras = Some(Extras::Moves);
+        self
+    }
+
+    /// Takes a TO of this word, such as `NA`, to mean that FROM has no move there. Each call adds a word.
+    pub fn missing(mut self, word: &str) -> Self {
+        self.options.missing.push(word.to_owned());
+        self
+    }
+
+    /// Takes names and edges as they stand, in the place of refusing a doubt.
+    pub fn as_written(mut self) -> Self {
+        self.options.as_written = true;
+        self
     }
 
     /// Reads a file of at most 1 GiB. An error names it.
-    pub fn read_file(self, path: impl AsRef<Path>) -> Result<LoadedGraph> {
+    pub fn read_file(&self, path: impl AsRef<Path>) -> Result<LoadedGraph> {
         let file = File::open(&path).map_err(read_error);
         file.and_then(|file| self.read(file)).map_err(|error| error.at(path.as_ref()))
     }
 
     /// Reads the same from elsewhere.
-    pub fn read(self, source: impl Read) -> Result<LoadedGraph> {
+    pub fn read(&self, source: impl Read) -> Result<LoadedGraph> {
         let mut bytes = Vec::new();
         if source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(read_error)? as u64 > MAX_BYTES {
             return Err(Error::input("a graph file may hold at most 1 GiB"));
@@ -94,15 +108,16 @@ impl GraphReader {
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         let text = without_fence(&text);
-        let loaded = if dot_reader::is_dot(text) {
-            dot_reader::parse(text)
+        let (draft, remark) = if dot_reader::is_dot(text) {
+            (dot_reader::parse(text, &self.options)?, None)
         } else {
-            edge_list::parse(text, self.header, self.extras)
-        }?;
-        if loaded.graph.moves.node_count() == 0 {
+            edges::parse(text, &self.options)?
+        };
+        let graph = draft.finish(&self.options)?;
+        if graph.moves.node_count() == 0 {
             return Err(Error::input("the graph is empty; give one FROM TO edge a line, or DOT"));
         }
-        Ok(loaded)
+        Ok(LoadedGraph { graph, remarks: Vec::from_iter(remark) })
     }
 }
 

@@ -3,16 +3,13 @@
 mod dot_reader;
 mod dot_tokens;
 mod dot_writer;
-#[cfg(feature = "cli")]
 mod doubts;
-mod edge_cells;
-mod edge_dialect;
-mod edge_list;
-mod edge_rows;
+mod edges;
 mod file;
 mod game_graph;
 mod kernel;
 mod named;
+mod options;
 
 pub(crate) use dot_reader::opens_digraph;
 pub use file::GraphReader;

@@ -1,6 +1,7 @@
 //! A directed graph whose vertices have names.
 
 use indexmap::IndexSet;
+use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxBuildHasher;
 
@@ -35,7 +36,8 @@ pub struct Graph {
 pub struct LoadedGraph {
     /// The graph.
     pub graph: Graph,
-    /// What was taken for granted that the file's author should be told.
+    /// Which rows were passed over as a title, or as a header without the usual headings. A doubt is never among
+    /// these: it is an error.
     pub remarks: Vec<String>,
 }
 
@@ -90,18 +92,28 @@ impl Graph {
         self.names.iter().map(|name| &**name)
     }
 
-    /// The vertices that have a move, or else those that have none.
-    pub(super) fn names_with_moves(&self, has_moves: bool) -> impl Iterator<Item = &str> {
-        let is_wanted = move |&at: &NodeIndex| self.moves.neighbors(at).next().is_some() == has_moves;
-        self.moves.node_indices().filter(is_wanted).map(|at| self.name(at))
+    pub(super) fn has_moves(&self, vertex: NodeIndex) -> bool {
+        self.moves.first_edge(vertex, Direction::Outgoing).is_some()
     }
 
-    pub(super) fn has_two_moves_in_a_row(&self) -> bool {
-        self.moves.raw_edges().iter().any(|edge| self.moves.neighbors(edge.target()).next().is_some())
+    /// Whether some move leads to a vertex.
+    pub(super) fn is_reached(&self, vertex: NodeIndex) -> bool {
+        self.moves.first_edge(vertex, Direction::Incoming).is_some()
     }
 
-    /// The number of edges at the vertex of this name, if there is one.
-    pub(super) fn degree(&self, name: &str) -> Option<usize> {
-        Some(self.moves.neighbors_undirected(self.find(name)?).count())
+    /// The number of edges at the vertex of this name, counted up to 2.
+    pub(super) fn degree(&self, name: &str) -> usize {
+        self.find(name).map_or(0, |vertex| self.moves.neighbors_undirected(vertex).take(2).count())
+    }
+
+    /// The graph less a few vertices and their edges. The others keep their order.
+    pub(super) fn without(mut self, dropped: &[NodeIndex]) -> Self {
+        if !dropped.is_empty() {
+            self.moves =
+                self.moves.filter_map(|at, ()| (!dropped.contains(&at)).then_some(()), |_, ()| Some(()));
+            let mut indices = (0..).map(NodeIndex::new);
+            self.names.retain(|_| indices.next().is_some_and(|at| !dropped.contains(&at)));
+        }
+        self
     }
 }

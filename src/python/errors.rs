@@ -46,6 +46,14 @@ fn advice(remedy: &Remedy) -> String {
         Remedy::MatchRules { misere: true, .. } => "add misere=True, or leave out table".into(),
         Remedy::MatchRules { .. } => "leave out misere or table".into(),
         Remedy::MoreSteps => "max_steps raises it".into(),
+        Remedy::NameEncoding => "save it as UTF-8, or name its encoding, as in encoding=\"latin1\"".into(),
+        Remedy::ChooseHeader => "choose with header=True or header=False".into(),
+        Remedy::ChooseExtras => {
+            "say with weighted=True that the rest is data, or with adjacency=True that it is more moves"
+                .into()
+        }
+        Remedy::NameMissing(word) => format!("choose with as_written=True or missing={word:?}"),
+        Remedy::TakeAsWritten => "as_written=True takes it as it stands".into(),
         other => other.to_string(),
     }
 }

@@ -7,9 +7,9 @@ use pyo3::prelude::*;
 
 use super::calls::{Threads, watch};
 use super::errors::exception;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::graph::Graph;
+use crate::graph::{Graph, GraphReader};
 use crate::interrupt::Interrupt;
 
 /// Each vertex's name, whether it is null, and its Grundy value.
@@ -44,11 +44,50 @@ pub(super) fn solve_graph(
     watch(py, Threads::One, &interrupt, work)?.map_err(exception)
 }
 
+/// How a file is to be read: the keywords of `kernel`, in a dictionary.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(super) struct FileOptions {
+    header: Option<bool>,
+    weighted: bool,
+    adjacency: bool,
+    missing: Vec<String>,
+    as_written: bool,
+    encoding: Option<String>,
+}
+
+impl FileOptions {
+    fn reader(&self) -> Result<GraphReader> {
+        let mut reader = self.missing.iter().fold(GraphReader::new(), |reader, word| reader.missing(word));
+        if let Some(is_there) = self.header {
+            reader = reader.header(is_there);
+        }
+        if self.as_written {
+            reader = reader.as_written();
+        }
+        reader = match (self.weighted, self.adjacency) {
+            (true, true) => return Err(Error::input("give weighted or adjacency, not both")),
+            (true, false) => reader.weighted(),
+            (false, true) => reader.adjacency(),
+            (false, false) => reader,
+        };
+        match &self.encoding {
+            Some(name) => reader.encoding(name),
+            None => Ok(reader),
+        }
+    }
+}
+
 /// Solves the graph in a file of DOT or of edges.
 #[pyfunction]
-pub(super) fn solve_graph_file(py: Python<'_>, path: PathBuf, misere: bool) -> PyResult<Vertices> {
+pub(super) fn solve_graph_file(
+    py: Python<'_>,
+    path: PathBuf,
+    misere: bool,
+    options: FileOptions,
+) -> PyResult<Vertices> {
     if !path.try_exists()? {
         return Err(PyFileNotFoundError::new_err(format!("{}: there is no such file", path.display())));
     }
-    py.detach(|| solve(&Graph::read(path)?, misere)).map_err(exception)
+    py.detach(|| solve(&options.reader()?.read_file(path)?.graph, misere)).map_err(exception)
 }

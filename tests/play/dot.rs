@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use itertools::Itertools;
-use spicy_nim::Graph;
+use spicy_nim::{GraphReader, LoadedGraph};
 
 use crate::{assert_has, run, values};
 
@@ -57,12 +57,33 @@ fn names_and_subgraphs_mean_what_they_do_in_graphviz() {
         ("digraph { { subgraph s { p } } { subgraph s { q } -> r } }", "p=0 q=1 r=0"),
         (r#"digraph { "a\\b" -> "a\b" }"#, r"a\\b=1 a\b=0"),
         ("digraph { x² -> ∅ [label=a] }", "x²=1 ∅=0"),
-        ("digraph { s-1 -> t }", "-1=1 s=0 t=0"),
     ] {
         assert_eq!(values("", file), expected, "{file}");
     }
-    assert_has(&run("kernel -", "digraph {\n2b -> c }").err, "Line 2: as in Graphviz, 2b is two names");
-    assert_has(&run("kernel -", "digraph {\n\u{a0}a -> b\n\u{a0}b -> c }").err, "spelled differently");
+}
+
+#[test]
+fn dot_that_draws_or_suggests_another_graph_is_refused_until_it_is_taken_as_written() {
+    for (body, cause, expected) in [
+        ("a -> b [dir=back]", "reversed", "a=1 b=0"),
+        ("edge [\"dir\"=\"back\"] a -> b", "reversed", "a=1 b=0"),
+        ("a -> b [dir=none]", "no direction", "a=1 b=0"),
+        ("a -> b [arrowhead=none]", "no direction", "a=1 b=0"),
+        ("a -> b [dir=both]", "both ways", "a=1 b=0"),
+        ("a -> b [style=invis]", "no edge", "a=1 b=0"),
+        ("a -> { b } [w=1][style=\"bold, invis\"]", "no edge", "a=1 b=0"),
+        ("a [style=invis] a -> b", "no vertex", "a=1 b=0"),
+        ("s-1 -> s-2", "\"s-1\" is two names", "-1=1 -2=0 s=0"),
+        ("2b -> c", "\"2b\" is two names", "2=0 b=1 c=0"),
+        ("a -> b \u{a0}b -> c", "spell them alike", "a=1 b=0 c=0 \u{a0}b=1"),
+    ] {
+        let file = format!("// mine\ndigraph {{\n{body}\n}}");
+        let message = run("kernel -", &*file).failed(2);
+        ["line 3: ", cause, "--as-written"].into_iter().for_each(|part| assert_has(&message, part));
+        assert_eq!(values(" --as-written", file), expected);
+    }
+    let harmless = "digraph { subgraph c { style=invis graph [style=invis] a } a -> b [dir=forward] }";
+    assert_eq!(values("", harmless), "a=1 b=0");
 }
 
 #[test]
@@ -126,9 +147,9 @@ fn random_files_give_the_graph_that_graphviz_finds_and_are_written_back_as_that(
         });
         let file = format!("digraph {{ z {} }}", words.collect_vec().join(" "));
         fs::write(&given, &file).unwrap();
-        let (ours, theirs) = (Graph::read(&given), by_graphviz(&given));
+        let (ours, theirs) = (GraphReader::new().as_written().read_file(&given), by_graphviz(&given));
         assert_eq!(ours.is_ok(), theirs.is_some(), "{file}: {ours:?}");
-        let Ok(graph) = ours else {
+        let Ok(LoadedGraph { graph, .. }) = ours else {
             refused += 1;
             continue;
         };

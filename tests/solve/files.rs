@@ -20,6 +20,7 @@ fn every_way_of_saving_a_file_gives_the_same_answers() {
         b"\xef\xbb\xbf\"1,3,5,7\"\r\n\r\n\"(1,2;4)H\"\r\n\";3\"",
         b"# caf\xe9\r1 3 5 7 # nim\r1,2/4h\r(;3)\r",
         b"\"1,3,5,7\",,\n,,\n,\"(1,2;4)H\",\n(;3);;\n",
+        b"\t1, 3 , 5,7\t\n1,2; 4 H\t\t\n(;\t3)\n",
         b"Position\n1,3,5,7\n(1,2;4)H\n(;3)\n",
         b"My game, 2026,\n2026-01-31\n\nid,position\n1,\"1,3,5,7\"\nposition,\"(1,2;4)H\"\n3,(;3)\n",
         b"Positions\nfrom \"a\" book\nposition\n[1,3,5,7]\n;;$(1,2;4)H$\n((), (3,))\n",
@@ -39,6 +40,37 @@ fn a_bad_line_is_reported_by_number_and_the_others_are_answered() {
     let Run { status, out, err } = look_up(b"1,3,5,7\r\n\r\n(1,x)\r\n(1,2;4)H\r\n;3\r\n");
     assert_eq!((status, &*out), (2, ANSWERS));
     assert!(err.contains("stdin: line 3: bad position at character 4"), "{err}");
+}
+
+#[test]
+fn a_line_that_may_be_a_row_of_a_spreadsheet_is_not_answered() {
+    for (line, cause) in [
+        ("2,9\t6,4", "several columns"),
+        ("7\t20", "several columns"),
+        ("2,9  6,4", "several columns"),
+        ("2 9,6 4", "several columns"),
+        ("0 2,9;6,4", "several columns"),
+        (";", "blank row"),
+        (";,", "blank row"),
+        ("#N/A", "bad position"),
+    ] {
+        let Run { status, out, err } = look_up(format!("1,3,5,7\n{line}\n(1,2;4)H\n;3\n").as_bytes());
+        assert_eq!((status, &*out), (2, ANSWERS), "{line:?}");
+        assert!(err.contains("line 2: ") && err.contains(cause), "{err}");
+    }
+}
+
+#[test]
+fn the_empty_position_is_answered_where_it_cannot_be_a_blank_row() {
+    for file in
+        ["(;)\n;;\n", "\";\"\n\"\";\"\"\n", "position,id\n;,\n,\n", "Title;\n;\nposition;id\n\";\";\n;\n"]
+    {
+        assert_eq!(
+            look_up(file.as_bytes()).succeeds(),
+            "position,outcome,source\n(;),P,theorem\n",
+            "{file:?}"
+        );
+    }
 }
 
 #[test]
