@@ -76,7 +76,9 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let Cli { command, global } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut program).exit());
     // Refused here, so that no command finds out when its work is done.
-    if global.format == Format::Bfile && !matches!(matches.subcommand_name(), Some("list" | "complete")) {
+    if global.format == Format::Bfile
+        && !matches!(matches.subcommand_name(), Some("list" | "complete" | "stats"))
+    {
         return status::report(&no_bfile()) as u8;
     }
     crate::machine::share_one_heap_if_limited();

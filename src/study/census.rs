@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::expression::{Column, Evaluator, Expression, Fault, Operator};
-use super::scan::Scan;
+use super::scan::{Scan, ScanEvent};
 use super::solved::SpaceValues;
 use super::temporary_table;
 use crate::error::Result;
@@ -28,11 +28,14 @@ impl Scan {
         if !is_valid || self.reduced || !self.needs_table(keys) || !self.is_decided_by_totals(keys) {
             return Ok(None);
         }
+        self.interrupt.check()?;
         if self.table.is_none()
             && !SpaceValues::beats_table(self)?
             && temporary_table::is_quick(self.space, self.max_total)
         {
-            temporary_table::provide(self, 0)?;
+            let made = temporary_table::provide(self, 0);
+            (self.listener)(ScanEvent::Ended);
+            made?;
         }
         let table =
             self.table.as_ref().filter(|it| it.space() == self.space && it.max_total() >= self.max_total);

@@ -196,6 +196,9 @@ impl<'a> Completions<'a> {
 
     /// The member after the last of the next batch.
     fn batch_end(&self) -> u32 {
+        if let Some(rows) = self.family.typed_rows() {
+            return self.family.len().min(self.next + BATCH_ROWS.div_ceil(rows) as u32);
+        }
         let mut rows = 0;
         let fills_batch = |&index: &u32| {
             rows += self.family.rows(&self.family.values(index)).map_or(1, |member| member.len());

@@ -14,7 +14,7 @@ use crate::remedy::Remedy;
 
 const MAX_MEMBERS: u64 = 1 << 26;
 /// The most members for what needs them all in memory: a picture, or the period along one variable.
-pub(super) const MAX_HELD: u32 = 1 << 22;
+pub(crate) const MAX_HELD: u32 = 1 << 22;
 
 /// A value for each variable.
 pub(crate) type Values = SmallVec<[u64; 4]>;
@@ -131,6 +131,12 @@ impl Family {
             index /= range.len() as u32;
         }
         values
+    }
+
+    /// How many rows every member has, unless some are computed.
+    pub(super) fn typed_rows(&self) -> Option<usize> {
+        let rows = self.groups.iter().flatten();
+        rows.map(|row| (!matches!(row, PatternRow::Computed(..))).then_some(1)).sum()
     }
 
     /// The rows of a member, unless its arithmetic fails.

@@ -47,7 +47,7 @@ pub enum ScanEvent {
         /// The number of sticks that it has got to.
         reached_total: u32,
     },
-    /// A scan that has started is over.
+    /// A scan that has started is over, or a temporary table for a count is made.
     Ended,
 }
 

@@ -73,6 +73,12 @@ fn a_bfile_of_counts_has_a_line_for_every_index() {
     assert_eq!(bfile("list --count --by n=sum(spicy)+sum(bland) --max-total 13"), expected(0..=13));
     assert_eq!(bfile("list --count --by total --where false --max-total 1"), [(0, 0), (1, 0)]);
     assert_eq!(bfile("list --count --by -total --max-total 3"), [(-2, 2), (-1, 0), (0, 1)]);
+
+    let dir = tempfile::tempdir().unwrap();
+    run_in(&dir, &words("generate --max-total 13")).succeeds();
+    let lines = expected(0..=13).iter().map(|(n, count)| format!("{n} {count}\n")).join("");
+    assert_eq!(run_in(&dir, &words("stats --format bfile")).succeeds(), lines);
+    run_in(&dir, &words("stats --by sides --format bfile")).fails(2, "one index");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::cli::aligned::print_aligned;
 use crate::cli::args::Global;
-use crate::cli::output::{Field, Format, Records};
+use crate::cli::output::{Field, Format, Records, print_bfile};
 use crate::cli::picture::PictureArgs;
 use crate::cli::status::Status;
 use crate::error::{Error, Result};
@@ -27,6 +27,9 @@ enum By {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
+    if global.format == Format::Bfile && matches!(args.by, By::Sides) {
+        return Err(Error::input("a b-file has one index").advise("leave out --by sides"));
+    }
     let picture = args.picture.wanted()?;
     let table = Table::open(global.table_dir())?;
     table.check_footers()?;
@@ -34,6 +37,9 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         wanted.save(&wanted.picture.of_census(&table)?)?;
     }
     match args.by {
+        By::Total if global.format == Format::Bfile => {
+            print_bfile(table.census()?.into_iter().map(|row| (row.total, row.cold_null)))?;
+        }
         By::Total => {
             let rows = table
                 .census()?
