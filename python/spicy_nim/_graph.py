@@ -81,9 +81,14 @@ def _file_options(
     encoding: str | None = None,
 ) -> dict[str, object]:
     words = [missing] if isinstance(missing, str) else list(missing)
-    return dict(
-        header=header, weighted=weighted, adjacency=adjacency, missing=words, as_written=as_written, encoding=encoding
-    )
+    return {
+        "header": header,
+        "weighted": weighted,
+        "adjacency": adjacency,
+        "missing": words,
+        "as_written": as_written,
+        "encoding": encoding,
+    }
 
 
 def _solve(

@@ -55,7 +55,12 @@ def test_what_is_no_acyclic_graph_is_refused(tmp_path: Path) -> None:
 @pytest.mark.parametrize(
     ("text", "advice", "options", "values"),
     [
-        ("Cause,Effect\nrain,mud\nmud,slip", "header=True", {"header": True}, {"rain": 0, "mud": 1, "slip": 0}),
+        (
+            "Cause,Effect\nrain,mud\nmud,slip",
+            "header=True",
+            {"header": True},
+            {"rain": 0, "mud": 1, "slip": 0},
+        ),
         ("from,to\n1,0\n0,NA", 'missing="NA"', {"missing": "NA"}, {"1": 1, "0": 0}),
         ("from,to\n1,NA\n0,-", 'missing="NA"', {"missing": ["NA", "-"]}, {"1": 0, "0": 0}),
         ("digraph { a -> b [dir=back] }", "as_written=True", {"as_written": True}, {"a": 1, "b": 0}),
