@@ -24,6 +24,6 @@ wheel=$(echo "$work"/wheels/spicy_nim-*-abi3-*.whl)
 "$bin/pytest" --quiet -p no:cacheprovider
 "$bin/ruff" check .
 "$bin/ruff" format --check .
-"$bin/mypy" python
+"$bin/mypy" python scripts/check-certificate.py
 # Away from the sources, this compares the installed stubs with the installed module.
 (cd "$work" && "$bin/stubtest" spicy_nim)

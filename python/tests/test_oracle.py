@@ -60,3 +60,13 @@ def test_questions_without_an_answer_are_value_errors(table: Table) -> None:
         Oracle(take=itertools.count(1))
     with pytest.raises(ValueError, match="other rules"):
         Oracle(table, misere=True)
+
+
+def test_best_moves_count_down_the_remoteness() -> None:
+    oracle = Oracle()
+    position: Position | None = Position("(2,2;5)")
+    counted = []
+    while position is not None:
+        counted.append(oracle.remoteness(position))
+        position = oracle.best_move(position)
+    assert counted == [5, 4, 3, 2, 1, 0]

@@ -1,6 +1,6 @@
 import pytest
 
-from spicy_nim import Oracle, OutOfReachError, Position, prove_period, prove_shift
+from spicy_nim import Automaton, Oracle, OutOfReachError, Position, prove_period, prove_shift
 
 
 def test_a_period_gives_the_completion_at_any_length() -> None:
@@ -29,3 +29,19 @@ def test_a_prover_refuses_bad_input_and_gives_up_at_its_limit() -> None:
         prove_period("x,?;6,4", max_steps=1000)
     with pytest.raises(OutOfReachError, match="no finite automaton"):
         prove_shift([4])
+
+
+def test_a_period_has_all_its_values() -> None:
+    period = prove_period("x,?;6,4")
+    assert period.values == [period.completion(x) - x for x in range(121, 121 + 48)]
+
+
+def test_a_certificate_is_checked_and_answered_from() -> None:
+    text = prove_shift([2]).certificate()
+    automaton = Automaton.from_certificate(text)
+    assert (automaton.states, automaton.least_states) == (20, 17)
+    assert Oracle(proofs=[automaton]).is_null("(2,9;6,4)")
+    with pytest.raises(ValueError, match="does not hold"):
+        Automaton.from_certificate(text.replace('"shifts":[0,1,', '"shifts":[0,-1,', 1))
+    with pytest.raises(ValueError, match="normal play"):
+        Oracle(misere=True, proofs=[automaton])

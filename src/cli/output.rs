@@ -58,6 +58,8 @@ pub enum Field<'a> {
     Text(&'a str),
     /// A JSON array; in CSV, the items with spaces between them.
     List(&'a [String]),
+    /// Likewise.
+    Numbers(&'a [i64]),
 }
 
 impl Field<'_> {
@@ -68,6 +70,7 @@ impl Field<'_> {
             Self::Number(value) => value.to_string().into(),
             Self::Text(text) => inert((*text).into()),
             Self::List(items) => inert(items.join(" ").into()),
+            Self::Numbers(values) => itertools::join(*values, " ").into(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The `prove` command.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
@@ -16,14 +16,20 @@ use crate::error::{Error, Result};
 use crate::solve::Effort;
 use crate::study::{PeriodProof, Prover, ShiftProof};
 
-/// The most terms of a period that are spelled out.
-const SHOWN_TERMS: u64 = 24;
+const CERTIFICATE: FileKind = FileKind {
+    name: "a certificate",
+    opens_with: |start| {
+        let start = String::from_utf8_lossy(start);
+        start.trim_start_matches('\u{feff}').trim_start().starts_with('{')
+            && start.contains("\"spicy-nim shift certificate")
+    },
+};
 
 /// Prove a rule for infinitely many positions, by a finite computation
 #[derive(Args)]
 #[command(after_help = "Examples:
   spicy-nim prove period 'x,?;6,4'
-  spicy-nim prove shift 1,3
+  spicy-nim prove shift 1,3 --certificate proof.json
   spicy-nim prove shift 1,1 --dot - | dot -Tsvg -o automaton.svg")]
 pub struct Prove {
     #[command(subcommand)]
@@ -49,6 +55,9 @@ enum Goal {
         /// Write the automaton as DOT; `-` prints it in place of the results
         #[arg(long, value_name = "F")]
         dot: Option<PathBuf>,
+        /// Write the whole proof as JSON, for --proof and for scripts/check-certificate.py; `-` as for --dot
+        #[arg(long, value_name = "F")]
+        certificate: Option<PathBuf>,
         #[command(flatten)]
         rules: OtherRules,
     },
@@ -78,15 +87,21 @@ impl Prove {
                 let proved = self.prover().period(pattern)?;
                 print_period(&proved, global.format)?;
             }
-            Goal::Shift { rows, dot, rules } => {
+            Goal::Shift { rows, dot, certificate, rules } => {
                 rules.refuse()?;
-                let proved = self.prover().shift(&rows.parse()?)?;
-                match dot {
-                    Some(path) if path == Path::new("-") => return print_dot(&proved).map(|()| Status::Done),
-                    Some(path) => save(path, FileKind::DOT, |out| out.write_all(proved.dot().as_bytes()))?,
-                    None => {}
+                if dot.is_some() && dot == certificate {
+                    return Err(Error::input("--dot and --certificate need a file each"));
                 }
-                print_automaton(&proved, global.format)?;
+                let proved = self.prover().shift(&rows.parse()?)?;
+                if let Some(path) = certificate {
+                    export(path, CERTIFICATE, |out| proved.write_certificate(out))?;
+                }
+                if let Some(path) = dot {
+                    export(path, FileKind::DOT, |out| out.write_all(proved.dot().as_bytes()))?;
+                }
+                if !dot.iter().chain(certificate).any(|path| is_stdout(path)) {
+                    print_automaton(&proved, global.format)?;
+                }
             }
         }
         Ok(Status::Done)
@@ -100,7 +115,7 @@ impl Prove {
     }
 }
 
-fn print(format: Format, fields: [(&str, Field); 3], text: String) -> Result<()> {
+fn print(format: Format, fields: [(&str, Field); 4], text: String) -> Result<()> {
     let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
     if let Some(mut records) = Records::start(format, &names)? {
         return records.write(&values).and_then(|()| records.flush());
@@ -110,38 +125,51 @@ fn print(format: Format, fields: [(&str, Field); 3], text: String) -> Result<()>
 }
 
 fn print_period(proved: &PeriodProof, format: Format) -> Result<()> {
-    let (period, preperiod, x) = (proved.period(), proved.preperiod(), proved.variable());
-    let difference = |x| proved.completion(x) as i128 - i128::from(x);
-    let mut terms = (preperiod..).take(period.min(SHOWN_TERMS) as usize).map(difference);
+    let period = proved.period();
+    let preperiod = proved.preperiod();
+    let x = proved.variable();
+    let values = proved.values();
     let text = format!(
-        "Proved: in {proved}, F - {x} has period {period} for all {x} >= {preperiod}.\nFrom there it is {}{}",
-        terms.join(" "),
-        if period > SHOWN_TERMS { " ..." } else { ", and so on." }
+        "Proved: in {proved}, F - {x} has period {period} for all {x} >= {preperiod}.\n{}",
+        textwrap::fill(&format!("From there it is {}, and so on.", values.iter().format(" ")), 80)
     );
     let pattern = proved.to_string();
     let fields = [
         ("period", Field::Number(period.into())),
         ("preperiod", Field::Number(preperiod.into())),
         ("pattern", Field::Text(&pattern)),
+        ("values", Field::Numbers(&values)),
     ];
     print(format, fields, text)
 }
 
 fn print_automaton(proved: &ShiftProof, format: Format) -> Result<()> {
-    let (rows, states, views) = (proved.rows().iter().join(","), proved.states(), proved.views());
+    let rows = proved.rows().iter().join(",");
+    let states = proved.states();
+    let views = proved.views();
+    let least = proved.least_states();
     let text = format!(
         "Proved: beside ({rows}), an automaton of {states} states gives the shift for all spicy rows.\n\
-         The induction holds at all its {views} views."
+         The induction holds at all its {views} views.\n\
+         The least automaton for that shift has {least} states."
     );
     let fields = [
         ("states", Field::Number(states as i128)),
         ("views", Field::Number(views as i128)),
         ("rows", Field::Text(&rows)),
+        ("least_states", Field::Number(least as i128)),
     ];
     print(format, fields, text)
 }
 
-fn print_dot(proved: &ShiftProof) -> Result<()> {
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn export(path: &Path, kind: FileKind, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if !is_stdout(path) {
+        return save(path, kind, |out| write(out));
+    }
     let mut lines = TextOut::unstyled();
-    lines.write(proved.dot()).and_then(|()| lines.flush())
+    lines.write_with(write).and_then(|()| lines.flush())
 }

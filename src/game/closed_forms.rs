@@ -22,9 +22,9 @@ pub(crate) fn decide(position: &Position, rules: &Rules) -> Option<(Outcome, The
 }
 
 fn top_digit(position: &Position) -> Option<(Outcome, Theorem)> {
-    let (&row, heat) = (position.spicy().first()?, position.heat());
+    let &row = position.spicy().first()?;
     let is_higher = position.bland().last().is_none_or(|bland| bland.ilog2() < row.ilog2());
-    is_higher.then_some((Outcome::null_if(heat == Heat::Hot), Theorem::TopDigit { row }))
+    is_higher.then_some((Outcome::null_if(position.heat() == Heat::Hot), Theorem::TopDigit { row }))
 }
 
 /// Standard rules and one spice. It tries removing each of two spicy rows.
@@ -37,8 +37,9 @@ pub(crate) fn last_row(position: &Position) -> Option<(Outcome, Theorem)> {
 }
 
 fn by_completion(position: &Position) -> Option<(Outcome, Theorem)> {
-    let (bland, spicy, heat) = (position.bland(), position.spicy(), position.heat());
-    let (&row, others) = bland.split_last()?;
+    let spicy = position.spicy();
+    let heat = position.heat();
+    let (&row, others) = position.bland().split_last()?;
     let (null_at, formula) = completion(others, spicy)?;
     let null = match heat {
         Heat::Cold => u128::from(row) == null_at,
@@ -141,7 +142,8 @@ fn count_digits(digits: &mut [i64; DIGITS], mut row: u64, weight: i64) {
 
 /// The bland row that makes every digit's balance even. Only a surplus of spicy rows carries.
 fn carry_rule(digits: &[i64; DIGITS]) -> u128 {
-    let (mut row, mut carry) = (0, 0);
+    let mut row = 0;
+    let mut carry = 0;
     for (digit, balance) in digits.iter().enumerate() {
         row |= (((carry + balance) & 1) as u128) << digit;
         carry = (carry + balance).max(0) / 2;

@@ -7,6 +7,7 @@ mod file;
 mod formula;
 pub(crate) mod hardness;
 mod mex;
+pub(crate) mod misere;
 mod moves;
 mod near_balance;
 pub(crate) mod nim;

@@ -16,7 +16,7 @@ fn long_rows(position: &Position) -> usize {
 
 /// The winning move that takes the most.
 fn fastest_win(position: &Position, rules: &Rules) -> Option<Move> {
-    let xor = position.rows().fold(0, |xor, row| xor ^ row.length);
+    let xor = position.xor();
     let long_rows = long_rows(position);
     let win_in = |row: Row| {
         let is_reversed = rules.is_misere() && long_rows == usize::from(row.length > 1);

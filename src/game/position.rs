@@ -31,6 +31,19 @@ impl Outcome {
         if null { Self::Null } else { Self::NonNull }
     }
 
+    /// The outcome of a position that has a move, if the outcomes after all its moves give it. `None` is unknown.
+    pub(crate) fn from_moves(results: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        let mut outcome = Some(Self::Null);
+        for result in results {
+            match result {
+                Some(Self::Null) => return Some(Self::NonNull),
+                Some(Self::NonNull) => {}
+                None => outcome = None,
+            }
+        }
+        outcome
+    }
+
     /// The letter of CSV and JSON output.
     pub(crate) fn letter(self) -> &'static str {
         if self == Self::Null { "P" } else { "N" }
@@ -200,6 +213,26 @@ impl Position {
 
     pub(crate) fn components(&self) -> &[Component] {
         &self.components
+    }
+
+    /// Each component of a sum, as a position.
+    pub(crate) fn terms(&self) -> impl Iterator<Item = Self> {
+        self.components.iter().cloned().map(Self::of)
+    }
+
+    /// The XOR of all rows.
+    pub(crate) fn xor(&self) -> u64 {
+        self.components
+            .iter()
+            .flat_map(Component::groups)
+            .flat_map(|(_, rows)| rows)
+            .fold(0, |xor, row| xor ^ row)
+    }
+
+    /// What it costs to copy, counted in rows. Empty components and spices take room too.
+    pub(crate) fn size(&self) -> usize {
+        let groups = || self.components.iter().flat_map(Component::groups);
+        groups().count() / 2 + groups().map(|(_, rows)| rows.len()).sum::<usize>()
     }
 
     /// The number of sticks.

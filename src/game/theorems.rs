@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use itertools::{EitherOrBoth, Itertools};
 
 use crate::game::formula::Formula;
+use crate::game::moves::Move;
 use crate::game::position::{Heat, Outcome, Position, sticks};
 use crate::game::rules::Rules;
 
@@ -41,6 +42,34 @@ pub(crate) enum Theorem {
     MoveToPacked,
     SubsetSum,
     BinPacking,
+    XorPacked {
+        xor: u64,
+    },
+    /// This move leaves a position that is null by the theorem of that name.
+    WinningMove {
+        played: Move,
+        by: &'static str,
+    },
+    EveryMoveLoses,
+    /// Each spice is one row.
+    NoRepeat {
+        xor: u64,
+        outcome: Outcome,
+    },
+    /// This and the next four are for misère play.
+    MisereFewRows {
+        has_bland_row: bool,
+    },
+    MisereEatTheSpice {
+        heat: Heat,
+    },
+    MiserePacked {
+        outcome: Outcome,
+    },
+    AsInNormalPlay,
+    AsInMisereNim {
+        xor: u64,
+    },
     LongRow {
         length: u64,
     },
@@ -58,11 +87,17 @@ impl Theorem {
     pub fn name(self) -> Option<&'static str> {
         Some(match self {
             Self::NoMove { .. } | Self::Nim { .. } | Self::MisereNim { .. } => return None,
-            Self::EatTheSpice { .. } | Self::HotBalance => "eat the spice",
+            Self::EatTheSpice { .. } | Self::HotBalance | Self::MisereEatTheSpice { .. } => "eat the spice",
             Self::NearBalance => "near balance",
             Self::TopDigit { .. } => "top digit",
             Self::LastRow { .. } => "last row",
-            Self::Packed | Self::MoveToPacked => "packing",
+            Self::Packed | Self::MoveToPacked | Self::MiserePacked { .. } => "packing",
+            Self::XorPacked { .. } => "XOR packing",
+            Self::WinningMove { .. } | Self::EveryMoveLoses => "one move ahead",
+            Self::NoRepeat { .. } => "no repeat",
+            Self::MisereFewRows { .. } => "one bland row",
+            Self::AsInNormalPlay => "reduction to normal play",
+            Self::AsInMisereNim { .. } => "single spicy sticks",
             Self::SubsetSum => "subset sum",
             Self::BinPacking => "bin packing",
             Self::LongRow { .. } => "completion",
@@ -131,6 +166,59 @@ impl fmt::Display for Theorem {
                  groups' sums are the bland rows, and a hot one when no move makes that so ({})",
                 self.name().unwrap_or_default()
             ),
+            Self::XorPacked { xor } => write!(
+                f,
+                "all spicy rows but one are the XORs of disjoint sets of bland rows, so play is as in nim: the XOR \
+                 of all rows is {xor}, and null means 0 (XOR packing)"
+            ),
+            Self::WinningMove { played, by } => write!(
+                f,
+                "taking {} from the {} row of {} leaves a null position ({by})",
+                played.taken(),
+                if played.spice().is_some() { "spicy" } else { "bland" },
+                played.row()
+            ),
+            Self::EveryMoveLoses => {
+                write!(f, "every move leaves a position that a theorem shows to be non-null")
+            }
+            Self::NoRepeat { xor, outcome } => write!(
+                f,
+                "where each spice is one row, a position is null when no legal move makes the XOR of the rows 0; \
+                 here it is {xor}, and {} move does (no repeat)",
+                if outcome == Outcome::Null { "no" } else { "some" }
+            ),
+            Self::MisereFewRows { has_bland_row: false } => {
+                write!(f, "every move is spicy and leaves the opponent no move, which in misère play wins")
+            }
+            Self::MisereFewRows { has_bland_row: true } => write!(
+                f,
+                "removing the only bland row forces a spicy move, after which there is no move, and in misère \
+                 play that wins (one bland row)"
+            ),
+            Self::MisereEatTheSpice { heat } => write!(
+                f,
+                "{}there are at least as many spicy sticks as bland ones, so {} takes one spicy stick each turn, \
+                 and then the last bland row (eat the spice)",
+                if heat == Heat::Hot { "after the bland move that is due, " } else { "" },
+                if heat == Heat::Hot { "the player who just moved" } else { "the player to move" }
+            ),
+            Self::MiserePacked { outcome } => write!(
+                f,
+                "{}the spicy rows can be grouped so that the groups' sums are all the bland rows but a single \
+                 stick, which in misère play is null (packing)",
+                if outcome == Outcome::Null { "" } else { "after one bland move, " }
+            ),
+            Self::AsInNormalPlay => write!(
+                f,
+                "without one single bland stick and the pairs of equal bland and spicy rows, at most one bland row \
+                 is longer than 1; so the outcome is that of those rows in normal play, where the rule for single \
+                 sticks gives it (reduction to normal play)"
+            ),
+            Self::AsInMisereNim { xor } => write!(
+                f,
+                "the spicy rows are single sticks, and there are as many bland ones, so play is as in misère nim: \
+                 the XOR of all rows is {xor}, and null means 0, or 1 if no row is longer (single spicy sticks)"
+            ),
             Self::LongRow { length } => write!(
                 f,
                 "the bland row of {length} is longer than all the other rows together, so it can be cut to the \
@@ -158,11 +246,17 @@ pub(crate) fn reduce<'a>(position: &'a Position, rules: &Rules) -> Cow<'a, Posit
         [only] if !position.is_simple() => Cow::Owned(Position::of(only.without_empty_spices())),
         _ => Cow::Borrowed(position),
     };
-    if !(rules.is_standard() && position.is_simple()) || cancelled_rows(&position).next().is_none() {
+    if rules.takes().is_some() || !position.is_simple() {
         return position;
     }
-    let (mut bland, mut spicy) =
-        (Vec::with_capacity(position.bland().len()), Vec::with_capacity(position.spicy().len()));
+    if rules.is_misere() {
+        return cancel_single_sticks(&position).map_or(position, Cow::Owned);
+    }
+    if cancelled_rows(&position).next().is_none() {
+        return position;
+    }
+    let mut bland = Vec::with_capacity(position.bland().len());
+    let mut spicy = Vec::with_capacity(position.spicy().len());
     for pair in paired_rows(&position) {
         match pair {
             EitherOrBoth::Left(row) => bland.push(row),
@@ -171,6 +265,25 @@ pub(crate) fn reduce<'a>(position: &'a Position, rules: &Rules) -> Cow<'a, Posit
         }
     }
     Cow::Owned(Position::new(bland, spicy, position.heat()))
+}
+
+/// How many of these rows, shortest first, are single sticks.
+pub(super) fn single_sticks(bland: &[u64]) -> usize {
+    bland.partition_point(|&row| row == 1)
+}
+
+/// In misère play single sticks cancel if most sticks are single bland ones, which stays so as they do.
+fn cancel_single_sticks(position: &Position) -> Option<Position> {
+    let longer_spicy = position.spicy().partition_point(|&row| row > 1);
+    let pairs = position.spicy().len() - longer_spicy;
+    let applies = pairs > 0 && 2 * single_sticks(position.bland()) as u128 > position.total();
+    applies.then(|| {
+        Position::new(
+            position.bland()[pairs..].to_vec(),
+            position.spicy()[..longer_spicy].to_vec(),
+            position.heat(),
+        )
+    })
 }
 
 fn paired_rows(position: &Position) -> impl Iterator<Item = EitherOrBoth<u64>> {
@@ -192,13 +305,17 @@ pub(crate) fn decide(position: &Position, rules: &Rules) -> Option<(Outcome, The
         return None;
     }
     if position.is_bland() {
-        let xor = position.rows().fold(0, |xor, row| xor ^ row.length);
+        let xor = position.xor();
         let only_singles = position.rows().all(|row| row.length == 1);
         let theorem = if misere { Theorem::MisereNim { xor, only_singles } } else { Theorem::Nim { xor } };
         return Some((Outcome::null_if(xor == u64::from(misere && only_singles)), theorem));
     }
-    let standard = !misere && position.is_simple();
-    standard.then(|| eat_the_spice(position)).flatten().or_else(|| {
+    let by_sides = match position.is_simple() {
+        true if misere => eat_the_spice_in_misere(position),
+        true => eat_the_spice(position),
+        false => is_no_repeat_nim(position, rules).then(|| no_repeat(position)),
+    };
+    by_sides.or_else(|| {
         let length = position.components().iter().filter_map(|term| term.bland().last().copied()).max()?;
         let too_long = u128::from(length) > longest_null_row(position.total() - u128::from(length), rules);
         too_long.then_some((Outcome::NonNull, Theorem::LongRow { length }))
@@ -234,4 +351,40 @@ fn eat_the_spice(position: &Position) -> Option<(Outcome, Theorem)> {
         (Ordering::Equal, Heat::Hot) => Some((Outcome::Null, Theorem::HotBalance)),
         _ => None,
     }
+}
+
+/// One spice, with some sticks, and a move. Any amount may be taken.
+fn eat_the_spice_in_misere(position: &Position) -> Option<(Outcome, Theorem)> {
+    if position.bland().len() <= 1 {
+        let has_bland_row = !position.bland().is_empty();
+        return Some((Outcome::null_if(!has_bland_row), Theorem::MisereFewRows { has_bland_row }));
+    }
+    let heat = position.heat();
+    let applies = sticks(position.spicy()) + u128::from(heat == Heat::Hot) >= sticks(position.bland());
+    applies.then_some((Outcome::null_if(heat == Heat::Hot), Theorem::MisereEatTheSpice { heat }))
+}
+
+/// Whether it is nim in normal play, in which some rows may not be played twice running.
+pub(crate) fn is_no_repeat_nim(position: &Position, rules: &Rules) -> bool {
+    rules.is_standard()
+        && matches!(position.components(), [only] if only.spices().iter().all(|rows| rows.len() <= 1))
+}
+
+fn no_repeat(position: &Position) -> (Outcome, Theorem) {
+    let xor = position.xor();
+    let outcome = Outcome::null_if(position.playable_rows().all(|row| row.length ^ xor >= row.length));
+    (outcome, Theorem::NoRepeat { xor, outcome })
+}
+
+/// The Grundy value of one component in normal play, if a theorem gives it.
+pub(crate) fn grundy(term: &Position, rules: &Rules) -> Option<u64> {
+    if !rules.is_standard() {
+        return None;
+    }
+    if term.is_bland() {
+        return Some(term.xor());
+    }
+    let is_outweighed = term.bland().len() <= 1 && sticks(term.spicy()) > sticks(term.bland());
+    let applies = is_outweighed && term.is_simple() && term.heat() == Heat::Cold;
+    applies.then(|| term.bland().first().unwrap_or(&0).checked_add(1))?
 }

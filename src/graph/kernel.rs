@@ -5,7 +5,7 @@ use petgraph::algo::{astar, kosaraju_scc, toposort};
 use petgraph::graph::NodeIndex;
 
 use crate::error::{Error, Result};
-use crate::game::Outcome;
+use crate::game::{Mex, Outcome};
 use crate::graph::named::Graph;
 
 /// A longer cycle is shown by its two ends.
@@ -62,15 +62,14 @@ impl Graph {
     fn solve(&self, misere: bool) -> Result<Kernel<'_>> {
         let order = toposort(&self.moves, None).map_err(|_| self.cycle_error())?;
         let mut values = vec![0; order.len()];
-        // For each value, the last vertex that had a move to it; so nothing is cleared between vertices.
-        let mut reached_from = vec![NodeIndex::end(); order.len() + 1];
+        let mut mex = Mex::default();
         for &vertex in order.iter().rev() {
             let mut stuck = true;
             for next in self.moves.neighbors(vertex) {
-                reached_from[values[next.index()] as usize] = vertex;
+                mex.see(values[next.index()] as usize);
                 stuck = false;
             }
-            let least_missing = reached_from.iter().take_while(|&&from| from == vertex).count();
+            let least_missing = mex.finish();
             values[vertex.index()] = if misere && stuck { 1 } else { least_missing as u32 };
         }
         Ok(Kernel { graph: self, values, misere })

@@ -10,21 +10,25 @@ use pyo3::prelude::*;
 use super::calls::{Threads, all_or_failure, answer_all, watch};
 use super::errors::exception;
 use super::position::{PyPosition, position_of, rules_of};
+use super::prove::PyAutomaton;
 use super::table::PyTable;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
 use crate::solve::Oracle;
+use crate::study::ShiftProof;
 use crate::table::Table;
 
 /// Answers for any position: by theorem, else from the table if one is given, else by a solver.
 ///
 /// `misere` makes the player who cannot move the winner, and `take` limits the amounts that a move may take.
+/// `proofs` are automata to answer from.
 /// It keeps what it has solved, so use one oracle for related questions.
 #[pyclass(name = "Oracle", module = "spicy_nim", frozen)]
 pub(super) struct PyOracle {
     rules: Rules,
     table: Option<Arc<Table>>,
+    proofs: Vec<ShiftProof>,
     /// An interrupt stays raised, so Ctrl-C uses up the oracle that watches it.
     current: Mutex<Option<(Arc<Oracle>, Interrupt)>>,
 }
@@ -32,15 +36,23 @@ pub(super) struct PyOracle {
 #[pymethods]
 impl PyOracle {
     #[new]
-    #[pyo3(signature = (table = None, *, misere = false, take = None))]
-    fn new(table: Option<&PyTable>, misere: bool, take: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+    #[pyo3(signature = (table = None, *, misere = false, take = None, proofs = None))]
+    fn new(
+        table: Option<&PyTable>,
+        misere: bool,
+        take: Option<&Bound<'_, PyAny>>,
+        proofs: Option<Vec<PyRef<'_, PyAutomaton>>>,
+    ) -> PyResult<Self> {
         let rules = rules_of(misere, take)?;
         let table = table.map(|table| Arc::clone(&table.0));
         if table.as_ref().is_some_and(|table| table.check_rules(&rules).is_err()) {
             let problem = "the table is for other rules: give misere=table.misere and no take, or no table";
             return Err(PyValueError::new_err(problem));
         }
-        Ok(Self { rules, table, current: Mutex::default() })
+        let proofs = proofs.into_iter().flatten().map(|automaton| automaton.0.clone()).collect();
+        let oracle = Self { rules, table, proofs, current: Mutex::default() };
+        oracle.current().map_err(exception)?;
+        Ok(oracle)
     }
 
     /// Whether the player to move loses.
@@ -74,6 +86,20 @@ impl PyOracle {
         self.ask_about(position, Oracle::grundy)
     }
 
+    /// The moves that are left, when the winner hurries and the loser stalls.
+    fn remoteness(&self, position: &Bound<'_, PyAny>) -> PyResult<u64> {
+        self.ask_about(position, Oracle::remoteness)
+    }
+
+    /// The position after the fastest win or the slowest loss, or None when the game is over.
+    ///
+    /// Where the remoteness is slow to find, it is after some move that throws nothing away.
+    fn best_move(&self, position: &Bound<'_, PyAny>) -> PyResult<Option<PyPosition>> {
+        self.ask_about(position, |oracle, position| {
+            Ok(oracle.best_move(position)?.map(|played| PyPosition(position.after(played))))
+        })
+    }
+
     /// The one bland row, perhaps 0, that makes a cold position null when it is added.
     fn completion(&self, position: &Bound<'_, PyAny>) -> PyResult<u64> {
         self.ask_about(position, Oracle::completion)
@@ -104,7 +130,8 @@ impl PyOracle {
             return Ok(usable.clone());
         }
         let interrupt = Interrupt::new();
-        let mut oracle = Oracle::new(self.rules.clone()).interrupt(interrupt.clone());
+        let oracle = Oracle::new(self.rules.clone()).interrupt(interrupt.clone());
+        let mut oracle = self.proofs.iter().try_fold(oracle, Oracle::proof)?;
         if let Some(table) = &self.table {
             oracle = oracle.table(Arc::clone(table))?;
         }

@@ -27,6 +27,12 @@ impl PyPeriod {
         self.0.preperiod()
     }
 
+    /// F - x for one whole period, from the preperiod on.
+    #[getter]
+    fn values(&self) -> Vec<i64> {
+        self.0.values()
+    }
+
     /// The row F that makes the pattern null at this x.
     fn completion(&self, x: &Bound<'_, PyAny>) -> PyResult<u128> {
         Ok(self.0.completion(count(x, "a row")?))
@@ -39,7 +45,7 @@ impl PyPeriod {
 
 /// Gives the shift beside some bland rows, for all spicy rows.
 #[pyclass(name = "Automaton", module = "spicy_nim", frozen)]
-pub(super) struct PyAutomaton(ShiftProof);
+pub(super) struct PyAutomaton(pub ShiftProof);
 
 #[pymethods]
 impl PyAutomaton {
@@ -47,6 +53,12 @@ impl PyAutomaton {
     #[getter]
     fn states(&self) -> usize {
         self.0.states()
+    }
+
+    /// The number of states of the least automaton for the shift.
+    #[getter]
+    fn least_states(&self) -> usize {
+        self.0.least_states()
     }
 
     /// The number of cases in which the inductive step was checked.
@@ -63,6 +75,19 @@ impl PyAutomaton {
     /// The automaton in Graphviz's language.
     fn dot(&self) -> String {
         self.0.dot()
+    }
+
+    /// The whole proof, as JSON.
+    fn certificate(&self, py: Python<'_>) -> PyResult<String> {
+        let mut json = Vec::new();
+        py.detach(|| self.0.write_certificate(&mut json))?;
+        Ok(String::from_utf8(json)?)
+    }
+
+    /// Checks the text of a certificate, and gives its automaton. Raises ValueError if it does not hold.
+    #[staticmethod]
+    fn from_certificate(py: Python<'_>, text: &str) -> PyResult<Self> {
+        search(py, Some(u64::MAX), |prover| prover.check_certificate(text.as_bytes())).map(Self)
     }
 
     fn __repr__(&self) -> String {

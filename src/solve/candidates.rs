@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 
 use itertools::{Either, Itertools};
 
-use crate::game::{Move, Position, Row, closed_forms, sticks, theorems};
+use crate::game::{Move, Position, Row, closed_forms, misere, sticks, theorems};
 use crate::solve::oracle::Oracle;
+use crate::solve::steps;
 
 /// A position with its sums over all rows, so that each of many rows need not go through the others.
 pub(super) struct Candidates<'a> {
@@ -16,7 +17,9 @@ pub(super) struct Candidates<'a> {
     /// Rows of 2 or more.
     long_rows: usize,
     is_bland: bool,
+    /// The two longest bland rows, or 0.
     longest_bland: [u64; 2],
+    /// Of the whole position, if it is in reach. Only a sum needs it.
     grundy: OnceCell<Option<u64>>,
 }
 
@@ -29,7 +32,7 @@ impl<'a> Candidates<'a> {
             oracle,
             position,
             total: position.total(),
-            xor: lengths().fold(0, |xor, row| xor ^ row),
+            xor: position.xor(),
             long_rows: lengths().filter(|&row| row > 1).count(),
             is_bland: position.is_bland(),
             longest_bland: [(); 2].map(|()| longest.next().unwrap_or(0)),
@@ -39,7 +42,7 @@ impl<'a> Candidates<'a> {
 
     /// Smallest take first.
     pub fn in_row(&self, row: Row) -> impl Iterator<Item = Move> {
-        let rules = &self.oracle.rules;
+        let rules = self.oracle.rules();
         let amounts = match rules.takes() {
             Some(_) => Either::Left(rules.amounts(row.length)),
             None => {
@@ -53,28 +56,33 @@ impl<'a> Candidates<'a> {
     }
 
     /// The few moves by which the theorems win, which may come late among those of their rows: one that removes
-    /// a spicy row or leaves the XOR of the bland ones in it, and a bland one that balances the sides.
+    /// a row, makes the XOR 0, leaves the XOR of the bland rows in a spicy one, or balances the sides.
     pub fn likely(&self) -> Vec<Move> {
         let position = self.position;
-        if !(self.oracle.rules.is_standard() && position.is_simple()) {
+        let rules = self.oracle.rules();
+        if rules.takes().is_some() || position.components().len() > 1 {
             return Vec::new();
         }
-        let xor = position.bland().iter().fold(0, |xor, row| xor ^ row);
-        let excess = sticks(position.bland()).saturating_sub(sticks(position.spicy()));
+        let bland_xor = position.bland().iter().fold(0, |xor, row| xor ^ row);
+        // In misère play, a packing has one bland stick to spare.
+        let balance = sticks(position.spicy()) + u128::from(rules.is_misere());
+        let excess = sticks(position.bland()).saturating_sub(balance);
         let in_row = |row: Row| {
+            let to_leave = |left: u64| u128::from(row.length.saturating_sub(left));
             let amounts = match row.spice {
-                Some(_) => [row.length.into(), row.length.saturating_sub(xor).into()],
-                None => [excess, 0],
+                Some(_) => [to_leave(0), to_leave(bland_xor), to_leave(self.xor ^ row.length)],
+                None => [excess, to_leave(self.xor ^ row.length), to_leave(0)],
             };
             let legal = amounts.into_iter().filter(move |taken| (1..=row.length.into()).contains(taken));
             legal.map(move |taken| row.take(taken as u64))
         };
-        position.playable_rows().flat_map(in_row).collect()
+        let by_rows = position.playable_rows().flat_map(in_row);
+        steps::proved_win(position, rules).into_iter().chain(by_rows).collect()
     }
 
     /// The least and the most that a winning move can leave of a row, when any amount may be taken.
     fn lengths_to_leave(&self, row: Row) -> (u128, u128) {
-        let rules = &self.oracle.rules;
+        let rules = self.oracle.rules();
         let [first, second] = self.longest_bland;
         let longest_other = if row.spice.is_none() && row.length == first { second } else { first };
         let window = theorems::null_window_of(self.total - u128::from(row.length), longest_other, rules);
@@ -103,6 +111,10 @@ impl<'a> Candidates<'a> {
                         )
                     }
                 };
+            }
+        } else if rules.is_misere() && self.position.is_simple() {
+            if let Some(length) = misere::completion(&self.position.after(row.take(row.length))) {
+                return exactly(length);
             }
         } else if rules.is_standard()
             && components[row.component].is_bland()

@@ -3,28 +3,79 @@
 use itertools::Itertools;
 
 use crate::error::Result;
+use crate::game::theorems::{self, Theorem};
 use crate::game::{Move, Outcome, Position, nim, sticks};
-use crate::solve::oracle::{Answer, Oracle, Source};
+use crate::solve::answer::{Answer, Source};
+use crate::solve::oracle::Oracle;
+use crate::solve::steps;
 
 impl Oracle {
+    /// Why the position has its outcome, in words, where a theorem says.
+    pub fn reason(&self, position: &Position) -> Option<String> {
+        self.reason_by(self.theorem(position), position)
+    }
+
+    /// The theorem that decides what is left of the position when equal rows are cancelled.
+    pub(crate) fn theorem(&self, position: &Position) -> Option<Theorem> {
+        steps::theorem(&self.context, position)
+    }
+
+    /// The name of the theorem that decides a position, if one does without a long search.
+    pub(crate) fn theorem_name(&self, position: &Position) -> Option<&'static str> {
+        let cancels = || theorems::reduce(position, self.rules()).total() < position.total();
+        steps::quick_theorem(&self.context, position)?.name().or_else(|| cancels().then_some("cancellation"))
+    }
+
     /// The theorem, or else where the answer came from.
     pub(crate) fn why(&self, position: &Position, answer: Answer) -> String {
         let found = match answer.outcome {
             Outcome::Null => "every move leads to a non-null position",
             Outcome::NonNull => "some move leads to a null position",
         };
-        // A search can take seconds, which is too long to spend on what is answered already.
         let theorem = match answer.source {
             Source::Theorem => self.theorem(position),
-            _ => self.theorem_without_search(position),
+            _ => steps::quick_theorem(&self.context, position),
         };
+        let is_whole = theorem.is_some() || position.components().len() > 1;
         match (self.reason_by(theorem, position), answer.source) {
-            (Some(theorem), Source::Theorem) => theorem,
-            (Some(theorem), _) if position.components().len() > 1 => theorem,
-            (Some(theorem), source) => format!("{theorem}; the {source} finds that {found}"),
+            (Some(reason), source) if is_whole || source == Source::Theorem => reason,
+            (Some(reason), source) => format!("{reason}; the {source} finds that {found}"),
             (None, Source::Theorem) => found.into(),
             (None, source) => format!("no formula applies, but the {source} finds that {found}"),
         }
+    }
+
+    fn reason_by(&self, theorem: Option<Theorem>, position: &Position) -> Option<String> {
+        let reason = match theorem {
+            Some(theorem) => Some(theorem.to_string()),
+            None if position.is_bland() => {
+                steps::with_row_values(&self.context, position, |rows| rows.reason(position, self.rules()))
+                    .ok()
+                    .flatten()
+            }
+            None => self.reason_for_sum(position),
+        };
+        let reduced = theorems::reduce(position, self.rules());
+        if reduced.total() == position.total() {
+            return reason;
+        }
+        let rule = match self.rules().is_misere() {
+            true => "most sticks are single bland ones, so single bland and spicy sticks cancel",
+            false => "equal bland and spicy rows cancel",
+        };
+        Some(std::iter::once(format!("{rule}, which leaves {reduced}")).chain(reason).join("; "))
+    }
+
+    fn reason_for_sum(&self, position: &Position) -> Option<String> {
+        if position.components().len() == 1 {
+            return None;
+        }
+        let values: Vec<u64> = position.terms().map(|term| self.grundy(&term)).try_collect().ok()?;
+        Some(format!(
+            "a sum is null when the XOR of its components' Grundy values is 0; they are {}, with XOR {}",
+            values.iter().format(", "),
+            values.iter().fold(0, |xor, value| xor ^ value)
+        ))
     }
 
     /// The fastest win or the slowest loss, if the [remoteness is quick](Self::quick_remoteness) to find. If not,

@@ -1,31 +1,36 @@
-//! Solvers on demand, provers, and the oracle over theorems, table and solvers.
+//! The oracle, and what it is made of. Each part uses only those above it:
+//!
+//! ```text
+//! answer           an outcome and its source
+//! solvers/         working through a game, within limits on time and memory
+//! prove/           finite computations that settle infinitely many positions
+//! temporary_table  what a table in memory costs, and making one
+//! context          an oracle's settings, and what it has solved
+//! steps/           the methods that decide an outcome or a completion, and their order
+//! remoteness       how long best play lasts
+//! oracle           the questions about one position
+//! candidates       the moves that may win
+//! moves            the moves, with their outcomes
+//! coaching         reasons in words, and best play
+//! ```
 
-mod best_play;
+mod answer;
 mod candidates;
 mod coaching;
-mod completion;
-mod effort;
-#[cfg(test)]
-mod formula_tests;
-mod grundy;
-mod one_spice;
+mod context;
+mod moves;
 mod oracle;
-mod packing;
 mod prove;
 mod remoteness;
-mod searches;
-mod shapes;
-mod solutions;
-mod states;
-mod subtraction;
-mod tables;
+mod solvers;
+mod steps;
 #[cfg(not(target_family = "wasm"))]
-mod temporary_table;
-mod valuation;
+pub(crate) mod temporary_table;
 
-pub(crate) use best_play::JudgedMove;
-pub use best_play::Reply;
-pub(crate) use effort::Effort;
-pub(crate) use oracle::PARALLEL_BATCH;
-pub use oracle::{Answer, Oracle, Source};
+pub use answer::{Answer, Source};
+pub(crate) use moves::JudgedMove;
+pub use moves::Reply;
+pub use oracle::Oracle;
 pub(crate) use prove::{ProvedAutomaton, ProvedPeriod};
+pub(crate) use solvers::effort::Effort;
+pub(crate) use steps::PARALLEL_BATCH;

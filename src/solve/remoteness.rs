@@ -4,54 +4,32 @@ use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::game::{Position, nim};
-use crate::solve::oracle::{Oracle, needs_solver};
-use crate::solve::searches::{QUICK_STEPS, found};
-use crate::solve::states::{self, States};
-use crate::solve::valuation::Remoteness;
+use crate::solve::context::Context;
+use crate::solve::solvers::effort::{QUICK_STEPS, found};
+use crate::solve::solvers::states::{self, States};
+use crate::solve::solvers::valuation::Remoteness;
 
-impl Oracle {
-    /// The moves that are left when the winner hurries and the loser stalls. With no move it is 0.
-    ///
-    /// Cancelling rows changes it, so it comes from the general solver, except in plain nim.
-    ///
-    /// ```
-    /// let oracle = spicy_nim::Oracle::new(spicy_nim::Rules::default());
-    /// assert_eq!(oracle.remoteness(&"(2,2;5)".parse()?)?, 5);
-    /// # Ok::<(), spicy_nim::Error>(())
-    /// ```
-    pub fn remoteness(&self, position: &Position) -> Result<u64> {
-        self.remotenesses(std::slice::from_ref(position)).remove(0)
-    }
+pub(super) fn of_each(context: &Context, positions: &[Position], most_steps: u64) -> Vec<Result<u64>> {
+    let known = positions.iter().map(|position| without_solver(context, position)).collect_vec();
+    let open = known.iter().positions(Option::is_none).map(|at| &positions[at]).collect_vec();
+    let extents = open.iter().map(|position| states::extent_of(position)).collect_vec();
+    let read = |states: &States<Remoteness>, at: usize| Remoteness::decode(states.value(open[at])).into();
+    let mut solved = context.solve(&extents, most_steps, read).into_iter();
+    known.into_iter().filter_map(|known| known.or_else(|| solved.next())).collect()
+}
 
-    /// The remoteness of each position, in order. Much faster than asking one by one.
-    pub fn remotenesses(&self, positions: &[Position]) -> Vec<Result<u64>> {
-        self.remotenesses_within(u64::MAX, positions)
+pub(super) fn if_quick(context: &Context, position: &Position) -> Result<Option<u64>> {
+    match without_solver(context, position) {
+        Some(known) => found(known),
+        None if states::least_steps(&states::extent_of(position), &context.rules) > QUICK_STEPS => Ok(None),
+        None => found(of_each(context, std::slice::from_ref(position), QUICK_STEPS).remove(0)),
     }
+}
 
-    /// The remoteness if it takes about 0.1 s at most. Then so it does for every position that follows.
-    pub fn quick_remoteness(&self, position: &Position) -> Result<Option<u64>> {
-        let is_slow = || states::least_steps(&states::extent_of(position), &self.rules) > QUICK_STEPS;
-        if !nim::applies(position, &self.rules) && is_slow() {
-            return Ok(None);
-        }
-        found(self.remotenesses_within(QUICK_STEPS, std::slice::from_ref(position)).remove(0))
+fn without_solver(context: &Context, position: &Position) -> Option<Result<u64>> {
+    if nim::applies(position, &context.rules) {
+        let moves = u64::try_from(nim::remoteness(position, &context.rules));
+        return Some(moves.map_err(|_| Error::out_of_reach("the game lasts 2^64 moves or more")));
     }
-
-    fn remotenesses_within(&self, most_steps: u64, positions: &[Position]) -> Vec<Result<u64>> {
-        let rules = &self.rules;
-        let needs_solving = |position: &Position| self.may_solve && !nim::applies(position, rules);
-        let open = positions.iter().filter(|position| needs_solving(position)).collect_vec();
-        let extents = open.iter().map(|position| states::extent_of(position)).collect_vec();
-        let read = |states: &States<Remoteness>, i: usize| Remoteness::decode(states.value(open[i])).into();
-        let mut solved =
-            self.remote.answer_within(most_steps, &extents, rules, &self.interrupt, read).into_iter();
-        let answer = |position| match position {
-            _ if needs_solving(position) => solved.next().expect("each open position has an answer"),
-            _ if nim::applies(position, rules) => u64::try_from(nim::remoteness(position, rules))
-                .map_err(|_| Error::out_of_reach("the game lasts 2^64 moves or more")),
-            _ if rules.moves(position).next().is_none() => Ok(0),
-            _ => Err(needs_solver()),
-        };
-        positions.iter().map(answer).collect()
-    }
+    context.rules.moves(position).next().is_none().then_some(Ok(0))
 }

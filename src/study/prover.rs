@@ -1,6 +1,7 @@
 //! The provers as users call them: on a pattern, or on some bland rows.
 
 use std::fmt;
+use std::io::{self, Read, Write};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Heat, Position};
 use crate::interrupt::Interrupt;
 use crate::remedy::Remedy;
-use crate::solve::{Effort, ProvedAutomaton, ProvedPeriod};
+use crate::solve::{Effort, Oracle, ProvedAutomaton, ProvedPeriod};
 
 /// Proves rules for infinitely many positions by a finite computation, in normal play with any amount taken.
 ///
@@ -76,7 +77,18 @@ impl Prover {
                 "{bland} is more than bland rows, such as 1,3: the automaton is for all spicy rows at once"
             )));
         }
-        self.search(|effort| ProvedAutomaton::find(bland.bland(), effort)).map(ShiftProof)
+        self.search(|effort| ProvedAutomaton::find(bland.bland(), effort)).map(Arc::new).map(ShiftProof)
+    }
+
+    /// Reads what [`ShiftProof::write_certificate`] wrote, and checks the whole proof again.
+    ///
+    /// # Errors
+    ///
+    /// Of kind [`ErrorKind::Input`] if it is no certificate, or does not hold.
+    pub fn check_certificate(&self, certificate: impl Read) -> Result<ShiftProof> {
+        self.search(|effort| ProvedAutomaton::from_certificate(certificate, effort))
+            .map(Arc::new)
+            .map(ShiftProof)
     }
 
     fn search<T>(&self, find: impl FnOnce(&mut Effort) -> Result<T>) -> Result<T> {
@@ -112,6 +124,12 @@ impl PeriodProof {
         u128::from(x).saturating_add_signed(self.proved.difference(self.ray.fixed.bland(), x).into())
     }
 
+    /// F − x for one whole period, from the preperiod on.
+    pub fn values(&self) -> Vec<i64> {
+        let xs = self.preperiod..self.preperiod + self.period;
+        xs.map(|x| self.proved.difference(self.ray.fixed.bland(), x).into()).collect()
+    }
+
     /// What the pattern calls x.
     pub fn variable(&self) -> &str {
         &self.ray.variable
@@ -131,7 +149,8 @@ impl fmt::Debug for PeriodProof {
 }
 
 /// What [`Prover::shift`] proves: an automaton that reads the spicy rows.
-pub struct ShiftProof(ProvedAutomaton);
+#[derive(Clone)]
+pub struct ShiftProof(Arc<ProvedAutomaton>);
 
 impl ShiftProof {
     /// The bland rows beside F, shortest first.
@@ -142,6 +161,12 @@ impl ShiftProof {
     /// The number of states.
     pub fn states(&self) -> usize {
         self.0.states()
+    }
+
+    /// The number of states of the least automaton for the shift. The proof needs more, as it also follows the
+    /// shifts beside all that moves can leave of the bland rows.
+    pub fn least_states(&self) -> usize {
+        self.0.least_states()
     }
 
     /// The number of cases in which the inductive step was checked.
@@ -157,6 +182,22 @@ impl ShiftProof {
     /// The automaton in Graphviz's language.
     pub fn dot(&self) -> String {
         self.0.dot()
+    }
+
+    /// Writes the automaton and every case of its induction, as JSON.
+    pub fn write_certificate(&self, out: impl Write) -> io::Result<()> {
+        self.0.write_certificate(out)
+    }
+}
+
+impl Oracle {
+    /// Answers from this proof wherever moves can leave of its rows all the bland rows but the longest.
+    ///
+    /// # Errors
+    ///
+    /// In misère play, and with limited takes.
+    pub fn proof(self, proof: &ShiftProof) -> Result<Self> {
+        self.automaton(Arc::clone(&proof.0))
     }
 }
 

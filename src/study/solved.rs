@@ -9,16 +9,18 @@ use super::expression::Measure;
 use super::scan::{Scan, ScanEvent};
 use super::side::Side;
 use crate::error::{Error, Result};
-use crate::game::Heat;
-use crate::rank::{Cores, Index};
+use crate::game::{Heat, Mex};
+use crate::rank::Cores;
+#[cfg(not(target_family = "wasm"))]
+use crate::solve::temporary_table::steps_to_make;
 
 const MOST_BYTES: f64 = (1u64 << 30) as f64;
 /// Counted generously: about half a minute.
 const MOST_MOVES: f64 = 3e10;
-/// However few bits a block of a table has, making and reading it takes about as long as this many moves.
-const MOVES_A_BLOCK: f64 = 20_000.0;
-/// A table with fewer blocks is made in a moment.
-const MANY_BLOCKS: usize = 20_000;
+/// Moves are solved many columns at a time. With this, solving is chosen where a table is mostly tiny blocks.
+const MOVES_A_STEP: f64 = 8.0;
+/// A table that takes fewer steps is made in a moment.
+const SLOW_TABLE: u64 = 50_000_000;
 
 /// It comes first, because spicy moves from the other bars lead to it.
 const SPICE_BARRED: usize = 0;
@@ -84,13 +86,12 @@ impl Options<'_> {
         }
     }
 
-    /// Fills in the least value that each state has no move to. No value exceeds `max_total`.
-    fn grundy_values(&self, known: &[u16], values: &mut [u16], max_total: u32) {
-        // The last column that had a move to each value, which saves clearing a set for every column.
-        let mut reached_from = vec![u32::MAX; max_total as usize + 1];
+    /// Fills in the least value that each state has no move to.
+    fn grundy_values(&self, known: &[u16], values: &mut [u16]) {
+        let mut mex = Mex::default();
         for (column, value) in values.iter_mut().enumerate() {
-            self.all(column).for_each(|next| reached_from[usize::from(known[next])] = column as u32);
-            *value = reached_from.iter().take_while(|&&from| from == column as u32).count() as u16;
+            self.all(column).for_each(|next| mex.see(known[next].into()));
+            *value = mex.finish() as u16;
         }
     }
 
@@ -129,14 +130,14 @@ pub(super) struct SpaceValues {
 
 impl SpaceValues {
     /// Whether solving is quicker than a temporary table, as it is where rows are very short or very few.
+    #[cfg(not(target_family = "wasm"))]
     pub fn beats_table(scan: &Scan) -> Result<bool> {
         let cost = SpaceCost::of(scan, &scan.multisets()?, scan.max_total);
         if !cost.is_in_reach() || cost.bytes > MOST_BYTES / 2.0 {
             return Ok(false);
         }
-        let index = Index::new(scan.space, scan.max_total)?;
-        let enough = MANY_BLOCKS.max((cost.moves / MOVES_A_BLOCK) as usize);
-        Ok((0..=scan.max_total).flat_map(|layer| index.stored(layer)).nth(enough).is_some())
+        let solving = SLOW_TABLE.max((cost.moves / MOVES_A_STEP) as u64);
+        Ok(steps_to_make(scan.space, scan.max_total, solving).is_none())
     }
 
     pub fn new(scan: &Scan, wants_grundy: bool) -> Result<Self> {
@@ -262,7 +263,7 @@ impl SpaceValues {
                 let (first, width) = (self.first_state(total, rank, bar), self.slabs[total as usize].width);
                 let (known, values) = self.values.split_at_mut(first);
                 if wants_grundy {
-                    options.grundy_values(known, &mut values[..width], scan.max_total);
+                    options.grundy_values(known, &mut values[..width]);
                 } else {
                     options.outcomes(known, &mut values[..width], scan.space.misere);
                 }

@@ -10,10 +10,12 @@ mod signals;
 
 use common::program::{PROGRAM, SETTINGS, plain};
 
-/// A command that runs in `dir`, and finds the program under test first on its path.
+/// A command that runs in `dir`, and finds the program under test and the scripts first on its path.
 fn command(name: &str, dir: &std::path::Path) -> std::process::Command {
     let own = std::path::Path::new(PROGRAM).parent().unwrap();
     let mut command = plain(name);
-    command.current_dir(dir).env("PATH", format!("{}:{}", own.display(), std::env::var("PATH").unwrap()));
+    let scripts = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts");
+    let path = format!("{}:{scripts}:{}", own.display(), std::env::var("PATH").unwrap());
+    command.current_dir(dir).env("PATH", path);
     command
 }

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use snapbox::filter::NormalizeToExpected;
 use snapbox::{Data, report};
 
-/// Its commands take long, and its own script reruns them.
+/// It needs the programs of `examples/`, so `scripts/findings.sh` reruns it.
 const SKIPPED: &str = "docs/findings.md";
 /// The exit status of a refuted claim, which is a result and no failure.
 const REFUTED: i32 = 4;

@@ -91,7 +91,21 @@ fn a_small_null_position_is_refuted_move_by_move() {
     let replies = text.lines().filter_map(|line| line.split_once(" is answered by ")).collect_vec();
     assert_eq!(replies.len(), 2 + 9 + 6 + 4);
     let reply = replies.iter().find(|(first, _)| first.trim() == "(2,8;6,4)").unwrap().1;
-    assert!(["(2,8;4,3)H", "(2,8;6,1)H"].contains(&reply));
+    assert!(["(2,8;4,3)H  (rule of two)", "(2,8;6,1)H  (rule of two)"].contains(&reply), "{reply}");
+}
+
+#[test]
+fn each_mysterious_position_and_each_reply_in_it_has_a_theorem() {
+    for (position, name) in
+        [("2,9;6,4", "rule of two"), ("3,8;6,4", "shift automaton"), ("1,2,8;6,4", "shift automaton")]
+    {
+        let text = run(&format!("explain {position}"), "").succeeds();
+        let (why, replies) = text.split_once("Every move loses:").unwrap();
+        assert_has(&why.replace('\n', " "), name);
+        let named =
+            replies.lines().filter_map(|line| line.split_once(" is answered by ")?.1.split_once("  ("));
+        assert_eq!(named.count(), 21, "{text}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::{Run, assert_has, run};
 
 /// No theorem settles it.
-const POSITION: &str = "3,4,6;5,2";
+const POSITION: &str = "4,4,6;5,1";
 
 #[test]
 fn a_named_table_is_used_if_it_fits_the_rules_and_refused_otherwise() {

@@ -62,7 +62,7 @@ fn what_is_out_of_reach_is_unknown_with_status_3_unless_input_was_bad_too() {
 
 #[test]
 fn a_win_whose_many_candidates_are_all_out_of_reach_is_reported_as_such() {
-    for position in ["(10000,20000,30000,9000000;5,4)", "(20000,9000000;5000|4000)"] {
+    for position in ["(10000,20000,30000,9000000;5,4)", "(20000,9000000;5000,7|4000)"] {
         let Run { status, err, .. } = run(&["moves", position], b"");
         assert!(status == 3 && err.contains("solver"), "{err}");
     }

@@ -4,6 +4,7 @@
 mod common;
 
 mod against_rules;
+mod certificates;
 mod commands;
 mod files;
 mod formulas;
@@ -11,10 +12,13 @@ mod hardness;
 mod known_answers;
 #[cfg(target_os = "linux")]
 mod large;
+#[cfg(target_os = "linux")]
+mod memory;
 mod notation;
 mod provers;
 mod remoteness;
 mod tables;
+mod theorems;
 
 use std::path::Path;
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use itertools::Itertools;
 use spicy_nim::{Outcome, Source};
 
 use crate::{Run, oracle, position, run};
@@ -19,7 +20,30 @@ fn periods_and_preperiods_are_the_least() {
         [("x,?;6,4", 48, 121), ("?,n/3,1", 4, 6), ("12,x,?;3,1", 96, 51), ("x,?", 1, 0), ("x,?;100", 128, 0)]
     {
         let out = done(&["prove", "period", pattern, "--format", "csv"]);
-        assert!(out.starts_with(&format!("period,preperiod,pattern\n{period},{preperiod},")), "{out}");
+        assert!(out.starts_with(&format!("period,preperiod,pattern,values\n{period},{preperiod},")), "{out}");
+    }
+}
+
+#[test]
+fn a_whole_period_is_given_in_every_format() {
+    let oracle = oracle(false, &[]);
+    let difference = |x: i64| oracle.completion(&position(&format!("{x};6,4"))).unwrap() as i64 - x;
+    let values = (121..121 + 48).map(difference).collect_vec();
+    let printed = |format| done(&["prove", "period", "x,?;6,4", "--format", format]);
+    assert!(
+        printed("text").replace('\n', " ").contains(&format!("it is {}, and so on", values.iter().join(" ")))
+    );
+    assert!(printed("csv").ends_with(&format!(",{}\n", values.iter().join(" "))));
+    assert!(printed("jsonl").ends_with(&format!("\"values\":[{}]}}\n", values.iter().join(","))));
+}
+
+#[test]
+fn the_least_automaton_forgets_the_shifts_beside_shorter_rows() {
+    for (rows, least) in [("0", 1), ("1", 2), ("2", 17)] {
+        assert!(
+            done(&["prove", "shift", rows, "--format", "csv"]).ends_with(&format!(",{least}\n")),
+            "{rows}"
+        );
     }
 }
 

@@ -149,7 +149,7 @@ fn a_table_for_other_rules_is_passed_over_unless_the_flag_named_it() {
 fn the_advised_command_makes_a_table_that_holds_the_position() {
     for (first, question) in [
         ("", "(3,8,50;50,6,4)"),
-        ("", "(3,8;6,4)H --misere"),
+        ("", "(3,9;6,4)H --misere"),
         ("", "(30,41;25,4)"),
         ("generate --max-total 9", NORMAL),
         ("generate --max-total 9 --bland-rows 2 --spicy-rows 2", "(30,41;25,4)"),

@@ -10,7 +10,7 @@ use crate::cli::coach::advice::{prose, rules_in_words, winning_move};
 use crate::cli::coach::board::BOLD;
 use crate::cli::coach::transcript::{FIELDS, Transcript, WIDEST_COLUMN, player};
 use crate::cli::output::{Records, TextOut};
-use crate::cli::positions::{RulesArgs, open_oracle, open_positions};
+use crate::cli::positions::{ProofArgs, RulesArgs, open_oracle, open_positions};
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Move, Outcome, Position, Rules, read_positions};
@@ -34,6 +34,8 @@ pub struct Explain {
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(LONGEST_GAME)))]
     moves: u32,
     #[command(flatten)]
+    proofs: ProofArgs,
+    #[command(flatten)]
     rules: RulesArgs,
 }
 
@@ -42,7 +44,8 @@ impl Explain {
         let positions = self.positions()?;
         // An illegal move is reported before any slow solving.
         let moves = self.rules.rules()?.moves_between(&positions)?;
-        let mut coach = Coach { oracle: open_oracle(global, self.rules.rules()?)?, beyond: None };
+        let oracle = self.proofs.give_to(open_oracle(global, self.rules.rules()?)?)?;
+        let mut coach = Coach { oracle, beyond: None };
         let start = &positions[0];
         let answer = coach.ask(|oracle| oracle.answer(start))?;
         let mut game = Transcript::new(start.clone(), answer.map(|answer| answer.outcome));
@@ -188,7 +191,14 @@ impl Coach {
             results.iter().map(|result| result.to_string().len()).max().unwrap_or(0).min(WIDEST_COLUMN);
         for result in results {
             let reply = match self.ask_unless_stuck(|oracle| winning_move(oracle, &result))? {
-                Some(Some(reply)) => format!("is answered by {}", result.after(reply)),
+                Some(Some(reply)) => {
+                    let null = result.after(reply);
+                    let theorem = self.oracle.theorem_name(&null);
+                    format!(
+                        "is answered by {null}{}",
+                        theorem.map_or(String::new(), |name| format!("  ({name})"))
+                    )
+                }
                 Some(None) => "leaves the opponent no move".into(),
                 None => break,
             };

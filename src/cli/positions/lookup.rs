@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Records, TextOut};
 use crate::cli::positions::open::{open_oracle, open_positions};
+use crate::cli::positions::proofs::ProofArgs;
 use crate::cli::positions::rules::RulesArgs;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note, report};
@@ -51,12 +52,14 @@ pub struct Lookup {
     #[arg(long)]
     remoteness: bool,
     #[command(flatten)]
+    proofs: ProofArgs,
+    #[command(flatten)]
     rules: RulesArgs,
 }
 
 impl Lookup {
     pub fn run(self, global: &Global) -> Result<Status> {
-        let mut oracle = open_oracle(global, self.rules.rules()?)?;
+        let mut oracle = self.proofs.give_to(open_oracle(global, self.rules.rules()?)?)?;
         if self.table_only {
             oracle = oracle.table_only();
         }

@@ -3,6 +3,7 @@
 mod lookup;
 mod moves;
 mod open;
+mod proofs;
 mod rules;
 
 use clap::Subcommand;
@@ -11,6 +12,7 @@ use crate::cli::args::Global;
 use crate::cli::status::Status;
 use crate::error::Result;
 pub(crate) use open::{open_oracle, open_positions};
+pub(crate) use proofs::ProofArgs;
 pub(crate) use rules::RulesArgs;
 
 #[derive(Subcommand)]

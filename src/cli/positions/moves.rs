@@ -5,6 +5,7 @@ use clap::Args;
 use crate::cli::args::Global;
 use crate::cli::output::{Field, Records, TextOut};
 use crate::cli::positions::open::open_oracle;
+use crate::cli::positions::proofs::ProofArgs;
 use crate::cli::positions::rules::RulesArgs;
 use crate::cli::status::{Status, report};
 use crate::error::{Error, ErrorKind, Result};
@@ -31,13 +32,15 @@ pub struct Moves {
     #[arg(long)]
     remoteness: bool,
     #[command(flatten)]
+    proofs: ProofArgs,
+    #[command(flatten)]
     rules: RulesArgs,
 }
 
 impl Moves {
     pub fn run(self, global: &Global) -> Result<Status> {
         let position = self.rules.position_or_start(self.position.as_deref())?;
-        let oracle = open_oracle(global, self.rules.rules()?)?;
+        let oracle = self.proofs.give_to(open_oracle(global, self.rules.rules()?)?)?;
         let asked =
             oracle.answer(&position).map_err(|error| error.about(format_args!("{position} is unknown")));
         let answer = asked.as_ref().ok().copied();
@@ -50,7 +53,10 @@ impl Moves {
                 let stuck = oracle.rules().moves(&position).next().is_none();
                 let by_theorem = answer.filter(|answer| answer.source == Source::Theorem);
                 let theorem = by_theorem.and_then(|_| oracle.theorem(&position)?.name());
-                let verdict = verdict(answer.map(|answer| answer.outcome), stuck, theorem);
+                let results = replies.iter().map(|reply| reply.outcome.as_ref().ok().copied());
+                // Without --all, the moves are listed only where the outcome is known.
+                let outcome = answer.map(|answer| answer.outcome).or_else(|| Outcome::from_moves(results));
+                let verdict = verdict(outcome, stuck, theorem);
                 write_lines(&position, &verdict, &replies, &left)?;
             }
         }

@@ -7,7 +7,7 @@ use super::columns::{Shown, check_distinct};
 use crate::cli::args::{Global, OtherGames};
 use crate::cli::output::{Field, Format, Records, TextOut, print_bfile};
 use crate::cli::picture::PictureArgs;
-use crate::cli::positions::open_oracle;
+use crate::cli::positions::{ProofArgs, open_oracle};
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, Result};
 use crate::game::Rules;
@@ -51,6 +51,8 @@ pub struct Complete {
     /// What the picture shows, and a period is sought in [default: row - x as a plot for one variable, row as a heat map for two]
     #[arg(long, value_name = "EXPR", requires = "drawn", allow_hyphen_values = true)]
     plot: Option<String>,
+    #[command(flatten)]
+    proofs: ProofArgs,
     // Read only to say why it does not apply.
     #[arg(long, hide = true)]
     misere: bool,
@@ -87,7 +89,7 @@ impl Complete {
         if picture.is_some() {
             family.check_drawable()?;
         }
-        let oracle = open_oracle(global, Rules::default())?;
+        let oracle = self.proofs.give_to(open_oracle(global, Rules::default())?)?;
         let mut completions = Completions::new(&family, &oracle);
 
         // The picture comes first, so that a reader who closes the pipe still gets it.

@@ -1,5 +1,8 @@
 //! An automaton that reads the spicy rows one at a time, and ends in a state that gives the shift.
 
+use std::hash::Hash;
+
+use indexmap::IndexSet;
 use itertools::Itertools;
 
 use crate::solve::prove::shifts::Label;
@@ -19,7 +22,8 @@ pub(super) struct Automaton {
 impl Automaton {
     /// The row that this one is read as.
     pub fn fold(&self, row: u64) -> u8 {
-        let (longest, modulus) = (u64::from(self.longest), u64::from(self.modulus));
+        let longest = u64::from(self.longest);
+        let modulus = u64::from(self.modulus);
         (if row > longest { longest - modulus + 1 + (row - longest - 1) % modulus } else { row }) as u8
     }
 
@@ -44,6 +48,20 @@ impl Automaton {
         self.label(self.after_all(0, rows))
     }
 
+    /// The states of the least automaton with the same `output` for all rows. It is Moore's method: states are told
+    /// apart by their output, and then by the classes that rows lead to, until no class splits.
+    pub fn least_states<T: Eq + Hash>(&self, output: impl Fn(Label) -> T) -> usize {
+        let mut classes = classes_of(self.labels.iter().map(|&label| output(label)));
+        loop {
+            let after = |next: &[State]| next.iter().map(|&state| classes[usize::from(state)]).collect_vec();
+            let finer = classes_of(classes.iter().zip(&self.next).map(|(class, next)| (class, after(next))));
+            if finer == classes {
+                return classes.into_iter().max().map_or(0, |last| last + 1);
+            }
+            classes = finer;
+        }
+    }
+
     /// Each state shows `shift` of its label, and each edge the rows that follow it.
     pub fn dot(&self, title: &str, shift: impl Fn(Label) -> i8) -> String {
         let mut dot =
@@ -60,6 +78,12 @@ impl Automaton {
         }
         dot + "}\n"
     }
+}
+
+/// Numbers the different keys in the order that they first come.
+fn classes_of<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
+    let mut seen = IndexSet::new();
+    keys.map(|key| seen.insert_full(key).0).collect()
 }
 
 /// The rows that lead to `target`. "5+4n" stands for 5, 9, 13 and so on.

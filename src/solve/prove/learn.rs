@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
-use crate::solve::effort::Effort;
 use crate::solve::prove::automaton::{Automaton, State};
 use crate::solve::prove::shifts::{Label, Shifts, SpicyMove};
+use crate::solve::solvers::effort::Effort;
+use crate::solve::solvers::memory;
 
 /// The first guess is that a row above 20 matters only modulo 4. Each time that fails, 8 more rows are tried.
 const FIRST_LONGEST: u8 = 20;
@@ -16,7 +17,9 @@ const MORE_ROWS: u8 = 8;
 const LONGEST: u8 = 100;
 /// The most wrong labels that are mended before all are compared again.
 const LESSONS: usize = 5000;
+/// So many bytes make the key of a known label.
 const MOST_ROWS: usize = 16;
+/// Well within a `State`, and more than the default steps can learn.
 const MOST_STATES: usize = 20_000;
 /// About 500 MB.
 const MOST_KNOWN: usize = 14_000_000;
@@ -51,7 +54,8 @@ impl Truth {
         }
         let mut moves = SmallVec::<[SpicyMove; 64]>::new();
         for first in (0..MOST_ROWS).filter(|&at| rows[at] > rows.get(at + 1).copied().unwrap_or(0)) {
-            let (mut left, mut at) = (rows, first);
+            let mut left = rows;
+            let mut at = first;
             for taken in 1..=rows[first].min(self.shifts.longest_take()) {
                 left[at] -= 1;
                 while left.get(at + 1).is_some_and(|&next| next > left[at]) {
@@ -63,6 +67,7 @@ impl Truth {
         }
         effort.spend(300 + 80 * moves.len())?;
         let label = self.shifts.step(rows.iter().map(|&row| u64::from(row)).sum(), moves);
+        self.known.try_reserve(1).map_err(|_| memory::refused())?;
         self.known.insert(u128::from_le_bytes(rows), label);
         Ok(label)
     }
@@ -82,6 +87,7 @@ enum Node {
 /// The method of Kearns and Vazirani: rows share a state until adding some test gives them different labels.
 pub(super) struct Learner {
     truth: Truth,
+    /// The tests that tell states apart. The root is first.
     tree: Vec<Node>,
     /// For each state, the rows that first reached it, and its leaf.
     examples: Vec<(Rows, usize)>,
@@ -90,12 +96,16 @@ pub(super) struct Learner {
 
 impl Learner {
     pub fn new(shifts: Shifts, effort: &mut Effort) -> Result<Self> {
-        let (longest, modulus) = (FIRST_LONGEST, FIRST_MODULUS);
         let mut learner = Self {
             truth: Truth { shifts, known: FxHashMap::default() },
             tree: vec![Node::Test(Vec::new(), Vec::new())],
             examples: Vec::new(),
-            guess: Automaton { longest, modulus, next: Vec::new(), labels: Vec::new() },
+            guess: Automaton {
+                longest: FIRST_LONGEST,
+                modulus: FIRST_MODULUS,
+                next: Vec::new(),
+                labels: Vec::new(),
+            },
         };
         learner.state_of(Rows::default(), 0, effort)?;
         learner.add_edges(effort)?;
@@ -151,7 +161,8 @@ impl Learner {
     }
 
     fn split(&mut self, state: State, test: &[u8], effort: &mut Effort) -> Result<()> {
-        let ((rows, node), leaf) = (self.examples[usize::from(state)], self.tree.len());
+        let (rows, node) = self.examples[usize::from(state)];
+        let leaf = self.tree.len();
         let label = self.truth.label_of_both(rows, test, effort)?;
         self.tree[node] = Node::Test(test.to_vec(), vec![(label, leaf)]);
         self.tree.push(Node::Leaf(state));
@@ -215,11 +226,11 @@ impl Learner {
         while let Node::Test(test, children) = &self.tree[node] {
             let mut label =
                 |state| self.truth.label_of_both(self.examples[usize::from(state)].0, test, effort);
-            let (label, other) = (label(one)?, label(other)?);
-            if label != other {
+            let own = label(one)?;
+            if own != label(other)? {
                 return Ok(test.clone());
             }
-            node = children.iter().find(|child| child.0 == label).expect("an example has a leaf").1;
+            node = children.iter().find(|child| child.0 == own).expect("an example has a leaf").1;
         }
         unreachable!("two states have different leaves")
     }
@@ -254,7 +265,8 @@ impl Learner {
     /// Puts the examples of states for ever more of the rows, which changes their true `label` at a wrong edge.
     fn mend(&mut self, mut state: State, rows: &[u8], label: Label, effort: &mut Effort) -> Result<()> {
         for (at, &row) in rows.iter().enumerate() {
-            let (before, rest) = (self.examples[usize::from(state)].0, &rows[at + 1..]);
+            let before = self.examples[usize::from(state)].0;
+            let rest = &rows[at + 1..];
             state = self.guess.after(state, row.into());
             if self.truth.label_of_both(self.examples[usize::from(state)].0, rest, effort)? == label {
                 continue;

@@ -8,8 +8,9 @@ use itertools::Itertools;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Position;
-use crate::solve::effort::Effort;
-use crate::solve::shapes::{LinePlace, Shapes};
+use crate::solve::solvers::effort::Effort;
+use crate::solve::solvers::memory;
+use crate::solve::solvers::shapes::{LinePlace, Shapes};
 
 /// The most sticks in the fixed rows, the most parts of them, and the most differences that are kept.
 const MOST_STICKS: u128 = 1000;
@@ -22,8 +23,8 @@ pub(crate) struct ProvedPeriod {
     /// For each x up to the end of the first cycle, a difference for each bland shape.
     differences: Vec<i16>,
     /// Where the state was first seen to come back, and how soon. The rows may repeat earlier and faster.
-    start: usize,
-    cycle: usize,
+    start: u64,
+    cycle: u64,
 }
 
 impl ProvedPeriod {
@@ -34,11 +35,16 @@ impl ProvedPeriod {
     /// `fixed` must be cold, with one spice.
     pub fn find(fixed: &Position, effort: &mut Effort) -> Result<Self> {
         let mut window = Recurrence::new(fixed)?;
-        let (mut differences, mut saved, mut start) = (Vec::new(), window.state.clone(), 0);
+        let mut differences = Vec::new();
+        let mut saved = memory::with_capacity(window.state.len())?;
+        saved.extend_from_slice(&window.state);
+        let mut start = 0;
         // Brent's search for a cycle: the state is compared with that at the last power of two.
-        for x in 1.. {
+        for x in 1u64.. {
             let spent = match differences.len() < MOST_DIFFERENCES {
-                true => effort.spend(window.steps),
+                true => effort
+                    .spend(window.steps)
+                    .and_then(|()| memory::reserve(&mut differences, window.bland.len())),
                 false => {
                     Err(Error::out_of_reach(format!("{MOST_DIFFERENCES} completions are the most kept")))
                 }
@@ -65,7 +71,7 @@ impl ProvedPeriod {
     }
 
     fn difference_at(&self, shape: usize, x: u64) -> i16 {
-        let (start, cycle) = (self.start as u64, self.cycle as u64);
+        let Self { start, cycle, .. } = *self;
         let x = x.checked_sub(start).map_or(x, |past| start + past % cycle);
         self.differences[x as usize * self.bland.count() as usize + shape]
     }
@@ -73,7 +79,7 @@ impl ProvedPeriod {
     /// For the whole of the fixed rows: the least period, and the least x from which it holds.
     pub fn least(&self) -> (u64, u64) {
         let whole = |x| self.difference_at(self.bland.count() as usize - 1, x);
-        let (start, cycle) = (self.start as u64, self.cycle as u64);
+        let Self { start, cycle, .. } = *self;
         let repeats = |&period: &u64| {
             cycle.is_multiple_of(period) && (start..start + cycle).all(|x| whole(x) == whole(x + period))
         };
@@ -89,9 +95,12 @@ impl ProvedPeriod {
 /// The recurrence at one x. Bit i of a set stands for the length x − w + i.
 struct Recurrence {
     bland_shapes: Shapes,
+    /// The places of each shape, by rank.
     bland: Vec<Vec<LinePlace>>,
     spicy: Vec<Vec<LinePlace>>,
+    /// This is w.
     sticks: usize,
+    /// Of one set.
     words: usize,
     /// For each part, the completions beside shorter x. Negative lengths count among them.
     state: Vec<u64>,
@@ -109,16 +118,20 @@ impl Recurrence {
                 "the fixed rows may have {MOST_STICKS} sticks, and be cut in {MOST_PARTS} ways, at most"
             ))
         })?;
-        let (bland, spicy) = (places(&bland_shapes)?, places(&spicy_shapes)?);
+        let bland = places(&bland_shapes)?;
+        let spicy = places(&spicy_shapes)?;
         let sticks = fixed.total() as usize;
-        let (words, parts) = (2 * sticks / 64 + 1, bland.len() * spicy.len());
+        let words = 2 * sticks / 64 + 1;
+        let parts = bland.len() * spicy.len();
         let mut negative = vec![0; words];
         (0..sticks).for_each(|bit| negative[bit / 64] |= 1 << (bit % 64));
+        let mut state = memory::with_capacity(parts * words)?;
+        state.extend(negative.iter().cycle().take(parts * words));
         let places = (bland_shapes.most_places() + spicy_shapes.most_places()) as usize;
         Ok(Self {
-            state: negative.repeat(parts),
-            bland_lines: vec![0; bland_shapes.lines().count() as usize * spicy.len() * words],
-            spicy_lines: vec![0; spicy_shapes.lines().count() as usize * words],
+            state,
+            bland_lines: memory::zeroed(bland_shapes.line_count() as usize * spicy.len() * words)?,
+            spicy_lines: memory::zeroed(spicy_shapes.line_count() as usize * words)?,
             steps: parts * words * (8 + 2 * places),
             bland_shapes,
             bland,
@@ -130,7 +143,8 @@ impl Recurrence {
 
     /// Appends the differences beside the whole spicy rows, and moves on to the next x.
     fn advance(&mut self, differences: &mut Vec<i16>) {
-        let (words, columns) = (self.words, self.spicy.len());
+        let words = self.words;
+        let columns = self.spicy.len();
         self.bland_lines.fill(0);
         let mut states = self.state.chunks_exact_mut(words);
         for bland in &self.bland {
@@ -167,16 +181,17 @@ fn shapes(fixed: &Position) -> Option<(Shapes, Shapes)> {
     if fixed.total() > MOST_STICKS {
         return None;
     }
-    let bland = Shapes::new(&fixed.bland().iter().rev().copied().collect_vec())?;
-    let spicy = Shapes::new(fixed.spicy())?;
+    let bland = Shapes::new(&fixed.bland().iter().rev().copied().collect_vec()).ok()?;
+    let spicy = Shapes::new(fixed.spicy()).ok()?;
     (bland.count().saturating_mul(spicy.count()) <= MOST_PARTS).then_some((bland, spicy))
 }
 
 fn places(shapes: &Shapes) -> Result<Vec<Vec<LinePlace>>> {
-    let mut all = Vec::new();
+    let mut all = memory::with_capacity(shapes.count() as usize)?;
     shapes.walk(|_, places| {
         all.push(places.to_vec());
-        Ok(())
+        // Each has 43 places at most, of 24 bytes.
+        if all.len().is_multiple_of(1 << 13) { memory::check_headroom() } else { Ok(()) }
     })?;
     Ok(all)
 }

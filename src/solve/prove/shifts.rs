@@ -14,11 +14,12 @@ pub(super) type SpicyMove = (u8, Label);
 type ByPart<T> = SmallVec<[T; 16]>;
 
 pub(super) struct Shifts {
-    /// All that moves can leave of A, each shortest row first, by rising total. A itself is last.
+    /// All that moves can leave of A, each shortest row first, by total and then as lists. A itself is last.
     parts: Vec<Vec<u64>>,
     /// For each part, the parts one move away.
     options: Vec<Vec<usize>>,
     sticks: u8,
+    /// For each label, the shift beside each part.
     labels: IndexSet<ByPart<i8>, FxBuildHasher>,
     /// For each label and part, the shifts that are null when hot. Bit 0 is the shift −|A|.
     hot_null: Vec<ByPart<u64>>,
@@ -28,13 +29,22 @@ fn tidy(rows: impl IntoIterator<Item = u64>) -> Vec<u64> {
     rows.into_iter().filter(|&row| row > 0).sorted().collect()
 }
 
+/// Whether moves can leave `part` of `whole`, both shortest first.
+pub(super) fn is_part<'a>(
+    part: impl DoubleEndedIterator<Item = &'a u64>,
+    whole: impl DoubleEndedIterator<Item = &'a u64>,
+) -> bool {
+    let mut whole = whole.rev();
+    part.rev().all(|row| whole.next().is_some_and(|other| row <= other))
+}
+
 impl Shifts {
     /// Keeps all shifts, even wrongly guessed ones, within a word.
     pub const MOST_STICKS: u8 = 12;
 
     pub fn new(bland: &[u64]) -> Self {
         let parts = bland.iter().map(|&row| 0..=row).multi_cartesian_product().map(tidy).unique();
-        let parts = parts.sorted_by_key(|part| part.iter().sum::<u64>()).collect_vec();
+        let parts = parts.sorted_by_key(|part| (part.iter().sum::<u64>(), part.clone())).collect_vec();
         let options = parts.iter().map(|part| {
             let cuts = (0..part.len()).flat_map(|at| (0..part[at]).map(move |left| (at, left)));
             let results = cuts.map(|(at, left)| tidy([&part[..at], &[left], &part[at + 1..]].concat()));
@@ -47,6 +57,39 @@ impl Shifts {
     /// A, shortest row first.
     pub fn rows(&self) -> &[u64] {
         &self.parts[self.parts.len() - 1]
+    }
+
+    pub fn parts(&self) -> &[Vec<u64>] {
+        &self.parts
+    }
+
+    /// The shift beside each part.
+    pub fn of_label(&self, label: Label) -> &[i8] {
+        &self.labels[label as usize]
+    }
+
+    /// The label of these shifts, if there is one for each part, and it is within |A| of 0.
+    pub fn label_of(&mut self, shifts: &[i8]) -> Option<Label> {
+        let fits = shifts.len() == self.parts.len()
+            && shifts.iter().all(|shift| shift.unsigned_abs() <= self.sticks);
+        fits.then(|| self.intern(shifts.into()))
+    }
+
+    fn intern(&mut self, shifts: ByPart<i8>) -> Label {
+        let (label, is_new) = self.labels.insert_full(shifts);
+        if is_new {
+            let shifts = &self.labels[label];
+            let hot_null = |(part, shift): (usize, i8)| {
+                ((2u64 << (shift + self.sticks as i8)) - 1) & !self.taken(part, shifts)
+            };
+            self.hot_null.push(shifts.iter().copied().enumerate().map(hot_null).collect());
+        }
+        label as Label
+    }
+
+    /// The shifts one bland move away from a part.
+    fn taken(&self, part: usize, shifts: &[i8]) -> u64 {
+        self.options[part].iter().fold(0, |taken, &option| taken | 1 << (shifts[option] + self.sticks as i8))
     }
 
     /// |A|. Shifts lie between −|A| and |A|.
@@ -72,17 +115,13 @@ impl Shifts {
             let hot_null = &self.hot_null[label as usize];
             beaten.iter_mut().zip(hot_null).for_each(|(beaten, lengths)| *beaten |= lengths >> taken);
         }
-        let (mut shifts, mut hot_null) = (ByPart::<i8>::new(), ByPart::new());
+        let mut shifts = ByPart::<i8>::new();
         let zero = self.sticks as i8;
-        for ((part, options), beaten) in self.parts.iter().zip(&self.options).zip(beaten) {
-            let taken = options.iter().fold(0, |taken, &option| taken | 1u64 << (shifts[option] + zero));
+        for (at, (part, beaten)) in self.parts.iter().zip(beaten).enumerate() {
             let lowest = zero - spicy_sticks.min(part.iter().sum()) as i8;
-            let bit = lowest + ((taken | beaten) >> lowest).trailing_ones() as i8;
+            let bit = lowest + ((self.taken(at, &shifts) | beaten) >> lowest).trailing_ones() as i8;
             shifts.push(bit - zero);
-            hot_null.push(((2 << bit) - 1) & !taken);
         }
-        let (label, is_new) = self.labels.insert_full(shifts);
-        self.hot_null.extend(is_new.then_some(hot_null));
-        label as Label
+        self.intern(shifts)
     }
 }

@@ -3,26 +3,30 @@
 //! The inductive step for S depends only on its [`View`]. There are finitely many views, and the view of
 //! S with one more row follows from the view of S, so all of them can be listed and checked.
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::sticks;
-use crate::solve::effort::Effort;
 use crate::solve::prove::automaton::{Automaton, State};
 use crate::solve::prove::learn::Learner;
-use crate::solve::prove::shifts::Shifts;
+use crate::solve::prove::shifts::{Shifts, is_part};
+use crate::solve::solvers::effort::Effort;
+use crate::solve::solvers::memory;
 
+/// About 500 MB.
 const MOST_VIEWS: usize = 2_000_000;
 /// A failed proof goes on until it has so many cases to learn from.
 const MOST_FAILURES: usize = 64;
 
 /// An automaton that is right for all spicy rows, beside some bland rows and all that moves can leave of them.
 pub(crate) struct ProvedAutomaton {
-    automaton: Automaton,
-    shifts: Shifts,
-    views: usize,
+    pub(super) automaton: Automaton,
+    /// What the automaton's labels stand for.
+    pub(super) shifts: Shifts,
+    /// Every view that occurs. The recurrence holds at each.
+    pub(super) views: Views,
 }
 
 impl ProvedAutomaton {
@@ -69,7 +73,17 @@ impl ProvedAutomaton {
     }
 
     pub fn views(&self) -> usize {
-        self.views
+        self.views.len()
+    }
+
+    /// The states of the least automaton that gives the shift beside its own rows, and not beside their parts.
+    pub fn least_states(&self) -> usize {
+        self.automaton.least_states(|label| self.shifts.shift(label, self.rows()))
+    }
+
+    /// Whether moves can leave these rows, shortest first, of its own.
+    pub fn covers(&self, bland: &[u64]) -> bool {
+        is_part(bland.iter(), self.rows().iter())
     }
 
     /// F(A,S) − |S|, if moves can leave `bland` of its own rows.
@@ -89,13 +103,15 @@ impl ProvedAutomaton {
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct View {
-    state: State,
+pub(super) struct View {
+    pub state: State,
     /// |S|, or |A| if that is less.
-    sticks: u8,
+    pub sticks: u8,
     /// Each state that a spicy move can leave, in order, with a bit for each amount that does and that matters.
-    moves: Vec<(State, u32)>,
+    pub moves: Vec<(State, u32)>,
 }
+
+pub(super) type Views = IndexSet<View, FxBuildHasher>;
 
 /// All that a row does to a view: for each amount from 0 that matters, where the rest leads from each state.
 type Action = Vec<Vec<State>>;
@@ -109,8 +125,13 @@ impl View {
         longer.sticks = (self.sticks + row.len() as u8 - 1).min(most_sticks);
         longer.moves.clear();
         longer.moves.extend(in_old_rows.chain(in_new_row));
-        longer.moves.sort_unstable_by_key(|&(state, _)| state);
-        longer.moves.dedup_by(|next, kept| {
+        longer.merge_moves();
+    }
+
+    /// Leaves one entry for each state, in order.
+    pub fn merge_moves(&mut self) {
+        self.moves.sort_unstable_by_key(|&(state, _)| state);
+        self.moves.dedup_by(|next, kept| {
             kept.1 |= if next.0 == kept.0 { next.1 } else { 0 };
             next.0 == kept.0
         });
@@ -126,14 +147,14 @@ impl View {
     }
 }
 
-struct Checked {
-    views: usize,
+pub(super) struct Checked {
+    pub views: Views,
     /// Rows at which the step fails. With none, the proof is whole.
-    failures: Vec<Vec<u8>>,
+    pub failures: Vec<Vec<u8>>,
 }
 
 /// The rows may come in any order, so the automaton is not assumed to ignore their order.
-fn check(automaton: &Automaton, shifts: &mut Shifts, effort: &mut Effort) -> Result<Checked> {
+pub(super) fn check(automaton: &Automaton, shifts: &mut Shifts, effort: &mut Effort) -> Result<Checked> {
     // Past this length a row, and all that a move can leave of it, is read as a shorter one is.
     let rows = 1..=automaton.longest + shifts.longest_take();
     let action = |row: u8| -> Action {
@@ -141,28 +162,40 @@ fn check(automaton: &Automaton, shifts: &mut Shifts, effort: &mut Effort) -> Res
     };
     let rows = rows.map(|row| (row, action(row))).unique_by(|(_, action)| action.clone()).collect_vec();
     let mut longer = View::default();
-    // Each view, with the first rows that had it.
-    let mut views = IndexMap::<_, _, FxBuildHasher>::from_iter([(View::default(), Vec::new())]);
-    let (mut done, mut failures) = (0, Vec::new());
-    while let Some((view, example)) = views.get_index(done).filter(|_| failures.len() < MOST_FAILURES) {
-        let (view, example) = (view.clone(), example.clone());
+    let mut views = Views::from_iter([View::default()]);
+    // For each view but the first: the view that it was first reached from, and by which row.
+    let mut origins: Vec<(u32, u8)> = Vec::new();
+    let mut failures = Vec::new();
+    let mut done = 0;
+    while let Some(view) = views.get_index(done).filter(|_| failures.len() < MOST_FAILURES).cloned() {
+        let at = done;
         done += 1;
         if !view.obeys(automaton, shifts) {
-            failures.push(example);
+            failures.push(example(&origins, at));
             continue;
         }
         if views.len() > MOST_VIEWS {
             return Err(Error::out_of_reach(format!("the proof has over {MOST_VIEWS} views")));
         }
         effort.spend(rows.len() * (80 + 10 * view.moves.len()))?;
+        views.try_reserve(rows.len()).map_err(|_| memory::refused())?;
+        memory::reserve(&mut origins, rows.len())?;
         for (row, action) in &rows {
             view.with_row(action, shifts.sticks(), &mut longer);
-            if !views.contains_key(&longer) {
-                views.insert(longer.clone(), [&example[..], &[*row]].concat());
+            if !views.contains(&longer) {
+                views.insert(longer.clone());
+                origins.push((at as u32, *row));
             }
         }
     }
-    Ok(Checked { views: views.len(), failures })
+    Ok(Checked { views, failures })
+}
+
+/// The first rows that had this view, in the order that they were read.
+fn example(origins: &[(u32, u8)], view: usize) -> Vec<u8> {
+    let origin = |view: usize| Some(origins[view.checked_sub(1)?]);
+    let path = std::iter::successors(origin(view), |&(from, _)| origin(from as usize));
+    path.map(|(_, row)| row).collect_vec().into_iter().rev().collect()
 }
 
 #[cfg(test)]

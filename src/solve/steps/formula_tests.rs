@@ -1,14 +1,16 @@
 //! The closed forms and the searches against the sweep, which uses none of them, far past the totals that a naive solver reaches.
 
 use itertools::{Itertools, iproduct};
+use rustc_hash::FxHashSet;
 
 use crate::game::theorems::Theorem;
 use crate::game::{Heat, Outcome, Position, Rules, closed_forms};
 use crate::interrupt::Interrupt;
-use crate::solve::one_spice::OneSpice;
-use crate::solve::searches::Searches;
-use crate::solve::shapes::Shapes;
-use crate::solve::solutions::Solution;
+use crate::solve::context::Context;
+use crate::solve::solvers::one_spice::OneSpice;
+use crate::solve::solvers::shapes::Shapes;
+use crate::solve::solvers::solutions::Solution;
+use crate::solve::steps::{by_rule, general_solver, one_move_ahead, packings, provers};
 
 fn shapes(bound: &[u64]) -> Vec<Vec<u64>> {
     let mut all = Vec::new();
@@ -64,10 +66,11 @@ fn the_formula_for_short_spicy_rows_is_exact() {
 
 /// Compares every completion within the bounds, and the outcomes around it, with what a search gives.
 fn compare_searches(bland: &[u64], spicy: &[u64], wanted: impl Fn(&[u64], &[u64]) -> bool) -> usize {
-    let (rules, interrupt, searches) = (Rules::default(), Interrupt::new(), Searches::default());
+    let context = Context::default();
     let longest = bland.iter().chain(spicy).sum::<u64>() + 1;
-    let sweep = OneSpice::solve(&OneSpice::extent(bland, spicy, longest), &rules, &interrupt).unwrap();
-    let (mut search, mut compared) = (searches.batch(&interrupt), 0);
+    let sweep = OneSpice::solve(&OneSpice::extent(bland, spicy, longest), &context.rules, &context.interrupt)
+        .unwrap();
+    let mut compared = 0;
     let bland = shapes(&bland.iter().rev().copied().collect_vec());
     for (mut others, spicy) in bland.into_iter().rev().cartesian_product(shapes(spicy)) {
         others.reverse();
@@ -76,11 +79,16 @@ fn compare_searches(bland: &[u64], spicy: &[u64], wanted: impl Fn(&[u64], &[u64]
         }
         let (row, position) =
             (sweep.completion(&others, &spicy), Position::new(others.clone(), spicy.clone(), Heat::Cold));
-        assert_eq!(search.completion(&position, u64::MAX).unwrap(), Some(row.into()), "{position}");
+        assert_eq!(
+            provers::completion(&context, &position, u64::MAX).unwrap(),
+            Some(row.into()),
+            "{position}"
+        );
         let least = others.last().map_or(1, |&second| second.max(row.saturating_sub(6)));
         for (row, heat) in (least..=row + 1).cartesian_product([Heat::Cold, Heat::Hot]) {
             let position = Position::new([&others[..], &[row]].concat(), spicy.clone(), heat);
-            let (outcome, _) = search.outcome(&position, u64::MAX).unwrap().unwrap();
+            let (outcome, _) = provers::outcome(&context, &position, u64::MAX).unwrap().unwrap();
+            assert!(closed_forms::last_row(&position).is_none_or(|(by_last_row, _)| by_last_row == outcome));
             assert_eq!(outcome, sweep.outcome(&position), "{position}");
         }
         compared += 1;
@@ -108,17 +116,17 @@ fn periods_are_exact_long_after_they_start() {
 
 /// Every shortening of the bland rows that is near the gadget, cold and hot.
 fn compare_packings(small: &[u64], w: u64, rows: &[u64], theorem: Theorem) {
-    let (rules, interrupt, searches) = (Rules::default(), Interrupt::new(), Searches::default());
+    let context = Context::default();
     let (x, y) = (9 * w, 12 * w - 1);
     let spicy = [&[y, x], rows].concat();
     let extent = OneSpice::extent(&[small, &[x + w - 1]].concat(), &spicy, y + w);
-    let sweep = OneSpice::solve(&extent, &rules, &interrupt).unwrap();
+    let sweep = OneSpice::solve(&extent, &context.rules, &context.interrupt).unwrap();
     let (mut null, small) = (0, shapes(&small.iter().rev().copied().collect_vec()));
     for (small, rows, a, b, heat) in
         iproduct!(small, shapes(rows), x - 1..x + w, y - 1..y + w, [Heat::Cold, Heat::Hot])
     {
         let position = Position::new([small, vec![a, b]].concat(), [rows, vec![x, y]].concat(), heat);
-        if let Some((outcome, by)) = searches.batch(&interrupt).by_packing(&position, u64::MAX).unwrap() {
+        if let Some((outcome, by)) = packings::Search::new(&context).outcome(&position, u64::MAX).unwrap() {
             assert_eq!(outcome, sweep.outcome(&position), "{position}");
             null += usize::from(by == theorem && heat == Heat::Cold && outcome == Outcome::Null);
         }
@@ -132,4 +140,63 @@ fn what_packings_decide_is_exact() {
     compare_packings(&[1], 4, &[3, 3, 2, 1], Theorem::BinPacking);
     compare_packings(&[1, 1], 4, &[3, 3, 2, 1, 1], Theorem::BinPacking);
     compare_packings(&[2], 8, &[4, 3, 2], Theorem::BinPacking);
+}
+
+/// Puts every position within the bounds to a search, and compares what it decides with the general solver, which
+/// knows only the rules. Gives the names of the theorems, with the outcomes that they gave.
+fn compare_with_rules(
+    rules: Rules,
+    search: impl Fn(&Context, &Position) -> Option<(Outcome, Theorem)>,
+) -> FxHashSet<(&'static str, Outcome, Heat)> {
+    let context = Context { rules, ..Context::default() };
+    let sides = iproduct!(shapes(&[8, 6, 5, 3, 1]), shapes(&[6, 4, 2]), [Heat::Cold, Heat::Hot]);
+    let positions = sides.map(|(bland, spicy, heat)| Position::new(bland, spicy, heat));
+    let positions = positions.filter(|position| by_rule(position, &context.rules).is_none()).collect_vec();
+    let mut seen = FxHashSet::default();
+    for (position, value) in positions.iter().zip(general_solver::values(&context, &positions)) {
+        if let Some((outcome, theorem)) = search(&context, position) {
+            assert_eq!(outcome, Outcome::null_if(value.unwrap() == 0), "{position}: {theorem}");
+            seen.insert((theorem.name().unwrap(), outcome, position.heat()));
+        }
+    }
+    seen
+}
+
+#[test]
+fn packings_by_xor_and_in_misere_play_follow_the_rules() {
+    let search = |context: &Context, position: &Position| {
+        packings::Search::new(context).outcome(position, u64::MAX).unwrap()
+    };
+    let normal = compare_with_rules(Rules::default(), search);
+    for (outcome, heat) in iproduct!([Outcome::Null, Outcome::NonNull], [Heat::Cold, Heat::Hot]) {
+        assert!(normal.contains(&("XOR packing", outcome, heat)), "{outcome} {heat:?}");
+    }
+    let misere = compare_with_rules(Rules::default().misere(), search);
+    for outcome in [Outcome::Null, Outcome::NonNull] {
+        assert!(misere.contains(&("packing", outcome, Heat::Cold)), "{outcome}");
+    }
+}
+
+#[test]
+fn looking_one_move_ahead_follows_the_rules() {
+    for rules in [Rules::default(), Rules::default().misere()] {
+        let seen = compare_with_rules(rules, |context, position| {
+            one_move_ahead::decide(position, &context.rules, &mut 10_000)
+        });
+        assert!(seen.contains(&("one move ahead", Outcome::NonNull, Heat::Cold)));
+        assert!(seen.contains(&("one move ahead", Outcome::Null, Heat::Hot)));
+    }
+}
+
+#[test]
+fn the_sweep_is_exact_across_its_batches_of_spicy_rows() {
+    // 45,451 spicy shapes of 10 words each make many batches.
+    assert_eq!(compare(&[2], &[300, 300]), 3 * 45_451);
+    let context = Context { rules: Rules::default().misere(), ..Context::default() };
+    let sweep =
+        OneSpice::solve(&OneSpice::extent(&[1], &[300, 300], 602), &context.rules, &context.interrupt)
+            .unwrap();
+    for spicy in shapes(&[300, 300]) {
+        assert_eq!(sweep.completion(&[1], &spicy), spicy.iter().sum::<u64>(), "{spicy:?}");
+    }
 }

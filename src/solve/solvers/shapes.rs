@@ -4,20 +4,24 @@
 //! nowhere longer than the start, so equal rows cost no more than they must. A **line** is a shape less one
 //! row; a move stays on a line, and shortens the missing row.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::solve::solvers::memory;
 
-/// More sticks than this would make the count table itself too large.
+/// More sticks than this would take the count table itself past 128 MiB.
 const MOST_STICKS: u64 = 1 << 24;
 
-pub(super) struct Shapes {
+pub struct Shapes {
+    /// The longest shape.
     bound: Vec<u64>,
     /// `below[i][v]`: the ways to choose rows `i..` with row `i` shorter than `v`. Saturates.
     below: Vec<Vec<u64>>,
+    /// The ways to choose all rows but the last, and all but the first and the last. Saturate.
+    line_counts: [u64; 2],
 }
 
 /// One row length of a shape, and the line that is left without it.
 #[derive(Clone, Copy)]
-pub(super) struct LinePlace {
+pub struct LinePlace {
     pub line: usize,
     /// Rises from 0 by one with each shape on the line.
     pub length: usize,
@@ -25,21 +29,35 @@ pub(super) struct LinePlace {
     pub last: bool,
 }
 
-impl Shapes {
-    /// The shapes within `bound`, longest row first; `None` if its rows are too long to index.
-    pub fn new(bound: &[u64]) -> Option<Self> {
-        bound.iter().try_fold(0u64, |sum, &row| sum.checked_add(row)).filter(|&sum| sum <= MOST_STICKS)?;
-        let mut below: Vec<Vec<u64>> = Vec::with_capacity(bound.len());
-        for &longest in bound.iter().rev() {
-            let tails = |row: usize| below.last().map_or(1, |next| next[(row + 1).min(next.len() - 1)]);
-            let mut counts = vec![0u64; longest as usize + 2];
-            for row in 0..=longest as usize {
-                counts[row + 1] = counts[row].saturating_add(tails(row));
-            }
-            below.push(counts);
+fn counts_below(bound: &[u64]) -> Result<Vec<Vec<u64>>> {
+    let mut below: Vec<Vec<u64>> = Vec::with_capacity(bound.len());
+    for &longest in bound.iter().rev() {
+        let tails = |row: usize| below.last().map_or(1, |next| next[(row + 1).min(next.len() - 1)]);
+        let mut counts = memory::zeroed::<u64>(longest as usize + 2)?;
+        for row in 0..=longest as usize {
+            counts[row + 1] = counts[row].saturating_add(tails(row));
         }
-        below.reverse();
-        Some(Self { bound: bound.to_vec(), below })
+        below.push(counts);
+    }
+    below.reverse();
+    Ok(below)
+}
+
+/// The ways to choose rows `first..`.
+fn count_from(below: &[Vec<u64>], first: usize) -> u64 {
+    below.get(first).map_or(1, |counts| counts[counts.len() - 1])
+}
+
+impl Shapes {
+    /// The shapes within `bound`, longest row first. Fails if its rows are too long to index.
+    pub fn new(bound: &[u64]) -> Result<Self> {
+        if bound.iter().fold(0, |sum: u64, &row| sum.saturating_add(row)) > MOST_STICKS {
+            return Err(Error::out_of_reach("the rows are too long or too many for the solver"));
+        }
+        let lines = counts_below(&bound[..bound.len().saturating_sub(1)])?;
+        let line_counts = [0, 1].map(|first| count_from(&lines, first));
+        drop(lines);
+        Ok(Self { bound: bound.to_vec(), below: counts_below(bound)?, line_counts })
     }
 
     /// No more than the number of shapes within `bound`, found without indexing them: of the ways to cut its
@@ -53,11 +71,26 @@ impl Shapes {
     }
 
     pub fn count(&self) -> u64 {
-        self.below.first().map_or(1, |counts| counts[counts.len() - 1])
+        count_from(&self.below, 0)
     }
 
-    pub fn lines(&self) -> Self {
-        Self::new(&self.bound[..self.bound.len().saturating_sub(1)]).expect("fewer sticks than these")
+    fn lines(&self) -> Result<Self> {
+        Self::new(&self.bound[..self.bound.len().saturating_sub(1)])
+    }
+
+    pub fn line_count(&self) -> u64 {
+        self.line_counts[0]
+    }
+
+    /// A bound on the lines that a walk has started and not finished, and at most twice too high. Those that fit
+    /// below the longest row may wait for it to grow. Any other has the longest row of the shape that is visited.
+    pub fn most_open_lines(&self) -> u64 {
+        count_from(&self.below, 1).saturating_add(self.line_counts[1]).min(self.line_count())
+    }
+
+    /// The memory of the index.
+    pub fn bytes(&self) -> u64 {
+        self.below.iter().map(|counts| size_of_val(&counts[..]) as u64).sum()
     }
 
     /// A bound on the places of one shape.
@@ -73,7 +106,7 @@ impl Shapes {
 
     /// Visits every shape by rising rank, with one place for each distinct length, longest first.
     pub fn walk(&self, mut visit: impl FnMut(&[u64], &[LinePlace]) -> Result<()>) -> Result<()> {
-        let lines = self.lines();
+        let lines = self.lines()?;
         let mut rows = vec![0; self.bound.len()];
         let mut places = Vec::new();
         loop {
@@ -99,15 +132,18 @@ impl Shapes {
 }
 
 /// Numbers the lines in use during a walk, reusing the numbers of finished ones, so that few need memory.
-pub(super) struct LineSlots {
+pub struct LineSlots {
+    /// The slot of each line that is in use.
     of_line: Vec<u32>,
+    /// The slots of finished lines.
     free: Vec<u32>,
     count: u32,
 }
 
 impl LineSlots {
-    pub fn new(shapes: &Shapes) -> Self {
-        Self { of_line: vec![0; shapes.lines().count() as usize], free: Vec::new(), count: 0 }
+    pub fn new(shapes: &Shapes) -> Result<Self> {
+        let free = memory::with_capacity(shapes.most_open_lines() as usize)?;
+        Ok(Self { of_line: memory::zeroed(shapes.line_count() as usize)?, free, count: 0 })
     }
 
     /// The most that were in use at once.
@@ -136,6 +172,24 @@ impl LineSlots {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_lines_are_counted_and_no_more_are_open_than_foreseen() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..500 {
+            let mut bound: Vec<u64> = (0..random.usize(0..7)).map(|_| random.u64(0..9)).collect();
+            bound.sort_unstable_by(|a, b| b.cmp(a));
+            let shapes = Shapes::new(&bound).unwrap();
+            assert_eq!(shapes.line_count(), shapes.lines().unwrap().count(), "{bound:?}");
+            let mut slots = LineSlots::new(&shapes).unwrap();
+            let assign = |_: &[u64], places: &[LinePlace]| {
+                slots.assign(places, &mut Vec::new());
+                Ok(())
+            };
+            shapes.walk(assign).unwrap();
+            assert!(slots.count() as u64 <= shapes.most_open_lines(), "{bound:?}");
+        }
+    }
 
     #[test]
     fn the_quick_count_is_never_too_high() {

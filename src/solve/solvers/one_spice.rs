@@ -18,18 +18,25 @@ use crate::error::{Error, Result};
 use crate::game::theorems::longest_null_row;
 use crate::game::{Heat, Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
-use crate::solve::shapes::{LineSlots, Shapes};
-use crate::solve::solutions::{Cost, Extent, MEMORY, Solution};
+use crate::solve::solvers::memory;
+use crate::solve::solvers::shapes::{LineSlots, Shapes};
+use crate::solve::solvers::solutions::{Cost, Extent, MEMORY, Solution};
 
+/// Enough for every position of total 60; `benches/oracle.rs` has the hardest.
 const MOST_STEPS: u64 = 8_000_000_000;
 const MOST_CELLS: u64 = MEMORY / 4;
+/// A cell holds a length in 32 bits.
 const LONGEST_ROW: u64 = 1 << 31;
 /// The cell of rows whose null length is past the extent.
 const BEYOND: u32 = u32::MAX;
+/// The spicy shapes are taken in batches whose sets have so many words, which stay in the second-level cache.
+const BATCH_WORDS: usize = 1 << 14;
 
-pub(super) struct OneSpice {
+pub struct OneSpice {
+    /// Of all bland rows but the longest.
     bland: Shapes,
     spicy: Shapes,
+    /// F, by bland shape and then by spicy shape.
     cells: Vec<u32>,
 }
 
@@ -91,7 +98,7 @@ fn dimensions(extent: &Extent) -> Result<(Shapes, Shapes, usize)> {
     if Shapes::at_least(&extent.groups[0]).saturating_mul(Shapes::at_least(&extent.groups[1])) > MOST_CELLS {
         return Err(too_large());
     }
-    let shapes = |group: usize| Shapes::new(&extent.groups[group]).ok_or_else(too_large);
+    let shapes = |group: usize| Shapes::new(&extent.groups[group]);
     let longest = Some(extent.groups[2][0]).filter(|&row| row < LONGEST_ROW).ok_or_else(too_large)?;
     Ok((shapes(0)?, shapes(1)?, longest as usize / 64 + 1))
 }
@@ -105,6 +112,12 @@ fn window(bland: &[u64], spicy_sticks: u64, words: usize, rules: &Rules) -> Rang
     start.min(words)..(limit(total) / 64 + 1).min(words)
 }
 
+/// A bound on the length of every [`window`] within the extent.
+fn widest_window(extent: &Extent, words: usize) -> usize {
+    let slack: u64 = extent.groups[0].iter().skip(1).chain(&extent.groups[1]).sum();
+    words.min((slack as usize + 1) / 32 + 2)
+}
+
 impl Solution for OneSpice {
     fn cost(extent: &Extent, _: &Rules) -> Result<Cost> {
         let (bland, spicy, words) = dimensions(extent)?;
@@ -112,67 +125,82 @@ impl Solution for OneSpice {
         if cells > MOST_CELLS {
             return Err(too_large());
         }
-        let (bland_rows, spicy_rows) = (&extent.groups[0], &extent.groups[1]);
-        let slack: u64 = bland_rows.iter().skip(1).chain(spicy_rows).sum();
-        let window = (words as u64).min(slack / 32 + 2);
+        let window = widest_window(extent, words) as u64;
+        let words = words as u64;
+        // The factors are fitted to the times of `benches/oracle.rs`.
         let places = bland.most_places() + spicy.most_places();
-        let walks = bland.count() * (30 + 2 * bland_rows.len() as u64)
-            + spicy.count() * (30 + 2 * spicy_rows.len() as u64);
-        let clearing = bland.lines().count() * spicy.count() * words as u64 / 2;
+        let walks = bland.count() * (30 + 2 * extent.groups[0].len() as u64)
+            + spicy.count() * (30 + 2 * extent.groups[1].len() as u64);
+        let clearing = bland.line_count() * spicy.count() * words / 2;
         let steps = 2000 + walks + clearing + cells * (places + 2) * (4 + window) / 3;
-        let indexes = spicy.count() * 4 * (spicy.most_places() + 4) + bland.lines().count() * 4;
-        let bytes = cells * 4 + indexes + spicy.count() * window * 8;
+
+        let sets = bland.most_open_lines() * spicy.count() * words + (spicy.most_open_lines() + 1) * window;
+        let spicy_walk = spicy.count() * (3 + spicy.most_places());
+        let slots = |shapes: &Shapes| shapes.line_count() + shapes.most_open_lines();
+        let indexes = 2 * (bland.bytes() + spicy.bytes());
+        let bytes = 8 * sets + 4 * (cells + spicy_walk + slots(&bland) + slots(&spicy)) + indexes;
         if steps > MOST_STEPS || bytes > MEMORY { Err(too_large()) } else { Ok(Cost { steps, bytes }) }
     }
 
     fn solve(extent: &Extent, rules: &Rules, interrupt: &Interrupt) -> Result<Self> {
         let (bland, spicy, words) = dimensions(extent)?;
         let spicy_sticks = extent.groups[1].iter().sum();
-        let mut spice = SpicyWalk::new(&spicy, interrupt)?;
         let columns = spicy.count() as usize;
-        let mut cells = Vec::with_capacity(bland.count() as usize * columns);
-        let mut slots = LineSlots::new(&bland);
-        // For each bland line and spicy shape, the null lengths met so far.
-        let mut lines: Vec<Vec<u64>> = Vec::new();
-        let (mut continued, mut taken) = (Vec::new(), Vec::new());
+        let widest = widest_window(extent, words);
+        let batch = (BATCH_WORDS / widest).clamp(1, columns);
+        // All memory is taken before any work is done, so that a refusal comes at once.
+        let line_words = columns * words;
+        // For each open bland line and each spicy shape, the null lengths met so far.
+        let mut lines = memory::zeroed::<u64>(bland.most_open_lines() as usize * line_words)?;
+        let mut cells = memory::with_capacity(bland.count() as usize * columns)?;
+        let mut taken = memory::with_capacity(batch * widest)?;
+        let mut slots = LineSlots::new(&bland)?;
+        let mut spice = SpicyWalk::new(&spicy, widest, interrupt)?;
+        let line = |slot: u32| slot as usize * line_words..(slot as usize + 1) * line_words;
+        let mut continued = Vec::new();
         bland.walk(|rows, places| {
-            interrupt.check()?;
             continued.clear();
+            let used_before = slots.count();
             let started = slots.assign(places, &mut continued);
+            if let Some(reused) = started.filter(|&slot| (slot as usize) < used_before) {
+                lines[line(reused)].fill(0);
+            }
             let window = window(rows, spicy_sticks, words, rules);
-            if (slots.count() * columns * words + spice.slots * window.len()) as u64 * 8 > MEMORY {
-                return Err(too_large());
-            }
-            match started.map(|slot| lines.get_mut(slot as usize)) {
-                Some(Some(reused)) => reused.fill(0),
-                Some(None) => lines.push(vec![0; columns * words]),
-                None => {}
-            }
-            taken.clear();
-            taken.resize(columns * window.len(), 0);
-            for &slot in &continued {
-                or_window(&mut taken, &lines[slot as usize], words, &window);
-            }
             let first_cell = cells.len();
             let stuck_wins = rules.is_misere() && first_cell == 0;
-            match window.len() {
-                0 => cells.resize(first_cell + columns, BEYOND),
-                // A constant width lets the compiler drop the loops over words.
-                1 => spice.pass(&mut taken, 1, window.start, stuck_wins, &mut cells),
-                2 => spice.pass(&mut taken, 2, window.start, stuck_wins, &mut cells),
-                width => spice.pass(&mut taken, width, window.start, stuck_wins, &mut cells),
+            while cells.len() < first_cell + columns {
+                interrupt.check()?;
+                let first_column = cells.len() - first_cell;
+                let count = batch.min(columns - first_column);
+                taken.clear();
+                taken.resize(count * window.len(), 0);
+                for &slot in &continued {
+                    or_window(&mut taken, &lines[line(slot)][first_column * words..], words, &window);
+                }
+                let batch = Batch { first_column, first_word: window.start, stuck_wins };
+                match window.len() {
+                    0 => cells.resize(cells.len() + count, BEYOND),
+                    // A constant width lets the compiler drop the loops over words.
+                    1 => spice.pass(&mut taken, 1, batch, &mut cells),
+                    2 => spice.pass(&mut taken, 2, batch, &mut cells),
+                    width => spice.pass(&mut taken, width, batch, &mut cells),
+                }
             }
             let unfinished = continued.iter().zip(places).filter(|(_, place)| !place.last);
             for &slot in unfinished.map(|(slot, _)| slot).chain(&started) {
-                for (line, &cell) in lines[slot as usize].chunks_exact_mut(words).zip(&cells[first_cell..]) {
+                for (set, &cell) in lines[line(slot)].chunks_exact_mut(words).zip(&cells[first_cell..]) {
                     if cell != BEYOND {
-                        line[cell as usize / 64] |= 1 << (cell % 64);
+                        set[cell as usize / 64] |= 1 << (cell % 64);
                     }
                 }
             }
             Ok(())
         })?;
         Ok(Self { bland, spicy, cells })
+    }
+
+    fn bytes(&self) -> u64 {
+        size_of_val(&self.cells[..]) as u64 + self.bland.bytes() + self.spicy.bytes()
     }
 }
 
@@ -196,38 +224,45 @@ fn or_into(target: &mut [u64], source: &[u64]) {
 struct SpicyWalk {
     /// For each shape: where its part of `continued` ends, and the slot of the line that it starts.
     steps: Vec<(u32, Option<u32>)>,
+    /// The slots of the lines that each shape continues.
     continued: Vec<u32>,
-    slots: usize,
     /// For each slot, the lengths that were null when hot somewhere on its line.
     lines: Vec<u64>,
 }
 
+/// Some consecutive spicy shapes, beside one bland shape.
+#[derive(Clone, Copy)]
+struct Batch {
+    /// The rank of the first.
+    first_column: usize,
+    /// Where the window of each set starts.
+    first_word: usize,
+    /// Whether length 0 leaves no bland move, and having no move wins.
+    stuck_wins: bool,
+}
+
 impl SpicyWalk {
-    fn new(shapes: &Shapes, interrupt: &Interrupt) -> Result<Self> {
-        let (mut slots, mut steps, mut continued) = (LineSlots::new(shapes), Vec::new(), Vec::new());
+    /// No set will have more than `widest` words.
+    fn new(shapes: &Shapes, widest: usize, interrupt: &Interrupt) -> Result<Self> {
+        let lines = memory::zeroed(shapes.most_open_lines() as usize * widest)?;
+        let mut steps = memory::with_capacity(shapes.count() as usize)?;
+        let mut continued = memory::with_capacity((shapes.count() * shapes.most_places()) as usize)?;
+        let mut slots = LineSlots::new(shapes)?;
         shapes.walk(|_, places| {
             let started = slots.assign(places, &mut continued);
             steps.push((continued.len() as u32, started));
             interrupt.check()
         })?;
-        Ok(Self { steps, continued, slots: slots.count(), lines: Vec::new() })
+        Ok(Self { steps, continued, lines })
     }
 
-    /// Appends the cells of one bland shape. Each set of `taken` is `width` words, from word `first_word` on.
-    /// With `stuck_wins`, length 0 leaves no bland move, and having no move wins.
+    /// Appends the cells of a batch. Each set of `taken` is `width` words.
     #[inline(always)]
-    fn pass(
-        &mut self,
-        taken: &mut [u64],
-        width: usize,
-        first_word: usize,
-        stuck_wins: bool,
-        cells: &mut Vec<u32>,
-    ) {
-        self.lines.resize(self.slots * width, 0);
-        taken[0] |= u64::from(stuck_wins);
-        let mut begin = 0;
-        for (set, &(end, started)) in taken.chunks_exact_mut(width).zip(&self.steps) {
+    fn pass(&mut self, taken: &mut [u64], width: usize, batch: Batch, cells: &mut Vec<u32>) {
+        let Batch { first_column, first_word, stuck_wins } = batch;
+        taken[0] |= u64::from(stuck_wins && first_column == 0);
+        let mut begin = first_column.checked_sub(1).map_or(0, |before| self.steps[before].0 as usize);
+        for (set, &(end, started)) in taken.chunks_exact_mut(width).zip(&self.steps[first_column..]) {
             let continued = &self.continued[begin..end as usize];
             begin = end as usize;
             let mut cell = BEYOND;

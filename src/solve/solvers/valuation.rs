@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use crate::game::{Mex, Rules};
 
 /// Finds the value of one state after another.
-pub(super) trait Valuation: Default + Send + 'static {
+pub trait Valuation: Default + Send + 'static {
     type Value: Pod + Send;
 
     /// Notes a move to a state of this value.
@@ -16,7 +16,7 @@ pub(super) trait Valuation: Default + Send + 'static {
 
 /// Grundy values. In misère play, 0 for a null state and 1 for any other.
 #[derive(Default)]
-pub(super) struct Grundy {
+pub struct Grundy {
     mex: Mex,
     has_move: bool,
 }
@@ -43,7 +43,7 @@ impl Valuation for Grundy {
 
 /// Remoteness, coded so that the best move leads to the least code: r for a null state, and `!r` for another.
 #[derive(Default)]
-pub(super) struct Remoteness {
+pub struct Remoteness {
     best: Option<u32>,
 }
 

@@ -3,18 +3,19 @@
 //! A state is a number with a digit for each component's heat and one for each group's shape. Every move lowers
 //! it, so one pass fills an array, and its size is known before any work is done.
 
-use bytemuck::Zeroable;
-
 use crate::error::{Error, Result};
-use crate::game::{Component, Outcome, Position, Rules};
+use crate::game::{Component, Position, Rules};
 use crate::interrupt::Interrupt;
-use crate::solve::shapes::Shapes;
-use crate::solve::solutions::{Cost, Extent, MEMORY, Solution};
-use crate::solve::valuation::{Grundy, Valuation};
+use crate::solve::solvers::memory;
+use crate::solve::solvers::shapes::Shapes;
+use crate::solve::solvers::solutions::{Cost, Extent, MEMORY, Solution};
+use crate::solve::solvers::valuation::Valuation;
 
+/// Each move then reads far outside the cache.
 const MOST_STATES: u64 = 50_000_000;
 /// A Grundy value of v needs v²/2 moves below it, so this also keeps the values within 16 bits.
 const MOST_MOVES: u64 = 2_000_000_000;
+/// As timed by `benches/oracle.rs`.
 const STEPS_A_MOVE: u64 = 2;
 
 /// The bland rows of a component, or the rows of one of its spices.
@@ -29,19 +30,22 @@ struct Group {
 struct Numbering {
     groups: Vec<Group>,
     components: usize,
+    /// How many values each digit has.
     radixes: Vec<u64>,
 }
 
 impl Numbering {
     fn new(extent: &Extent) -> Result<Self> {
-        let (mut groups, mut radixes, mut bounds) = (Vec::new(), Vec::new(), extent.groups.iter());
+        let mut groups = Vec::new();
+        let mut radixes = Vec::new();
+        let mut bounds = extent.groups.iter();
         let mut states = 1u64;
         for (component, &spices) in extent.layout.iter().enumerate() {
             let mut heats = 1;
             for (index, bound) in bounds.by_ref().take(spices + 1).enumerate() {
                 let heat = if index == 0 || bound.is_empty() { 0 } else { heats };
                 heats += usize::from(heat > 0);
-                let shapes = Shapes::new(bound).ok_or_else(too_large)?;
+                let shapes = Shapes::new(bound)?;
                 states = states.saturating_mul(shapes.count());
                 if states.saturating_mul(heats as u64) > MOST_STATES {
                     return Err(too_large());
@@ -82,7 +86,7 @@ struct ShapeMoves {
 
 impl ShapeMoves {
     fn new(shapes: &Shapes, interrupt: &Interrupt) -> Result<Self> {
-        let mut offsets = vec![0u32; shapes.lines().count() as usize];
+        let mut offsets = memory::zeroed::<u32>(shapes.line_count() as usize)?;
         let mut size = 0;
         shapes.walk(|_, places| {
             for place in places.iter().filter(|place| place.last) {
@@ -91,7 +95,12 @@ impl ShapeMoves {
             }
             interrupt.check()
         })?;
-        let mut moves = Self { starts: vec![0], rows: Vec::new(), lines: vec![0; size as usize] };
+        let mut moves = Self {
+            starts: memory::with_capacity(shapes.count() as usize + 1)?,
+            rows: memory::with_capacity(size as usize)?,
+            lines: memory::zeroed(size as usize)?,
+        };
+        moves.starts.push(0);
         shapes.walk(|_, places| {
             for place in places {
                 let at = offsets[place.line] + place.length as u32;
@@ -117,9 +126,11 @@ impl ShapeMoves {
     }
 }
 
-pub(super) struct States<V: Valuation> {
+pub struct States<V: Valuation> {
     numbering: Numbering,
+    /// What each digit is worth.
     strides: Vec<usize>,
+    /// By state.
     values: Vec<V::Value>,
 }
 
@@ -127,7 +138,7 @@ fn longest_first(spice: Option<usize>, rows: &[u64]) -> Vec<u64> {
     if spice.is_some() { rows.to_vec() } else { rows.iter().rev().copied().collect() }
 }
 
-pub(super) fn extent_of(position: &Position) -> Extent {
+pub fn extent_of(position: &Position) -> Extent {
     let components = position.components().iter();
     let groups = components.clone().flat_map(Component::groups);
     Extent {
@@ -151,7 +162,7 @@ fn least_states(extent: &Extent) -> u64 {
 }
 
 /// A bound found without indexing the rows, which takes milliseconds if they are long.
-pub(super) fn least_steps(extent: &Extent, rules: &Rules) -> u64 {
+pub fn least_steps(extent: &Extent, rules: &Rules) -> u64 {
     least_states(extent).saturating_mul(moves_each(extent, rules)).saturating_mul(STEPS_A_MOVE)
 }
 
@@ -170,16 +181,6 @@ impl<V: Valuation> States<V> {
     }
 }
 
-impl States<Grundy> {
-    pub fn grundy(&self, position: &Position) -> u64 {
-        self.value(position).into()
-    }
-
-    pub fn outcome(&self, position: &Position) -> Outcome {
-        Outcome::null_if(self.value(position) == 0)
-    }
-}
-
 impl<V: Valuation> Solution for States<V> {
     fn cost(extent: &Extent, rules: &Rules) -> Result<Cost> {
         if least_states(extent) > MOST_STATES || least_steps(extent, rules) > STEPS_A_MOVE * MOST_MOVES {
@@ -188,7 +189,9 @@ impl<V: Valuation> Solution for States<V> {
         let Numbering { groups, radixes, .. } = Numbering::new(extent)?;
         let states: u64 = radixes.iter().product();
         let moves = states * moves_each(extent, rules);
-        let indexes = groups.iter().map(|group| group.shapes.count() * (8 + 12 * group.shapes.most_places()));
+        let indexes = groups.iter().map(|group| {
+            group.shapes.count() * (8 + 12 * group.shapes.most_places()) + 2 * group.shapes.bytes()
+        });
         let bytes = states * size_of::<V::Value>() as u64 + indexes.sum::<u64>();
         if moves > MOST_MOVES || bytes > MEMORY {
             return Err(too_large());
@@ -204,17 +207,19 @@ impl<V: Valuation> Solution for States<V> {
             .iter()
             .map(|group| ShapeMoves::new(&group.shapes, interrupt))
             .collect::<Result<Vec<_>>>()?;
-        let mut values = vec![V::Value::zeroed(); radixes.iter().product::<u64>() as usize];
+        let mut values = memory::zeroed::<V::Value>(radixes.iter().product::<u64>() as usize)?;
         let mut digits = vec![0; radixes.len()];
         let mut valuation = V::default();
         for state in 0..values.len() {
             interrupt.check()?;
             for (digit, (group, moves)) in (*components..).zip(groups.iter().zip(&moves)) {
-                let (heat, heat_stride) = (digits[group.component], strides[group.component]);
+                let heat = digits[group.component];
+                let heat_stride = strides[group.component];
                 if heat > 0 && heat == group.heat {
                     continue;
                 }
-                let (shape, stride) = (digits[digit], strides[digit]);
+                let shape = digits[digit];
+                let stride = strides[digit];
                 let rest = state - shape * stride - heat * heat_stride + group.heat * heat_stride;
                 moves.for_each_result(shape, rules.takes(), |result| {
                     valuation.see(values[rest + result * stride]);
@@ -230,5 +235,10 @@ impl<V: Valuation> Solution for States<V> {
             }
         }
         Ok(Self { numbering, strides, values })
+    }
+
+    fn bytes(&self) -> u64 {
+        let indexes = self.numbering.groups.iter().map(|group| group.shapes.bytes());
+        size_of_val(&self.values[..]) as u64 + indexes.sum::<u64>()
     }
 }

@@ -44,11 +44,6 @@ impl JudgedMove {
     }
 }
 
-/// Empty components and spices take room too.
-fn size(position: &Position) -> usize {
-    position.components().iter().flat_map(|term| term.groups()).count() / 2 + position.rows().count()
-}
-
 fn most_moves(position: &Position) -> usize {
     MOST_MOVES.min(MOST_ROWS / position.rows().count().max(position.components().len()))
 }
@@ -73,14 +68,14 @@ impl Oracle {
     }
 
     pub(crate) fn judged_moves(&self, position: &Position) -> Result<Vec<JudgedMove>> {
-        let moves = within_limit(position, self.rules.moves(position))?;
+        let moves = within_limit(position, self.rules().moves(position))?;
         self.judge(position, &moves).collect()
     }
 
     /// The positions of [`moves`](Self::moves), none of which is solved.
     #[cfg(feature = "python")]
     pub(crate) fn results(&self, position: &Position) -> Result<Vec<Position>> {
-        let moves = within_limit(position, self.rules.moves(position))?;
+        let moves = within_limit(position, self.rules().moves(position))?;
         Ok(moves.into_iter().map(|played| position.after(played)).collect())
     }
 
@@ -103,17 +98,21 @@ impl Oracle {
 
     /// One winning move, even where there are too many to list. `None` if the position is null or has no move.
     pub fn winning_move(&self, position: &Position) -> Result<Option<Reply>> {
-        if self.outcome(position)? == Outcome::Null || self.rules.moves(position).next().is_none() {
+        if self.outcome(position)? == Outcome::Null || self.rules().moves(position).next().is_none() {
             return Ok(None);
         }
         let candidates = Candidates::new(self, position);
         let mut rows = position.playable_rows().map(|row| candidates.in_row(row)).collect_vec();
-        let (mut left, mut each, mut unknown) = (most_moves(position), 1, None);
-        let mut likely = Some(candidates.likely());
+        let mut left = most_moves(position);
+        // How many moves each row has in a round.
+        let mut each = 1;
+        // Why the first move with no outcome has none.
+        let mut unknown = None;
+        let mut likely = Some(|| candidates.likely());
         // The rows take turns, so that a long one with no win does not hide the others.
         loop {
             let is_hard = unknown.is_some() || most_moves(position) - left >= PATIENCE;
-            let likely = likely.take_if(|_| is_hard).into_iter().flatten();
+            let likely = likely.take_if(|_| is_hard).into_iter().flat_map(|likely| likely());
             let in_turn = rows.iter_mut().flat_map(|moves| moves.take(each));
             let round = likely.chain(in_turn).take(left).collect_vec();
             if round.is_empty() {
@@ -133,10 +132,10 @@ impl Oracle {
 
     /// The outcomes of the moves, found a batch at a time. An item fails only if the call is interrupted.
     fn judge(&self, position: &Position, moves: &[Move]) -> impl Iterator<Item = Result<JudgedMove>> {
-        let batches = moves.chunks((BATCH_ROWS / size(position)).max(1)).map(move |batch| {
+        let batches = moves.chunks((BATCH_ROWS / position.size()).max(1)).map(move |batch| {
             let answers = self.answers(&batch.iter().map(|&played| position.after(played)).collect_vec());
             let outcomes = answers.into_iter().map(|answer| Ok(answer?.outcome));
-            self.interrupt.check()?;
+            self.context.interrupt.check()?;
             Ok(batch.iter().zip(outcomes).map(|(&played, outcome)| JudgedMove { played, outcome }))
         });
         batches.flatten_ok()

@@ -8,7 +8,9 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position, Rules};
 use crate::interrupt::Interrupt;
+use crate::solve::solvers::memory;
 
+/// 64 MiB, and as much again to look for the period.
 const MOST_VALUES: usize = 1 << 24;
 /// A step is one run of consecutive takes, for one row. Any takes fit for rows of up to 100,000.
 const MOST_STEPS: usize = 4_000_000_000;
@@ -24,13 +26,15 @@ struct Repetition {
 }
 
 #[derive(Default)]
-pub(super) struct Subtraction {
+pub struct Subtraction {
+    /// By the length of the row.
     values: Vec<u32>,
     period: Option<Repetition>,
     /// For each value, how many moves lead to it from the next row.
     options: Vec<u32>,
     /// Every value below this has such a move.
     least_missing: usize,
+    /// What has been spent on them.
     steps: usize,
 }
 
@@ -55,7 +59,7 @@ impl Subtraction {
                 )));
             }
             self.extend((2 * known).clamp(64, MOST_VALUES), takes, interrupt)?;
-            self.period = find_period(&self.values, largest as usize);
+            self.period = find_period(&self.values, largest as usize)?;
         }
         Ok(())
     }
@@ -64,6 +68,7 @@ impl Subtraction {
     fn extend(&mut self, length: usize, takes: &[u64], interrupt: &Interrupt) -> Result<()> {
         let runs = takes.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0] as usize, run.len())).collect_vec();
         let Self { values, options, least_missing, steps, .. } = self;
+        memory::reserve(values, length - values.len())?;
         options.resize(takes.len() + 1, 0);
         while values.len() < length && *steps < MOST_STEPS {
             interrupt.check()?;
@@ -123,7 +128,8 @@ impl Subtraction {
             && remainders.len() <= MOST_LISTED
         {
             let form = |rest| if rest == 0 { format!("{length}n") } else { format!("{length}n+{rest}") };
-            let (forms, own) = (remainders.into_iter().map(form).join(" or "), form(row.length % length));
+            let forms = remainders.into_iter().map(form).join(" or ");
+            let own = form(row.length % length);
             return Some(format!(
                 "{opening}a row is null when it has {forms} sticks, and {} is {own}",
                 row.length
@@ -143,9 +149,10 @@ impl Subtraction {
 }
 
 /// The least shift under which the last `window` values or more recur. It is the Z-algorithm, run backwards.
-fn find_period(values: &[u32], window: usize) -> Option<Repetition> {
+fn find_period(values: &[u32], window: usize) -> Result<Option<Repetition>> {
     let back = |distance: usize| values[values.len() - 1 - distance];
-    let mut matches = vec![0u32];
+    let mut matches = memory::with_capacity::<u32>(values.len())?;
+    matches.push(0);
     let mut furthest = 0..0;
     for shift in 1..values.len() {
         let inside = shift < furthest.end;
@@ -155,12 +162,15 @@ fn find_period(values: &[u32], window: usize) -> Option<Repetition> {
             length += 1;
         }
         if length >= window {
-            return Some(Repetition { start: (values.len() - shift - length) as u64, length: shift as u64 });
+            return Ok(Some(Repetition {
+                start: (values.len() - shift - length) as u64,
+                length: shift as u64,
+            }));
         }
         if shift + length > furthest.end {
             furthest = shift..shift + length;
         }
         matches.push(length as u32);
     }
-    None
+    Ok(None)
 }
