@@ -17,7 +17,9 @@ from spicy_nim._native import (
     Scan,
     Table,
     Verdict,
+    complete,
     generate,
+    observe_period,
     prove_period,
     prove_shift,
 )
@@ -32,9 +34,11 @@ __all__ = [
     "Scan",
     "Table",
     "Verdict",
+    "complete",
     "generate",
     "grundy_values",
     "kernel",
+    "observe_period",
     "prove_period",
     "prove_shift",
 ]

@@ -18,7 +18,9 @@ __all__ = [
     "Scan",
     "Table",
     "Verdict",
+    "complete",
     "generate",
+    "observe_period",
     "prove_period",
     "prove_shift",
     "run",
@@ -60,6 +62,8 @@ class Verdict:
     def failures(self) -> int: ...
     @property
     def counterexamples(self) -> list[Position]: ...
+    @property
+    def max_total(self) -> int: ...
     def __bool__(self) -> bool: ...
 
 @type_check_only
@@ -115,7 +119,13 @@ class Table:
         self, max_total: int | None = None, *, show: Mapping[str, str], **choices: Unpack[_Choices]
     ) -> Iterator[dict[str, Any]]: ...
     def check(
-        self, claim: str, max_total: int | None = None, *, limit: int = 10, **choices: Unpack[_Choices]
+        self,
+        claim: str,
+        max_total: int | None = None,
+        *,
+        limit: int = 10,
+        first: bool = False,
+        **choices: Unpack[_Choices],
     ) -> Verdict: ...
     def __getnewargs__(self) -> tuple[Path]: ...
 
@@ -141,9 +151,17 @@ class Scan:
     def positions(self, *, null: bool | None = None, show: None = None) -> Iterator[Position]: ...
     @overload
     def positions(self, *, null: bool | None = None, show: Mapping[str, str]) -> Iterator[dict[str, Any]]: ...
+    @overload
+    def sample(
+        self, size: int, *, seed: int | None = None, null: bool | None = None, show: None = None
+    ) -> Iterator[Position]: ...
+    @overload
+    def sample(
+        self, size: int, *, seed: int | None = None, null: bool | None = None, show: Mapping[str, str]
+    ) -> Iterator[dict[str, Any]]: ...
     def count(self, *, null: bool | None = None) -> int: ...
     def count_by(self, keys: Mapping[str, str], *, null: bool | None = None) -> list[dict[str, int]]: ...
-    def check(self, claim: str, *, limit: int = 10) -> Verdict: ...
+    def check(self, claim: str, *, limit: int = 10, first: bool = False) -> Verdict: ...
 
 @final
 class Oracle:
@@ -189,6 +207,15 @@ class Automaton:
     @staticmethod
     def from_certificate(text: str) -> Automaton: ...
 
+def complete(
+    pattern: str,
+    ranges: Mapping[str, range] | None = None,
+    *,
+    where: str | None = None,
+    show: Mapping[str, str] | None = None,
+    table: Table | None = None,
+) -> list[dict[str, Any]]: ...
+def observe_period(terms: Iterable[SupportsIndex]) -> tuple[int, int] | None: ...
 def prove_period(pattern: str, *, max_steps: int | None = None) -> Period: ...
 def prove_shift(bland: str | Iterable[SupportsIndex], *, max_steps: int | None = None) -> Automaton: ...
 def generate(

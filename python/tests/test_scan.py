@@ -60,6 +60,36 @@ def test_counts_are_those_of_the_positions() -> None:
     assert scan.count_by({}) == [{"count": scan.count()}]
 
 
+def test_questions_remoteness_and_wins_can_be_shown(table: Table) -> None:
+    oracle, misere = Oracle(), Oracle(misere=True)
+    lengths = {}
+    show = {"m": "misere_null(bland + [2], spicy)", "r": "remoteness", "w": "wins", "t": "total"}
+    for record in table.scan(9).positions(show=show):
+        position = record["position"]
+        assert record["m"] is misere.is_null(Position([*position.bland, 2], position.spicy))
+        lengths[position] = record["r"]
+        assert (record["w"], record["t"]) == (len(oracle.winning_moves(position)), position.total)
+    assert (lengths[Position("(2,2;5)")], lengths[Position("(;5)")]) == (5, 1)
+    with pytest.raises(OutOfReachError, match="is unknown"):
+        table.check("null(bland + [900,800,701,333], [600,500,400,300,77])")
+
+
+def test_first_stops_at_the_first_total_that_fails(table: Table) -> None:
+    claim = "!null || total % 2 == 0"
+    for verdict in [Scan(58).check(claim, first=True), table.check(claim, first=True)]:
+        assert (verdict.max_total, verdict.checked) == (11, Scan(11).count())
+        assert verdict.counterexamples == [Position("(2,5;3,1)")]
+
+
+def test_a_sample_is_a_part_of_the_positions(table: Table) -> None:
+    drawn = list(Scan(14).sample(20, seed=3, null=True))
+    assert len(set(drawn)) == 20
+    assert set(drawn) < set(table.null_positions(14))
+    records = table.scan(14).sample(20, seed=3, null=True, show={"t": "total"})
+    assert list(records) == [{"position": position, "t": position.total} for position in drawn]
+    assert list(Scan(14).sample(20)) != list(Scan(14).sample(20))
+
+
 def test_what_cannot_be_done_is_refused(table: Table) -> None:
     with pytest.raises(OutOfReachError, match="too large for a temporary one"):
         Scan(100).count(null=True)

@@ -11,10 +11,10 @@ use pyo3::types::{PyDict, PyMapping};
 use super::calls::{Threads, watch};
 use super::errors::exception;
 use super::position::PyPosition;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::game::Position;
 use crate::interrupt::Interrupt;
-use crate::study::{Expression, Positions, Scan, Verdict};
+use crate::study::{Expression, Positions, Scan, Subject, Verdict};
 
 /// The most positions fetched each time that the GIL is released.
 const FETCHED: usize = 8192;
@@ -26,16 +26,16 @@ pub(super) struct Shown {
 }
 
 impl Shown {
-    /// Reads a mapping from names to expressions. The records have one more key, `taken`.
-    pub fn new(mapping: &Bound<'_, PyMapping>, taken: &str) -> PyResult<Self> {
+    /// Reads a mapping from names to expressions. The records have other keys too, which are `taken`.
+    pub fn new(mapping: &Bound<'_, PyMapping>, taken: &[&str], subject: Subject) -> PyResult<Self> {
         let (names, texts): (Vec<String>, Vec<String>) =
             (mapping.keys()?.extract()?, mapping.values()?.extract()?);
-        if names.iter().any(|name| name == taken) {
+        if let Some(taken) = names.iter().find(|name| taken.contains(&name.as_str())) {
             return Err(PyValueError::new_err(format!(
                 "each record has its own '{taken}'; choose another name"
             )));
         }
-        let expressions = texts.iter().map(|text| text.parse().map_err(exception));
+        let expressions = texts.iter().map(|text| subject.scalar(text).map_err(exception));
         Ok(Self { names, expressions: expressions.collect::<PyResult<_>>()? })
     }
 
@@ -62,12 +62,18 @@ pub(super) struct PyPositions {
 }
 
 impl PyPositions {
-    pub fn start(py: Python<'_>, scan: Scan, shown: Option<Shown>) -> PyResult<Self> {
+    /// `find` starts on the scan's positions, with the expressions of `show`.
+    pub fn start(
+        py: Python<'_>,
+        scan: Scan,
+        show: Option<&Bound<'_, PyMapping>>,
+        find: impl FnOnce(&Scan, Vec<Expression>) -> Result<Positions> + Send,
+    ) -> PyResult<Self> {
+        let shown = show.map(|show| Shown::new(show, &["position"], Subject::Position)).transpose()?;
         let interrupt = Interrupt::new();
         let scan = scan.interrupt(interrupt.clone());
-        let outputs = shown.iter().flat_map(|shown| shown.expressions.clone());
-        let positions =
-            watch(py, Threads::One, &interrupt, || scan.positions_with(outputs))?.map_err(exception)?;
+        let outputs = shown.iter().flat_map(|shown| shown.expressions.clone()).collect();
+        let positions = watch(py, Threads::One, &interrupt, || find(&scan, outputs))?.map_err(exception)?;
         Ok(Self { positions: Mutex::new(positions), interrupt, shown, ready: VecDeque::new(), failure: None })
     }
 }
@@ -125,6 +131,12 @@ impl PyVerdict {
     #[getter]
     fn counterexamples(&self) -> Vec<PyPosition> {
         self.0.counterexamples.iter().cloned().map(PyPosition).collect()
+    }
+
+    /// The total that it went up to: the scan's, unless `first` stopped it sooner.
+    #[getter]
+    fn max_total(&self) -> u32 {
+        self.0.max_total
     }
 
     fn __bool__(&self) -> bool {

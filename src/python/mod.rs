@@ -2,6 +2,7 @@
 
 mod calls;
 mod errors;
+mod family;
 mod found;
 mod graph;
 mod oracle;
@@ -22,6 +23,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         errors::{DamagedTableError, OutOfReachError},
+        family::{complete, observe_period},
         found::PyVerdict,
         graph::{solve_graph, solve_graph_file},
         oracle::PyOracle,

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::game::Outcome;
 use crate::interrupt::Interrupt;
 use crate::rank::{Bounds, Space};
-use crate::study::Scan;
+use crate::study::{Scan, Subject};
 use crate::table::Table;
 
 /// The cold (or hot) positions of at most `max_total` sticks, to list, count or check a claim on.
@@ -65,7 +65,26 @@ impl PyScan {
         null: Option<bool>,
         show: Option<&Bound<'_, PyMapping>>,
     ) -> PyResult<PyPositions> {
-        PyPositions::start(py, self.keeping(null), show.map(|show| Shown::new(show, "position")).transpose()?)
+        PyPositions::start(py, self.keeping(null), show, Scan::positions_with)
+    }
+
+    /// Iterates over `size` of those positions, drawn evenly at random, or over all if there are no more.
+    ///
+    /// One `seed` makes the same draw from any table.
+    #[pyo3(signature = (size, *, seed = None, null = None, show = None))]
+    fn sample(
+        &self,
+        py: Python<'_>,
+        size: usize,
+        seed: Option<u64>,
+        null: Option<bool>,
+        show: Option<&Bound<'_, PyMapping>>,
+    ) -> PyResult<PyPositions> {
+        let seed =
+            seed.map_or_else(|| py.import("secrets")?.call_method1("randbits", (64,))?.extract(), Ok)?;
+        PyPositions::start(py, self.keeping(null), show, |scan, outputs| {
+            scan.sample_with(size, seed, outputs)
+        })
     }
 
     /// How many positions there are: in all, or for which `null` is as given.
@@ -81,7 +100,7 @@ impl PyScan {
         keys: &Bound<'py, PyMapping>,
         null: Option<bool>,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (py, keys) = (keys.py(), Shown::new(keys, "count")?);
+        let (py, keys) = (keys.py(), Shown::new(keys, &["count"], Subject::Position)?);
         let record = |values: &[i64], count: u64| {
             let record = PyDict::new(py);
             keys.fill(&record, values)?;
@@ -93,9 +112,18 @@ impl PyScan {
     }
 
     /// Tests a claim such as "!null || sum(bland) >= sum(spicy)", and keeps up to `limit` counterexamples.
-    #[pyo3(signature = (claim, *, limit = 10))]
-    pub(super) fn check(&self, py: Python<'_>, claim: &str, limit: usize) -> PyResult<PyVerdict> {
-        self.pass(py, None, |scan| scan.check(claim, limit)).map(PyVerdict)
+    ///
+    /// With `first`, it stops after the first total that has one.
+    #[pyo3(signature = (claim, *, limit = 10, first = false))]
+    pub(super) fn check(
+        &self,
+        py: Python<'_>,
+        claim: &str,
+        limit: usize,
+        first: bool,
+    ) -> PyResult<PyVerdict> {
+        let check = if first { Scan::check_first } else { Scan::check };
+        self.pass(py, None, |scan| check(scan, claim, limit)).map(PyVerdict)
     }
 }
 

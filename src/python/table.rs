@@ -235,17 +235,18 @@ impl PyTable {
         self.scan(py, max_total, choices)?.positions(py, Some(true), show)
     }
 
-    /// Tests a claim on each of its positions: `scan(max_total, ...).check(claim, limit=limit)`.
-    #[pyo3(signature = (claim, max_total = None, *, limit = 10, **choices))]
+    /// Tests a claim on each of its positions: `scan(max_total, ...).check(claim, limit=limit, first=first)`.
+    #[pyo3(signature = (claim, max_total = None, *, limit = 10, first = false, **choices))]
     fn check(
         &self,
         py: Python<'_>,
         claim: &str,
         max_total: Option<u32>,
         limit: usize,
+        first: bool,
         choices: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<PyVerdict> {
-        self.scan(py, max_total, choices)?.check(py, claim, limit)
+        self.scan(py, max_total, choices)?.check(py, claim, limit, first)
     }
 
     fn __repr__(&self) -> String {

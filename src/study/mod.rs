@@ -39,6 +39,8 @@ pub(crate) use completions::{Completed, Completions};
 pub use expression::Expression;
 pub(crate) use expression::Subject;
 pub use family::Family;
+#[cfg(feature = "python")]
+pub(crate) use family::MAX_HELD;
 #[cfg(not(target_family = "wasm"))]
 pub use list::Positions;
 pub(crate) use pattern::Range;
