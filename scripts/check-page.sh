@@ -1,18 +1,24 @@
 #!/usr/bin/env bash
-# Checks the explorer's page: its types, its lints, and its tests in Chromium, both served and as a static site.
-# On Debian, as root, it installs Chromium and clang if they are missing.
+# Checks the explorer's page: its types, its lints, and its tests in browsers, both served and as a static site.
+# On Debian, as root, it installs Chromium, Firefox, nginx and clang if they are missing.
 #
 # Usage: scripts/check-page.sh [OPTION of node --test]...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-if ! type -P chromium clang > /dev/null; then
+# Debian's packages have the names of their programs.
+missing=()
+for program in chromium clang nginx; do
+    PATH=$PATH:/usr/sbin type -P "$program" > /dev/null || missing+=("$program")
+done
+type -P firefox-esr > /dev/null || type -P firefox > /dev/null || missing+=(firefox-esr)
+if ((${#missing[@]} > 0)); then
     if [[ $EUID != 0 ]]; then
-        echo "check-page.sh: this needs chromium and clang on the PATH" >&2
+        echo "check-page.sh: this needs ${missing[*]} on the PATH" >&2
         exit 1
     fi
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium clang > /dev/null
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" > /dev/null
 fi
 npm ci --prefix web --no-audit --no-fund
 npm run --prefix web --silent lint

@@ -40,16 +40,24 @@ interface Analysis {
   position: string;
   outcome: Outcome;
   source: "theorem" | "table" | "solver" | null;
-  moves: JudgedStep[];
+  moves: (JudgedStep & { remoteness: number | null })[];
   all_moves: boolean;
   reason: string | null;
   beyond: string | null;
+  remoteness: number | null;
+}
+
+interface Strategy {
+  line: Step[];
+  ends: boolean;
+  replies: { after: string; reply: Step | null }[];
 }
 
 interface Review {
   start: string;
   outcome: Outcome;
   steps: (JudgedStep & { mistake: boolean; better: Step | null })[];
+  over: boolean;
   beyond: string | null;
 }
 
@@ -69,6 +77,7 @@ interface Family {
   from: number;
   to: number;
   rows: (number | null)[];
+  members: string[] | null;
   period: Period | null;
   provable: boolean;
   beyond: string | null;
@@ -81,19 +90,27 @@ interface Layer {
   hot_null: string;
 }
 
+interface TableSummary {
+  space: string;
+  max_total: number;
+  positions: string;
+  flags: string;
+}
+
 interface Answers {
   position: Analysis;
+  strategy: Strategy;
   game: Game;
   advice: { best: Step | null; wins: boolean; beyond: string | null };
   review: Review;
   random: { position: string };
+  puzzle: { position: string };
   family: Family;
   proof: Proof;
-  table: { space: string; max_total: number; positions: string } | null;
-  census: Layer[] | null;
+  census: { table: TableSummary; layers: Layer[] } | null;
 }
 
-/** What an engine gives for a question. A warning is about the engine, and outlasts the question. */
+/** What an engine gives for a question. A warning is about its table. */
 interface Reply {
   status: number;
   json: string;

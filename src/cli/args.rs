@@ -33,7 +33,7 @@ fn expand_tilde(path: PathBuf) -> PathBuf {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub struct Global {
     /// The table's directory [default: $SPICY_NIM_TABLE, else ./spicy-nim-table]

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 
+use super::followed::FollowedTable;
+use super::inquiry::cause_of;
 use super::question::{Question, number};
-use super::{census, family, game, position, proof, random, review};
+use super::{census, family, game, position, proof, random, review, strategy};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Outcome, Rules};
+use crate::game::Outcome;
 use crate::interrupt::Interrupt;
 use crate::solve::Oracle;
 use crate::table::Table;
@@ -34,50 +36,63 @@ impl Response {
 
 impl From<Error> for Response {
     fn from(error: Error) -> Self {
-        let status = match error.kind() {
-            ErrorKind::Input | ErrorKind::OutOfReach => 400,
-            ErrorKind::Damaged | ErrorKind::Io => 500,
-            ErrorKind::Interrupted => 503,
-        };
-        Self::refusal(status, &error.to_string())
+        let cause = cause_of(&error);
+        match error.kind() {
+            ErrorKind::Input | ErrorKind::OutOfReach => Self::refusal(400, &cause),
+            ErrorKind::Interrupted => Self::refusal(503, "it takes longer than the server allows"),
+            ErrorKind::Damaged | ErrorKind::Io => {
+                // What follows is advice for the table's owner.
+                let fault = cause.split_once("; ").map_or(&*cause, |(fault, _)| fault);
+                Self { status: 500, json: json!({ "error": fault, "table": true }).to_string() }
+            }
+        }
     }
 }
 
-/// Answers one question after another. It keeps what it has solved until the rules change.
+/// Answers one question after another. It keeps what it has solved until the rules or the table change.
 pub(crate) struct Explorer {
-    table: Option<Arc<Table>>,
+    table: Option<Arc<FollowedTable>>,
     interrupt: Interrupt,
-    oracle: Option<Oracle>,
+    /// With the table that it was given.
+    oracle: Option<(Oracle, Option<Arc<Table>>)>,
 }
 
 impl Explorer {
     /// Once the interrupt is raised, what would take more solving is unknown.
-    pub fn new(table: Option<Arc<Table>>, interrupt: Interrupt) -> Self {
+    pub fn new(table: Option<Arc<FollowedTable>>, interrupt: Interrupt) -> Self {
         Self { table, interrupt, oracle: None }
     }
 
     pub fn respond(&mut self, topic: &str, query: &str) -> Response {
-        match Question::read(topic, query) {
-            Ok(Some(question)) => self.answer(topic, &question).unwrap_or_else(Response::from),
-            Ok(None) => Response::refusal(404, "there is no such topic"),
-            Err(error) => error.into(),
+        let question = match Question::read(topic, query) {
+            Ok(Some(question)) => question,
+            Ok(None) => return Response::refusal(404, "there is no such topic"),
+            Err(error) => return error.into(),
+        };
+        let mut answer = self.answer(topic, &question);
+        // The table may have been replaced meanwhile, or mended since its files were opened.
+        if let (Err(error), Some(table)) = (&answer, &self.table)
+            && matches!(error.kind(), ErrorKind::Damaged | ErrorKind::Io)
+        {
+            table.close();
+            answer = self.answer(topic, &question);
         }
+        answer.unwrap_or_else(Response::from)
     }
 
     fn answer(&mut self, topic: &str, question: &Question) -> Result<Response> {
-        let rules = question.rules()?;
         Ok(match topic {
-            "position" => Response::of(position::report(
-                self.oracle(rules)?,
-                question.position()?,
-                question.is_brief()?,
-            )?),
-            "game" => Response::of(game::game(&rules, question.position()?, &question.played)?),
-            "advice" => {
-                let (board, _) = game::replay(&rules, question.position()?, &question.played)?;
-                Response::of(game::advice(self.oracle(rules)?, &board)?)
+            "position" => {
+                let position = question.position()?;
+                Response::of(position::report(self.oracle(question)?, position, question.is_brief()?)?)
             }
-            "review" => Response::of(review::review(self.oracle(rules)?, &question.game)?),
+            "strategy" => Response::of(strategy::strategy(self.oracle(question)?, &question.position()?)?),
+            "game" => Response::of(game::game(&question.rules()?, question.position()?, &question.played)?),
+            "advice" => {
+                let (board, _) = game::replay(&question.rules()?, question.position()?, &question.played)?;
+                Response::of(game::advice(self.oracle(question)?, &board)?)
+            }
+            "review" => Response::of(review::review(self.oracle(question)?, question)?),
             "random" => {
                 let wanted = match &*question.outcome {
                     "P" => Outcome::Null,
@@ -85,33 +100,42 @@ impl Explorer {
                     _ => return Err(Error::input("`outcome` must be P or N")),
                 };
                 let seed = number("seed", &question.seed)?;
-                Response::of(random::start(self.oracle(rules)?, &question.position()?, wanted, seed)?)
+                Response::of(random::start(self.oracle(question)?, &question.position()?, wanted, seed)?)
+            }
+            "puzzle" => {
+                let seed = number("seed", &question.seed)?;
+                Response::of(random::puzzle(self.oracle(question)?, &question.position()?, seed)?)
             }
             "family" => {
                 let values = number("from", &question.from)?..=number("to", &question.to)?;
                 let edge = question.edge.unwrap_or(u32::MAX);
-                Response::of(family::plot(self.oracle(rules)?, &question.pattern, values, edge)?)
+                Response::of(family::plot(self.oracle(question)?, &question.pattern, values, edge)?)
             }
-            "proof" => {
-                let interrupt = self.interrupt.clone();
-                Response::of(proof::period(self.oracle(rules)?, &question.pattern, &interrupt)?)
-            }
-            "table" => Response::of(self.table.as_deref().map(census::summary)),
-            "census" => Response::of(self.table.as_deref().map(census::layers).transpose()?),
+            "proof" => Response::of(proof::period(&question.pattern, &self.interrupt)?),
+            "table" => Response::of(self.table()?.as_deref().map(census::summary)),
+            "census" => Response::of(self.table()?.as_deref().map(census::counts).transpose()?),
             _ => unreachable!("a question is read only for these topics"),
         })
     }
 
-    /// The table takes part only if it is for these rules.
-    fn oracle(&mut self, rules: Rules) -> Result<&Oracle> {
+    fn table(&self) -> Result<Option<Arc<Table>>> {
+        self.table.as_ref().map_or(Ok(None), |table| table.current())
+    }
+
+    /// The table takes part only if it is for the question's rules.
+    fn oracle(&mut self, question: &Question) -> Result<&Oracle> {
+        let rules = question.rules()?;
+        let table = if question.may_read_table()? { self.table()? } else { None };
+        let table = table.filter(|table| table.check_rules(&rules).is_ok());
+        let is_same =
+            |other: &Option<Arc<Table>>| other.as_ref().map(Arc::as_ptr) == table.as_ref().map(Arc::as_ptr);
         let oracle = match self.oracle.take() {
-            Some(kept) if *kept.rules() == rules => kept,
+            Some((kept, its_table)) if *kept.rules() == rules && is_same(&its_table) => kept,
             _ => {
-                let table = self.table.clone().filter(|table| table.check_rules(&rules).is_ok());
                 let oracle = Oracle::new(rules).interrupt(self.interrupt.clone());
-                table.into_iter().try_fold(oracle, Oracle::table)?
+                table.iter().cloned().try_fold(oracle, Oracle::table)?
             }
         };
-        Ok(self.oracle.insert(oracle))
+        Ok(&self.oracle.insert((oracle, table)).0)
     }
 }

@@ -15,6 +15,8 @@ use crate::study::{Completions, Family, ObservedPeriod, Ray, variables_of};
 const MOST_VALUES: [u32; 2] = [4096, 512];
 /// JavaScript's numbers are exact up to here.
 const LONGEST_ROW: u64 = 1 << 53;
+/// Of the text of the members of one plot. That is 32 bytes for each point of the largest.
+const MOST_MEMBER_BYTES: usize = 8 << 20;
 
 #[derive(Serialize)]
 pub(super) struct Plot {
@@ -25,6 +27,8 @@ pub(super) struct Plot {
     to: u32,
     /// F for each member, where it is known. The last variable changes fastest.
     rows: Vec<Option<u64>>,
+    /// Where the pattern has arithmetic, which the page cannot do: each member's other rows, with `?` for F.
+    members: Option<Vec<String>>,
     /// Of F less the one variable. It is only observed.
     period: Option<Observed>,
     /// Whether the pattern is of the kind whose period the prover seeks.
@@ -57,12 +61,13 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
     let most = variables.len().checked_sub(1).and_then(|at| MOST_VALUES.get(at));
     let most = *most.ok_or_else(|| Error::input("a plot needs one or two variables, as in x,y,?;3,1"))?;
     if count >= most {
-        return Err(Error::input(format!("each variable of this pattern may have at most {most} values"))
-            .advise("`spicy-nim complete` takes more"));
+        return Err(Error::input(format!("each variable of this pattern may have at most {most} values")));
     }
     let family = Family::new(pattern, variables.iter().map(|name| (&**name, from.into()..=to.into())))?;
 
-    let (mut inquiry, mut rows) = (Inquiry::new(oracle), Vec::new());
+    let mut inquiry = Inquiry::default();
+    let mut rows = Vec::new();
+    let mut members = pattern.contains(['+', '-', '*', '[']).then(Vec::new);
     let mut completions = Completions::new(&family, oracle);
     for batch in &mut completions {
         let batch = batch?;
@@ -71,10 +76,16 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
             return Err(too_many_rows());
         }
         rows.extend(batch.members().map(|(_, row)| row));
+        if let Some(members) = &mut members {
+            members.extend((0..rows.len() - members.len()).map(|lane| batch.other_rows(lane).to_string()));
+            if members.iter().map(String::len).sum::<usize>() > MOST_MEMBER_BYTES {
+                return Err(Error::input("this pattern makes too many rows to plot over so long a range"));
+            }
+        }
     }
     completions.failures.into_iter().try_for_each(|error| inquiry.excuse(error))?;
     if rows.iter().flatten().any(|&row| row > LONGEST_ROW) {
-        return Err(Error::input("these rows are too long to plot").advise("`spicy-nim complete` lists them"));
+        return Err(Error::input("these rows are too long to plot"));
     }
     let period = if variables.len() == 1 { period(from.into(), &rows) } else { None };
     let provable = pattern.parse::<Ray>().is_ok();
@@ -84,6 +95,7 @@ pub(super) fn plot(oracle: &Oracle, pattern: &str, values: RangeInclusive<u32>, 
         from,
         to,
         rows,
+        members,
         period,
         provable,
         beyond: inquiry.beyond,

@@ -1,6 +1,6 @@
 //! A game in progress: its board after some moves, and the move to make next.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::inquiry::Inquiry;
 use super::question::LONGEST_GAME;
@@ -45,7 +45,12 @@ pub(super) struct Played {
     words: String,
     /// Counted from 1, among the rows of the start.
     row: usize,
-    taken: String,
+    #[serde(serialize_with = "as_text")]
+    taken: u64,
+}
+
+fn as_text<S: Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
 }
 
 impl Played {
@@ -55,8 +60,13 @@ impl Played {
             position: position.after(played).to_string(),
             words: played.in_words(position),
             row: place + 1,
-            taken: taken.to_string(),
+            taken,
         }
+    }
+
+    /// The board that this move leaves.
+    pub fn after(&self, before: &Board) -> Board {
+        before.after(self.row - 1, self.taken)
     }
 
     pub fn of(before: &Board, played: Move) -> Self {
@@ -120,7 +130,7 @@ pub(super) struct Advice {
 }
 
 pub(super) fn advice(oracle: &Oracle, board: &Board) -> Result<Advice> {
-    let (mut inquiry, position) = (Inquiry::new(oracle), board.position());
+    let (mut inquiry, position) = (Inquiry::default(), board.position());
     let best = oracle.outcome(position).and_then(|outcome| Ok((outcome, oracle.best_move(position)?)));
     let (outcome, best) = inquiry.known(best)?.unzip();
     Ok(Advice {

@@ -2,19 +2,14 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Outcome;
-use crate::solve::Oracle;
 
-pub(super) struct Inquiry<'a> {
-    pub oracle: &'a Oracle,
+#[derive(Default)]
+pub(super) struct Inquiry {
     /// Why the first unknown answer was.
     pub beyond: Option<String>,
 }
 
-impl<'a> Inquiry<'a> {
-    pub fn new(oracle: &'a Oracle) -> Self {
-        Self { oracle, beyond: None }
-    }
-
+impl Inquiry {
     /// Gives `None` for what is out of reach, or of time. Damage stays an error.
     pub fn known<T>(&mut self, answer: Result<T>) -> Result<Option<T>> {
         answer.map(Some).or_else(|error| self.excuse(error).map(|()| None))
@@ -22,13 +17,18 @@ impl<'a> Inquiry<'a> {
 
     pub fn excuse(&mut self, error: Error) -> Result<()> {
         let why = match error.kind() {
-            ErrorKind::OutOfReach => error.to_string(),
+            ErrorKind::OutOfReach => cause_of(&error),
             ErrorKind::Interrupted => "it takes longer than the server allows".into(),
             _ => return Err(error),
         };
         self.beyond.get_or_insert(why);
         Ok(())
     }
+}
+
+/// A message without its remedy, which is for someone who has the program and its settings.
+pub(super) fn cause_of(error: &Error) -> String {
+    error.worded(|_| String::new()).trim_end_matches("; ").to_owned()
 }
 
 pub(super) fn letter(outcome: Option<Outcome>) -> &'static str {

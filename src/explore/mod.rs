@@ -6,6 +6,7 @@
 mod census;
 mod explorer;
 mod family;
+mod followed;
 mod game;
 mod inquiry;
 mod position;
@@ -13,7 +14,9 @@ mod proof;
 mod question;
 mod random;
 mod review;
+mod strategy;
 #[cfg(target_family = "wasm")]
 mod worker;
 
 pub(crate) use explorer::{Explorer, Response};
+pub(crate) use followed::{FollowedTable, MANIFEST, TablePlace};

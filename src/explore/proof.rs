@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::inquiry::Inquiry;
 use crate::error::Result;
 use crate::interrupt::Interrupt;
-use crate::solve::Oracle;
 use crate::study::Prover;
 
 #[derive(Serialize)]
@@ -22,8 +21,8 @@ struct Proved {
     from: u64,
 }
 
-pub(super) fn period(oracle: &Oracle, pattern: &str, interrupt: &Interrupt) -> Result<Proof> {
-    let mut inquiry = Inquiry::new(oracle);
+pub(super) fn period(pattern: &str, interrupt: &Interrupt) -> Result<Proof> {
+    let mut inquiry = Inquiry::default();
     let proved = inquiry.known(Prover::new().interrupt(interrupt.clone()).period(pattern))?;
     let period = proved.map(|proved| Proved { length: proved.period(), from: proved.preperiod() });
     Ok(Proof { period, beyond: inquiry.beyond })

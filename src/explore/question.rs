@@ -15,12 +15,14 @@ pub(super) const LONGEST_GAME: usize = 1000;
 
 /// Each topic, with the fields that it reads. Any other would be passed over, and so change the question unseen.
 const TOPICS: &[(&str, &[&str])] = &[
-    ("position", &["position", "misere", "take", "brief"]),
+    ("position", &["position", "misere", "take", "table", "brief"]),
+    ("strategy", &["position", "misere", "take", "table"]),
     ("game", &["position", "misere", "take", "played"]),
-    ("advice", &["position", "misere", "take", "played"]),
-    ("review", &["game", "misere", "take"]),
-    ("random", &["position", "misere", "take", "outcome", "seed"]),
-    ("family", &["pattern", "from", "to", "edge"]),
+    ("advice", &["position", "misere", "take", "table", "played"]),
+    ("review", &["game", "position", "misere", "take", "table", "played"]),
+    ("random", &["position", "misere", "take", "table", "outcome", "seed"]),
+    ("puzzle", &["position", "misere", "take", "table", "seed"]),
+    ("family", &["pattern", "from", "to", "edge", "table"]),
     ("proof", &["pattern"]),
     ("table", &[]),
     ("census", &[]),
@@ -33,12 +35,14 @@ pub(super) struct Question {
     position: Option<String>,
     misere: Option<String>,
     take: String,
+    /// Whether the table may be read. The page does without one that fails.
+    table: Option<String>,
     /// Whether to leave out the moves of a position, which take far longer than its outcome.
     brief: Option<String>,
     /// Moves played from the position, as `ROW:TAKEN,…`.
     pub played: String,
     /// The successive positions of a game.
-    pub game: String,
+    game: Option<String>,
     pub pattern: String,
     pub from: String,
     pub to: String,
@@ -74,13 +78,25 @@ impl Question {
     }
 
     pub fn is_brief(&self) -> Result<bool> {
-        switch("brief", self.brief.as_deref())
+        switch("brief", self.brief.as_deref().unwrap_or("false"))
+    }
+
+    pub fn may_read_table(&self) -> Result<bool> {
+        switch("table", self.table.as_deref().unwrap_or("true"))
+    }
+
+    /// The text of a game, or `None` if it is given by its start and its moves.
+    pub fn game(&self) -> Result<Option<&str>> {
+        if self.game.is_some() && (self.position.is_some() || !self.played.is_empty()) {
+            return Err(Error::input("give `game`, or `position` and `played`, and not both"));
+        }
+        Ok(self.game.as_deref())
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        let is_misere = switch("misere", self.misere.as_deref())?;
+        let is_misere = switch("misere", self.misere.as_deref().unwrap_or("false"))?;
         let rules = if is_misere { Rules::default().misere() } else { Rules::default() };
-        if self.take.trim().is_empty() {
+        if ["", "any"].contains(&&*self.take.trim().to_lowercase()) {
             return Ok(rules);
         }
         let ranges: Result<Vec<_>, _> = self.take.split(',').map(amounts).try_collect();
@@ -95,8 +111,7 @@ pub(super) fn read_position(text: &str) -> Result<Position> {
     let position: Position = text.parse()?;
     let spices: usize = position.components().iter().map(|component| component.spices().len()).sum();
     if position.rows().count().max(spices) > MOST_ROWS {
-        return Err(Error::input(format!("the explorer takes positions of at most {MOST_ROWS} rows"))
-            .advise("`spicy-nim lookup` takes larger ones"));
+        return Err(Error::input(format!("the explorer takes positions of at most {MOST_ROWS} rows")));
     }
     Ok(position)
 }
@@ -119,8 +134,8 @@ fn check_plus(name: &str, value: &str) -> Result<()> {
 }
 
 /// With no value, as in `&misere`, it could be meant either way.
-fn switch(name: &str, text: Option<&str>) -> Result<bool> {
-    match &*text.unwrap_or("false").to_lowercase() {
+fn switch(name: &str, text: &str) -> Result<bool> {
+    match &*text.to_lowercase() {
         "true" | "1" => Ok(true),
         "false" | "0" => Ok(false),
         _ => Err(Error::input(format!("`{name}` must be true or false, as in {name}=true"))),

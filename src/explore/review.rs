@@ -1,13 +1,13 @@
-//! The review of a pasted game: the outcome after each move, and the moves that threw away a win.
+//! The review of a game: the outcome after each move, and the moves that threw away a win.
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::game::Played;
+use super::game::{Played, replay};
 use super::inquiry::{Inquiry, letter};
-use super::question::{LONGEST_GAME, read_position};
+use super::question::{LONGEST_GAME, Question, read_position};
 use crate::error::{Error, Result};
-use crate::game::{Board, Outcome, Position, PositionFile, unreadable};
+use crate::game::{Board, Outcome, Position, PositionFile, Rules, unreadable};
 use crate::solve::Oracle;
 
 #[derive(Serialize)]
@@ -16,6 +16,8 @@ pub(super) struct Review {
     /// Of the start.
     outcome: &'static str,
     steps: Vec<Reviewed>,
+    /// Whether no move is left.
+    over: bool,
     beyond: Option<String>,
 }
 
@@ -29,26 +31,45 @@ struct Reviewed {
     better: Option<Played>,
 }
 
-pub(super) fn review(oracle: &Oracle, text: &str) -> Result<Review> {
-    let positions = read_game(text)?;
-    let moves = oracle.rules().moves_between(&positions)?;
-    let (mut inquiry, mut board) = (Inquiry::new(oracle), Board::new(positions[0].clone()));
-    let first = inquiry.known(oracle.outcome(board.position()))?;
-    let (mut was, mut steps) = (first, Vec::new());
-    for played in moves {
-        let next = board.after_move(played);
+pub(super) fn review(oracle: &Oracle, question: &Question) -> Result<Review> {
+    let (start, moves) = game_of(oracle.rules(), question)?;
+    let mut inquiry = Inquiry::default();
+    let mut board = Board::new(start.clone());
+    let first = inquiry.known(oracle.outcome(&start))?;
+    let mut was = first;
+    let mut steps = Vec::new();
+    for step in moves {
+        let next = step.after(&board);
         let outcome = match was {
             Some(Outcome::Null) => Some(Outcome::NonNull),
             _ => inquiry.known(oracle.outcome(next.position()))?,
         };
         let mistake = was == Some(Outcome::NonNull) && outcome == was;
-        let win =
-            if mistake { inquiry.known(oracle.winning_move(board.position()))?.flatten() } else { None };
-        let better = win.map(|reply| Played::of(&board, reply.played));
-        steps.push(Reviewed { step: Played::of(&board, played), outcome: letter(outcome), mistake, better });
-        (board, was) = (next, outcome);
+        let win = if mistake { inquiry.known(oracle.best_move(board.position()))?.flatten() } else { None };
+        let better = win.map(|played| Played::of(&board, played));
+        steps.push(Reviewed { step, outcome: letter(outcome), mistake, better });
+        board = next;
+        was = outcome;
     }
-    Ok(Review { start: positions[0].to_string(), outcome: letter(first), steps, beyond: inquiry.beyond })
+    let over = oracle.rules().moves(board.position()).next().is_none();
+    Ok(Review { start: start.to_string(), outcome: letter(first), steps, over, beyond: inquiry.beyond })
+}
+
+/// The start and the moves. Of two equal rows, a game that is given as its positions plays the first.
+fn game_of(rules: &Rules, question: &Question) -> Result<(Position, Vec<Played>)> {
+    let Some(text) = question.game()? else {
+        let start = question.position()?;
+        let (_, moves) = replay(rules, start.clone(), &question.played)?;
+        return Ok((start, moves));
+    };
+    let positions = read_game(text)?;
+    let moves = rules.moves_between(&positions)?.into_iter();
+    let placed = moves.scan(Board::new(positions[0].clone()), |board, played| {
+        let step = Played::of(board, played);
+        *board = step.after(board);
+        Some(step)
+    });
+    Ok((positions[0].clone(), placed.collect()))
 }
 
 /// Reads what `explain --file` reads, and also several positions on a line.

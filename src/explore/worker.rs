@@ -10,18 +10,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::explorer::{Explorer, Response};
-use crate::error::{Error, ErrorKind};
+use super::{FollowedTable, MANIFEST, TablePlace};
+use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::table::{Files, Table};
 
-// What `fetch` gives in the place of a size. After any other negative number, the worker tells the cause.
+// What `size` and `fetch` give when they fail. After any other negative number, the worker tells the cause.
 const MISSING: f64 = -1.0;
 const CUT_SHORT: f64 = -2.0;
 
 #[link(wasm_import_module = "worker")]
 unsafe extern "C" {
-    /// Puts a range of a table's file in the inbox, or with `len` 0 all of it. Gives the size of the file.
+    /// Puts a range of a table's file in the inbox, or with `len` 0 all of it.
     fn fetch(name: *const u8, name_len: usize, offset: f64, len: usize) -> f64;
+    fn size(name: *const u8, name_len: usize) -> f64;
     safe fn inbox_len() -> usize;
     fn copy_inbox(to: *mut u8);
     fn respond(status: u32, json: *const u8, json_len: usize);
@@ -51,29 +53,39 @@ extern "C" fn ask() {
     send(EXPLORER.with_borrow_mut(|explorer| explorer.respond(topic, query)));
 }
 
-/// Opens the site's table, and responds only if that fails.
+/// Says that the site has a table.
 #[unsafe(no_mangle)]
-extern "C" fn open_table() {
-    let missing = || Error::new(ErrorKind::Damaged, "its manifest is missing").at(Hosted.place());
-    match Table::read(Arc::new(Hosted)).and_then(|table| table.ok_or_else(missing)) {
-        Ok(table) => EXPLORER.set(Explorer::new(Some(Arc::new(table)), Interrupt::new())),
-        Err(error) => send(error.into()),
-    }
+extern "C" fn use_table() {
+    EXPLORER.set(Explorer::new(Some(Arc::new(FollowedTable::new(Hosted))), Interrupt::new()));
 }
 
 /// The table beside the page.
 struct Hosted;
 
 impl Hosted {
-    /// The size of a file, and the bytes asked for.
-    fn get(name: &str, offset: u64, len: usize) -> io::Result<(u64, Vec<u8>)> {
+    fn get(name: &str, offset: u64, len: usize) -> io::Result<Vec<u8>> {
         // SAFETY: the worker only reads the name, before it returns.
-        match unsafe { fetch(name.as_ptr(), name.len(), offset as f64, len) } {
-            MISSING => Err(io::ErrorKind::NotFound.into()),
-            CUT_SHORT => Err(io::ErrorKind::UnexpectedEof.into()),
-            ..0.0 => Err(io::ErrorKind::NetworkDown.into()),
-            size => Ok((size as u64, inbox())),
-        }
+        checked(unsafe { fetch(name.as_ptr(), name.len(), offset as f64, len) }).map(|_| inbox())
+    }
+}
+
+fn checked(result: f64) -> io::Result<u64> {
+    match result {
+        MISSING => Err(io::ErrorKind::NotFound.into()),
+        CUT_SHORT => Err(io::ErrorKind::UnexpectedEof.into()),
+        ..0.0 => Err(io::ErrorKind::NetworkDown.into()),
+        size => Ok(size as u64),
+    }
+}
+
+impl TablePlace for Hosted {
+    fn manifest(&self) -> Result<Option<Vec<u8>>> {
+        let missing = || Error::new(ErrorKind::Damaged, "its manifest is missing");
+        (self as &dyn Files).read_if_there(MANIFEST)?.ok_or_else(missing).map(Some)
+    }
+
+    fn open(&self) -> Result<Option<Table>> {
+        Table::read(Arc::new(Self))
     }
 }
 
@@ -83,17 +95,18 @@ impl Files for Hosted {
     }
 
     fn size(&self, name: &str) -> io::Result<u64> {
-        Ok(Self::get(name, 0, 1)?.0)
+        // SAFETY: the worker only reads the name, before it returns.
+        checked(unsafe { size(name.as_ptr(), name.len()) })
     }
 
     fn read_at(&self, name: &str, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
         if bytes.is_empty() {
             return Ok(());
         }
-        io::Read::read_exact(&mut &Self::get(name, offset, bytes.len())?.1[..], bytes)
+        io::Read::read_exact(&mut &Self::get(name, offset, bytes.len())?[..], bytes)
     }
 
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        Ok(Self::get(name, 0, 0)?.1)
+        Self::get(name, 0, 0)
     }
 }

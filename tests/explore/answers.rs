@@ -101,7 +101,8 @@ fn bad_input_is_refused_with_its_cause() {
         ("position?position=1;1+1;1", "%2B"),
         ("position?position=1;1+2", "%2B"),
         ("review?game=1;1+2%0A1;1+1", "%2B"),
-        ("review?game=3%0A2&position=4", "no field `position`"),
+        ("review?game=3%0A2&position=4", "not both"),
+        ("puzzle?position=3&seed=1", "no puzzle"),
         ("game?position=3&brief=true", "no field `brief`"),
         ("advice?position=3&seed=1", "no field `seed`"),
         ("random?position=3&outcome=N&seed=1&played=1:1", "no field `played`"),
@@ -137,14 +138,82 @@ fn bad_input_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_damaged_table_is_an_error_and_no_answer() {
-    let server = Server::with_table(28);
-    for entry in server.dir.path().join("spicy-nim-table").read_dir().unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "part") {
-            std::fs::write(&path, vec![7; path.metadata().unwrap().len() as usize]).unwrap();
+fn remoteness_follows_its_definition_and_is_null_out_of_quick_reach() {
+    let server = Server::start();
+    for misere in ["false", "true"] {
+        for position in ["2,2;5", "2,9;6,4", "2,8;6,1H", "3,4,5", "1,2;3|2 + 2", ";"] {
+            let answer = server.ask("position", &[("position", position), ("misere", misere)]);
+            let after = |outcome: &str| {
+                let moves = answer["moves"].as_array().unwrap().iter();
+                let leading_there = moves.filter(|listed| listed["outcome"] == outcome);
+                leading_there.map(|listed| listed["remoteness"].as_u64().unwrap()).collect_vec()
+            };
+            let best = after("P").into_iter().min().or(after("N").into_iter().max());
+            assert_eq!(answer["remoteness"], best.map_or(0, |left| left + 1), "{position}");
         }
     }
-    let reply = server.get("/api/position?position=3,5,8;6,4,1");
-    assert!(reply.status == 500 && reply.body.contains("damaged"), "{}", reply.body);
+    assert_eq!(server.ask("position", &[("position", "2,2;5"), ("brief", "true")])["remoteness"], 5);
+    let far = server.ask("position", &[("position", "1,1000003;600000,400000")]);
+    for holder in [&far, &far["moves"][0]] {
+        assert_eq!(holder.get("remoteness"), Some(&Value::Null));
+    }
+}
+
+#[test]
+fn an_outcome_is_known_where_a_move_is_proved_to_win() {
+    let server = Server::start();
+    let answer = server.ask("position", &[("position", "(1,300,401;100,80,70,60,50,40)")]);
+    assert_eq!(answer["outcome"], "N");
+    assert!(answer["source"].is_string() && answer["reason"].is_string());
+    assert!(column(&answer["moves"], "outcome").contains(&&json!("P")));
+}
+
+#[test]
+fn the_reason_is_that_of_explain() {
+    let server = Server::start();
+    for position in ["3,5,8;6,4,1", "3,8;6,4", "2,3;4,2"] {
+        let output =
+            program(server.dir.path()).args(["explain", "--format", "jsonl", position]).output().unwrap();
+        let start: Value =
+            serde_json::Deserializer::from_slice(&output.stdout).into_iter().next().unwrap().unwrap();
+        assert!(start["reason"].is_string());
+        assert_eq!(server.ask("position", &[("position", position)])["reason"], start["reason"]);
+    }
+}
+
+#[test]
+fn best_play_lasts_the_remoteness_and_each_reply_restores_a_null_position() {
+    let server = Server::start();
+    let ask = |topic, position| server.ask(topic, &[("position", position)]);
+    let strategy = ask("strategy", "2,9;6,4");
+    let start = ask("position", "2,9;6,4");
+    assert!(strategy["ends"] == true && start["remoteness"] == column(&strategy["line"], "position").len());
+    assert_eq!(column(&strategy["replies"], "after"), column(&start["moves"], "position"));
+    for refutation in strategy["replies"].as_array().unwrap() {
+        let after = ask("position", refutation["after"].as_str().unwrap());
+        let moves = after["moves"].as_array().unwrap();
+        let reply = moves.iter().find(|listed| listed["position"] == refutation["reply"]["position"]);
+        assert_eq!(reply.unwrap()["outcome"], "P");
+    }
+}
+
+#[test]
+fn a_puzzle_has_one_winning_move_and_a_long_win_in_every_game() {
+    let server = Server::start();
+    for (model, misere, take) in [
+        ("2,8;6,4", "false", "any"),
+        ("3,4,5", "false", ""),
+        ("3,4,5", "true", ""),
+        ("6,9,11", "false", "1-3"),
+        ("20", "true", "1-3"),
+    ] {
+        for seed in ["1", "2", "3"] {
+            let rules = [("misere", misere), ("take", take)];
+            let puzzle = server.ask("puzzle", &[rules[0], rules[1], ("position", model), ("seed", seed)]);
+            let position = puzzle["position"].as_str().unwrap();
+            let answer = server.ask("position", &[rules[0], rules[1], ("position", position)]);
+            let wins = column(&answer["moves"], "outcome").into_iter().filter(|&outcome| outcome == "P");
+            assert!(wins.count() == 1 && answer["remoteness"].as_u64().unwrap() >= 5, "{position}");
+        }
+    }
 }

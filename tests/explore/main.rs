@@ -6,6 +6,7 @@ mod common;
 
 mod answers;
 mod server;
+mod tables;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

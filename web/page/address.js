@@ -2,16 +2,19 @@
 
 /** @typedef {Record<string, string | undefined>} State */
 
-/** @returns {State} */
-export function currentState() {
+export const currentState = () => stateOf(location.search);
+
+/** @type {(address: string) => State} */
+export function stateOf(address) {
   // A URL has `+` for a space, but one that is typed between two components is the sign of a sum.
-  const query = location.search.replace(/(?<=[?&]position=)[^&]*/, (position) =>
+  const query = address.replace(/(?<=[?&]position=)[^&]*/, (position) =>
     /%2B/i.test(position) ? position : position.replace(/(?<=[;)].*)\+(?=.*[;(])/g, "%2B"),
   );
   const state = Object.fromEntries(new URLSearchParams(query));
   // The library takes other spellings too, and the forms must agree with it.
   const misere = state.misere?.replace(/^(1|true|)$/i, "true").replace(/^(0|false)$/i, "");
-  return { ...state, misere: misere || undefined };
+  const take = state.take?.replace(/^\s*(any)?\s*$/i, "");
+  return { ...state, misere: misere || undefined, take: take || undefined };
 }
 
 /**
@@ -32,13 +35,24 @@ export const rulesOf = ({ misere, take }) => ({ misere, take });
 
 /** Shows a state, as a new step of the history. @param {Query} state */
 export function go(state) {
-  if (addressOf(state) === addressOf(currentState())) history.replaceState(null, "", addressOf(state));
-  else history.pushState(null, "", addressOf(state));
-  dispatchEvent(new PopStateEvent("popstate"));
+  if (addressOf(state) !== addressOf(currentState())) history.pushState(null, "", addressOf(state));
+  refresh();
+}
+
+/** Shows the present state again. */
+export const refresh = () => dispatchEvent(new PopStateEvent("popstate"));
+
+/** Shows a state, in the place of the present step. @param {Query} state */
+export function replace(state) {
+  amend(state);
+  refresh();
 }
 
 /** Amends the present step of the history, and shows nothing. @param {Query} state */
-export const amend = (state) => history.replaceState(null, "", addressOf(state));
+export function amend(state) {
+  history.replaceState(null, "", addressOf(state));
+  dispatchEvent(new Event("amend"));
+}
 
 /** Moves as the `played` parameter has them. @param {Take[]} takes */
 export const playedOf = (takes) => takes.map(({ row, taken }) => `${row}:${taken}`).join(",");

@@ -5,6 +5,8 @@ import { grouped, MOVE_KINDS, mark, notation } from "./words.js";
 
 /** A longer row is shown as a number. */
 const LONGEST_DRAWN = 40;
+/** The style sheet has this many looks for spices. More are told apart by their names. */
+const SPICE_LOOKS = 4;
 
 /**
  * @typedef {object} Options
@@ -13,7 +15,8 @@ const LONGEST_DRAWN = 40;
  * @property {Take | null} [hint] sticks to point out
  * @property {Take} [last] the move that led here
  * @property {number[]} [order] the rows' indexes, in the order to show them
- * @property {(index: number, name: string) => Node} [tools] for the end of each row
+ * @property {(index: number, name: string) => Node} [rowTools] for the end of each row
+ * @property {(component: number) => Node} [componentTools] for the end of each component
  */
 
 /**
@@ -23,18 +26,23 @@ const LONGEST_DRAWN = 40;
 export function board(game, options) {
   const order = options.order ?? game.rows.map((_, index) => index);
   const isSum = game.components.length > 1;
-  const components = game.components.flatMap((_, component) => [
-    isSum && h("p", { class: "component" }, `Component ${component + 1}`),
-    ...order
-      .filter((index) => game.rows[index].component === component)
-      .map((index) => row(game, index, options)),
-  ]);
+  const components = game.components.map((_, component) => {
+    const name = isSum && `Component ${component + 1}`;
+    const indexes = order.filter((index) => game.rows[index].component === component);
+    return h(
+      "div",
+      { role: isSum && "group", "aria-label": name },
+      name && h("p", { class: "component" }, name),
+      h("div", {}, ...indexes.map((index) => row(game, index, options))),
+      indexes.length === 0 && h("p", { class: "aside" }, "There are no sticks."),
+      options.componentTools?.(component),
+    );
+  });
   return h(
     "div",
     { class: "board", role: "group", "aria-label": `The position ${game.position}`, keydown: step },
     h("div", { class: "board-head" }, notation(game.position), heat(game)),
     ...components,
-    order.length === 0 && h("p", { class: "aside" }, "There are no sticks."),
   );
 }
 
@@ -71,7 +79,11 @@ function row(game, index, options) {
   const kind = kindOf(game, state);
   const name = `${kind === "Row" ? "" : `${kind.toLowerCase()} `}row of ${state.length}`;
   const isLong = Number(state.length) > LONGEST_DRAWN;
-  const classes = ["row", state.spice === null ? "bland" : "spicy", state.hot && "hot"];
+  const classes = [
+    "row",
+    state.spice === null ? "bland" : `spicy spice-${state.spice % SPICE_LOOKS}`,
+    state.hot && "hot",
+  ];
   return h(
     "div",
     {
@@ -82,11 +94,12 @@ function row(game, index, options) {
     h(
       "div",
       { class: "row-name", "aria-hidden": "true" },
+      state.hot && kind !== "Spicy" && h("span", {}, kind),
       h("span", {}, state.hot ? "Too hot" : kind),
       !isLong && h("b", {}, state.length),
     ),
     isLong ? longRow(state, index, name, options) : sticks(game, index, name, options),
-    options.tools?.(index, name),
+    options.rowTools?.(index, name),
   );
 }
 
@@ -146,12 +159,18 @@ function longRow(state, index, name, { onTake, hint }) {
     title: "A whole number of sticks",
     value: hint?.row === row && hint.taken,
     "aria-label": `Sticks to take from the ${name}`,
-    "data-key": `amount ${row}`,
+    // What is typed stays until the row changes, or a hint replaces it.
+    "data-key": `amount ${row} ${state.length} ${hint?.taken}`,
+    "data-group": row,
+    tabindex: 0,
+    name: "amount",
+    autocomplete: "off",
   });
   /** @param {SubmitEvent} event */
   const submit = (event) => {
     event.preventDefault();
-    onTake?.({ row, taken: amount.value.replace(/[, ]/g, "") });
+    const typed = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("amount");
+    onTake?.({ row, taken: `${typed}`.replace(/[, ]/g, "") });
   };
   return h(
     "form",

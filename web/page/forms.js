@@ -1,5 +1,6 @@
 // Forms whose fields are parameters of the URL.
 
+import { addressOf, stateOf } from "./address.js";
 import { h } from "./dom.js";
 
 /** @import { State } from "./address.js" */
@@ -22,9 +23,6 @@ export function field(label, name, attributes = {}, tag = "input") {
   );
 }
 
-/** Sends the form as soon as a choice in it changes. @param {Event} event */
-const send = (event) => /** @type {HTMLInputElement} */ (event.target).form?.requestSubmit();
-
 /**
  * One of a few options, side by side. The first is the default, and its value is empty.
  * @param {string} label
@@ -33,7 +31,7 @@ const send = (event) => /** @type {HTMLInputElement} */ (event.target).form?.req
  */
 export function choice(label, name, options) {
   const radios = Object.entries(options).map(([value, text]) =>
-    h("label", {}, h("input", { type: "radio", name, value, change: send }), h("span", {}, text)),
+    h("label", {}, h("input", { type: "radio", name, value }), h("span", {}, text)),
   );
   return h("fieldset", { class: "choice" }, h("legend", {}, label), h("div", {}, ...radios));
 }
@@ -47,18 +45,24 @@ export const ruleFields = () => [
 export const submitButton = (label) => h("button", { class: "button primary" }, label);
 
 /**
- * A form, and the way to make it show a state.
+ * A form, and the ways to read it and to make it show a state.
  * @param {string} name for a screen reader
- * @param {(values: State) => void} onSubmit
+ * @param {Record<"submit" | "change", (values: State) => void>} on `change` is for a rule or a choice, which must
+ *   never stand beside an answer that does not use it
  * @param {...Child} children
  */
-export function form(name, onSubmit, ...children) {
+export function form(name, on, ...children) {
+  const values = () => stateOf(addressOf(Object.fromEntries(/** @type {any} */ (new FormData(element)))));
   /** @param {SubmitEvent} event */
   const submit = (event) => {
     event.preventDefault();
-    onSubmit(/** @type {State} */ (Object.fromEntries(new FormData(element))));
+    on.submit(values());
   };
-  const element = h("form", { class: "form", "aria-label": name, submit }, ...children);
+  /** @param {{ target: HTMLInputElement }} event */
+  const change = ({ target }) => {
+    if ((target.type === "radio" || target.name === "take") && element.reportValidity()) on.change(values());
+  };
+  const element = h("form", { class: "form", "aria-label": name, submit, change }, ...children);
   /** @param {State} state */
   const show = (state) => {
     for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (element.querySelectorAll("[name]"))) {
@@ -67,5 +71,5 @@ export function form(name, onSubmit, ...children) {
       else if (input.value === "" || input.value === value) input.checked = true;
     }
   };
-  return { element, show };
+  return { element, values, show };
 }

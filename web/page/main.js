@@ -1,7 +1,8 @@
 // Shows the view that the URL names.
 
-import { currentState, go } from "./address.js";
-import { byId, fill } from "./dom.js";
+import { currentState, go, stateOf } from "./address.js";
+import { byId } from "./dom.js";
+import { ignoreEcho } from "./echo.js";
 import { Task } from "./task.js";
 import { census } from "./views/census.js";
 import { explore } from "./views/explore.js";
@@ -21,30 +22,42 @@ let shown;
 function show() {
   const state = currentState();
   const name = state.view && VIEWS.has(state.view) ? state.view : state.position ? "explore" : "learn";
-  if (shown?.name !== name) {
-    const [main, isFirst] = [byId("main"), !shown];
-    shown = { name, view: (VIEWS.get(name) ?? learn)() };
-    fill(main, shown.view.element);
-    for (const link of document.querySelectorAll("nav a")) {
-      link.ariaCurrent = link.getAttribute("href") === `?view=${name}` ? "page" : null;
-    }
-    if (!isFirst) {
-      main.focus({ preventScroll: true });
-      scrollTo(0, 0);
-    }
-  }
-  const { view } = shown;
+  const view = shown?.name === name ? shown.view : open(name);
+  keepPlace();
   document.title = [state.position ?? state.pattern, view.title, "Spicy nim"].filter(Boolean).join(" · ");
   // A view may amend the URL as it goes, and a second try starts from there.
-  Task.run(view.notice, (task) => view.show(currentState(), task));
+  Task.run((task) => view.show(currentState(), task));
+}
+
+/** @param {string} name */
+function open(name) {
+  const view = (VIEWS.get(name) ?? learn)();
+  const main = byId("main");
+  main.replaceChildren(view.element);
+  for (const tab of document.querySelectorAll("nav a")) {
+    tab.ariaCurrent = tab.getAttribute("data-view") === name ? "page" : null;
+  }
+  if (shown) {
+    main.focus({ preventScroll: true });
+    scrollTo(0, 0);
+    ignoreEcho();
+  }
+  shown = { name, view };
+  return view;
+}
+
+/** A view's tab leads back to where that view was left. */
+function keepPlace() {
+  if (location.search) document.querySelector("nav [aria-current]")?.setAttribute("href", location.search);
 }
 
 addEventListener("popstate", show);
+addEventListener("amend", keepPlace);
 addEventListener("click", (event) => {
-  const target =
-    event.target instanceof Element && event.target.closest('a[href^="?"]')?.getAttribute("href");
-  if (!target || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  const link = event.target instanceof Element && event.target.closest('a[href^="?"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  go(Object.fromEntries(new URLSearchParams(target)));
+  ignoreEcho();
+  go(stateOf(link.getAttribute("href") ?? ""));
 });
 show();

@@ -1,200 +1,192 @@
-// Plots that can be pointed at, with a mouse, a finger or the arrow keys.
+// A chart that can be pointed at, stepped over and magnified, with a mouse, a finger or the keys.
 
-import { fill, h } from "./dom.js";
+import { draw } from "./chart.js";
+import { button, fill, h } from "./dom.js";
 
+/** @import { Chart, Window } from "./chart.js" */
 /** @import { Child } from "./dom.js" */
 
 /**
- * An axis from `least` to `most`, with room for half a `cell` at each end.
- * @typedef {{ name: string, least: number, most: number, cell: number }} Axis
- */
-
-/** Viridis, whose lightness rises evenly, so that it reads without colour too. */
-const RAMP = [
-  [68, 1, 84],
-  [70, 50, 127],
-  [54, 92, 141],
-  [39, 127, 142],
-  [31, 161, 135],
-  [74, 194, 109],
-  [159, 218, 58],
-  [253, 231, 37],
-];
-
-/** @type {(axis: Axis, value: number) => number} */
-const along = ({ least, most, cell }, value) => (value - least + cell / 2) / (most - least + cell);
-/** @param {number} share */
-const percent = (share) => `${100 * share}%`;
-
-/** @param {(number | null)[]} values */
-function extent(values) {
-  const known = values.filter((value) => value !== null);
-  const first = known[0] ?? 0;
-  return {
-    least: known.reduce((a, b) => Math.min(a, b), first),
-    most: known.reduce((a, b) => Math.max(a, b), first),
-  };
-}
-
-/**
- * @param {Axis} axis
- * @param {"left" | "bottom"} side from which the ticks are placed
- */
-function ticks(axis, side) {
-  const rough = Math.max((axis.most - axis.least) / (axis.most > 99999 ? 3 : 7), 1);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const gap = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  const element = h("div", { class: side === "left" ? "ticks across" : "ticks up", "aria-hidden": "true" });
-  for (let value = Math.ceil(axis.least / gap) * gap; value <= axis.most; value += gap) {
-    const tick = h("span", {}, `${value}`.replace("-", "−"));
-    tick.style[side] = percent(along(axis, value));
-    element.append(tick);
-  }
-  const widths = [...element.children].map((tick) => tick.textContent.length);
-  element.style.setProperty("--digits", `${Math.max(1, ...widths)}`);
-  return element;
-}
-
-/**
- * What a plot does for the cell or the dot that is pointed at.
+ * What a plot does for the cell or the dot that is pointed at, by its index among the chart's values.
  * @typedef {object} Pointing
- * @property {string} name of the plot, for a screen reader
  * @property {(index: number) => Child[]} describe
  * @property {(index: number) => void} [open]
  */
 
-/**
- * A picture between axes. Its points are numbered up each column in turn, and a column has `height` of them.
- * @param {Element} picture
- * @param {[Axis, Axis]} axes
- * @param {{ height: number, y: (index: number) => number }} layout
- * @param {Pointing} pointing
- */
-function frame(picture, [across, up], { height, y }, { name, describe, open }) {
-  const width = across.most - across.least + 1;
-  const cursor = h("span", { class: "cursor", hidden: true });
-  const prompt = open
-    ? "Point at the plot to name a position, and click to open it."
-    : "Point at the plot to read it.";
-  const readout = h("p", { class: "readout", role: "status" }, prompt);
-  let [column, row] = [0, 0];
-  let isTouch = false;
+const ZOOM = 4;
+/** The fewest values each way. On a phone a cell is then as wide as a finger. */
+const LEAST_SPAN = 8;
+/** By the name of its key: a step's sign, and how far it goes across and up. @type {Record<string, [string, number, number]>} */
+const STEPS = { Left: ["←", -1, 0], Right: ["→", 1, 0], Down: ["↓", 0, -1], Up: ["↑", 0, 1] };
 
-  /** @type {(toColumn: number, toRow: number) => void} */
-  const point = (toColumn, toRow) => {
-    column = Math.max(0, Math.min(toColumn, width - 1));
-    row = Math.max(0, Math.min(toRow, height - 1));
-    cursor.style.left = percent(along(across, across.least + column));
-    cursor.style.bottom = percent(along(up, y(column * height + row)));
-    cursor.hidden = false;
-    fill(readout, ...describe(column * height + row));
-  };
-  /** @param {PointerEvent} event */
-  const follow = (event) => {
-    const box = area.getBoundingClientRect();
-    isTouch = event.pointerType === "touch";
-    point(
-      Math.floor(((event.clientX - box.left) / box.width) * width),
-      Math.floor(((box.bottom - event.clientY) / box.height) * height),
-    );
-  };
-  /** @param {KeyboardEvent} event */
-  const keydown = (event) => {
-    if (event.key === "Enter") open?.(column * height + row);
-    if (!event.key.startsWith("Arrow") || event.altKey) return;
-    event.preventDefault();
-    const by = (/** @type {string} */ key) => (event.key === key ? (event.shiftKey ? 10 : 1) : 0);
-    point(column + by("ArrowRight") - by("ArrowLeft"), row + by("ArrowUp") - by("ArrowDown"));
-  };
-  const area = h(
+/** @type {(value: number, least: number, most: number) => number} */
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+export class Plot {
+  /** @type {Chart} */
+  #chart = { title: "", across: "", value: "", first: 0, count: 0, values: [] };
+  /** @type {Pointing} */
+  #pointing = { describe: () => [] };
+  /** @type {Window} */
+  #window = { column: 0, row: 0, span: 0 };
+  /** The cell that is pointed at, if one is. @type {{ column: number, row: number } | undefined} */
+  #cell;
+  /** How far up the area a value is, as it was last drawn. @type {(value: number) => number} */
+  #heightOf = () => 0;
+  #isTouch = false;
+
+  #canvas = h("canvas");
+  #cursor = h("span", { class: "cursor", hidden: true });
+  #readout = h("p", { class: "readout", role: "status" });
+  #tools = h("div", { class: "plot-tools" });
+  #area = h(
     "div",
     {
       class: "plot-area",
       tabindex: 0,
       role: "application",
-      "aria-label": `${name}. The arrow keys move over it${open ? ", and Enter opens a position" : ""}.`,
-      pointermove: follow,
-      pointerdown: follow,
-      focus: () => point(column, row),
+      pointermove: (event) => this.#follow(event),
+      pointerdown: (event) => this.#follow(event),
+      focus: () => this.#step(0, 0),
       // A finger hides the cell that it is on, so it only points; the readout has the link.
-      click: () => isTouch || open?.(column * height + row),
-      keydown,
+      click: () => this.#isTouch || this.#open(),
+      keydown: (event) => this.#press(event),
     },
-    picture,
-    cursor,
+    this.#cursor,
   );
-  return h(
+  element = h(
     "figure",
     { class: "plot" },
-    h("span", { class: "axis-name up" }, up.name),
-    ticks(up, "bottom"),
-    area,
-    ticks(across, "left"),
-    h("span", { class: "axis-name across" }, across.name),
-    readout,
+    h("div", { class: "plot-bar" }, this.#readout, this.#tools),
+    h("div", { class: "plot-frame" }, this.#canvas, this.#area),
   );
-}
 
-/**
- * A dot for each value that is known.
- * @param {(number | null)[]} values
- * @param {{ across: string, first: number, up: string }} labels
- * @param {Pointing} pointing
- */
-export function dotPlot(values, labels, pointing) {
-  const range = extent(values);
-  const across = {
-    name: labels.across,
-    least: labels.first,
-    most: labels.first + values.length - 1,
-    cell: 1,
-  };
-  const up = { name: labels.up, ...range, cell: (range.most - range.least) / 8 || 1 };
-  const dots = values.map((value, x) =>
-    value === null ? "" : `M${x + 0.5} ${100 - 100 * along(up, value)}h0`,
-  );
-  const [svg, path] = ["svg", "path"].map((tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag),
-  );
-  svg.setAttribute("viewBox", `0 0 ${values.length} 100`);
-  svg.setAttribute("preserveAspectRatio", "none");
-  path.setAttribute("d", dots.join(""));
-  path.setAttribute("stroke-width", values.length > 400 ? "2.5" : "5");
-  svg.append(path);
-  return frame(svg, [across, up], { height: 1, y: (index) => values[index] ?? up.least }, pointing);
-}
+  constructor() {
+    new ResizeObserver(() => this.#draw()).observe(this.#canvas);
+    // The inks come from the style sheet, which gives the canvas a transition to tell when they change.
+    this.#canvas.ontransitionend = () => this.#draw();
+  }
 
-/** @param {number} share */
-function colour(share) {
-  const at = share * (RAMP.length - 1);
-  const below = Math.min(Math.floor(at), RAMP.length - 2);
-  return RAMP[below].map((low, channel) => low + (RAMP[below + 1][channel] - low) * (at - below));
-}
+  /** The magnification and the cell stay, if the axes do. @type {(chart: Chart, pointing: Pointing) => void} */
+  show(chart, pointing) {
+    const { first, count, up } = this.#chart;
+    if (chart.first !== first || chart.count !== count || chart.up !== up) {
+      this.#window = { column: 0, row: 0, span: chart.count };
+      this.#cell = undefined;
+    }
+    this.#chart = chart;
+    this.#pointing = pointing;
+    this.element.classList.toggle("square", Boolean(chart.up));
+    const opens = pointing.open ? ", and Enter opens a position" : "";
+    this.#area.ariaLabel = `${chart.title}. The arrow keys move over it, + and - magnify it${opens}.`;
+    this.#draw();
+  }
 
-/**
- * A square of cells, coloured by their values, with its key.
- * @param {(number | null)[]} values up each column in turn
- * @param {{ across: string, up: string, first: number, value: string }} labels
- * @param {Pointing} pointing
- */
-export function heatMap(values, labels, pointing) {
-  const side = Math.round(Math.sqrt(values.length));
-  const { least, most } = extent(values);
-  const image = new ImageData(side, side);
-  values.forEach((value, index) => {
-    const pixel = (side - 1 - (index % side)) * side + Math.floor(index / side);
-    if (value !== null) image.data.set([...colour((value - least) / (most - least || 1)), 255], 4 * pixel);
-  });
-  const canvas = h("canvas", { width: side, height: side });
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  #draw() {
+    const canvas = this.#canvas;
+    const size = { width: canvas.clientWidth, height: canvas.clientHeight };
+    if (size.width === 0 || this.#chart.count === 0) return;
+    canvas.width = size.width * devicePixelRatio;
+    canvas.height = size.height * devicePixelRatio;
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    const style = getComputedStyle(canvas);
+    const [text, edge, dot] = ["--soft", "--edge", "--spice"].map((name) => style.getPropertyValue(name));
+    const { area, heightOf } = draw(pen, this.#chart, this.#window, size, { text, edge, dot });
+    for (const [side, pixels] of Object.entries(area)) this.#area.style.setProperty(side, `${pixels}px`);
+    this.#heightOf = heightOf;
+    this.#drawTools();
+    this.#drawCursor();
+  }
 
-  /** @param {string} name */
-  const axis = (name) => ({ name, least: labels.first, most: labels.first + side - 1, cell: 1 });
-  const layout = { height: side, y: (/** @type {number} */ index) => labels.first + (index % side) };
-  const figure = frame(canvas, [axis(labels.across), axis(labels.up)], layout, pointing);
-  const ramp = h("i");
-  ramp.style.background = `linear-gradient(to right, ${RAMP.map((stop) => `rgb(${stop})`)})`;
-  figure.classList.add("square");
-  figure.append(h("span", { class: "key" }, h("em", {}, labels.value), `${least}`, ramp, `${most}`));
-  return figure;
+  #drawTools() {
+    const { span } = this.#window;
+    const steps = Object.entries(STEPS)
+      .filter(([, [, across]]) => across || this.#chart.up)
+      .map(([name, [sign, across, up]]) =>
+        button(sign, () => this.#step(across, up), { "aria-label": `Step ${name.toLowerCase()}` }),
+      );
+    fill(
+      this.#tools,
+      ...steps,
+      button("−", span < this.#chart.count && (() => this.#zoom(ZOOM)), { "aria-label": "Zoom out" }),
+      button("+", span > LEAST_SPAN && (() => this.#zoom(1 / ZOOM)), { "aria-label": "Zoom in" }),
+    );
+  }
+
+  #drawCursor() {
+    this.#cursor.hidden = !this.#cell;
+    if (!this.#cell) {
+      const purpose = this.#pointing.open ? "name a position, and open it" : "read it";
+      return fill(this.#readout, `Point at the plot to ${purpose}.`);
+    }
+    const { column, row } = this.#cell;
+    const { first, up, values } = this.#chart;
+    const height = up ? first + row : values[column];
+    this.#cursor.style.left = `${(100 * (column - this.#window.column + 0.5)) / this.#window.span}%`;
+    this.#cursor.style.bottom = `${height === null ? 0 : 100 * this.#heightOf(height)}%`;
+    fill(this.#readout, ...this.#pointing.describe(this.#indexOf(this.#cell)));
+  }
+
+  /** @param {{ column: number, row: number }} cell */
+  #indexOf({ column, row }) {
+    return this.#chart.up ? column * this.#chart.count + row : column;
+  }
+
+  #open() {
+    if (this.#cell) this.#pointing.open?.(this.#indexOf(this.#cell));
+  }
+
+  /** @param {PointerEvent} event */
+  #follow(event) {
+    const box = this.#area.getBoundingClientRect();
+    const { column, row, span } = this.#window;
+    const cellsIn = (/** @type {number} */ share) => clamp(Math.floor(share * span), 0, span - 1);
+    this.#isTouch = event.pointerType === "touch";
+    this.#cell = {
+      column: column + cellsIn((event.clientX - box.left) / box.width),
+      row: this.#chart.up ? row + cellsIn((box.bottom - event.clientY) / box.height) : 0,
+    };
+    this.#drawCursor();
+  }
+
+  /** The window follows the cell. @type {(across: number, up: number) => void} */
+  #step(across, up) {
+    const from = this.#cell ?? this.#window;
+    const last = this.#chart.count - 1;
+    const column = clamp(from.column + across, 0, last);
+    const row = this.#chart.up ? clamp(from.row + up, 0, last) : 0;
+    const old = this.#window;
+    this.#cell = { column, row };
+    this.#window = {
+      column: clamp(old.column, column - old.span + 1, column),
+      row: clamp(old.row, row - old.span + 1, row),
+      span: old.span,
+    };
+    if (this.#window.column === old.column && this.#window.row === old.row) this.#drawCursor();
+    else this.#draw();
+  }
+
+  /** About the cell, or else the corner. @param {number} factor by which the span grows */
+  #zoom(factor) {
+    const { count } = this.#chart;
+    const centre = this.#cell ?? this.#window;
+    const span = Math.min(Math.max(Math.ceil(this.#window.span * factor), LEAST_SPAN), count);
+    const around = (/** @type {number} */ cell) => clamp(cell - (span >> 1), 0, count - span);
+    this.#window = { column: around(centre.column), row: around(centre.row), span };
+    this.#draw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Enter") this.#open();
+    if (event.key === "+") this.#zoom(1 / ZOOM);
+    if (event.key === "-") this.#zoom(ZOOM);
+    if (!event.key.startsWith("Arrow")) return;
+    event.preventDefault();
+    const [, across, up] = STEPS[event.key.replace("Arrow", "")];
+    const length = event.shiftKey ? 10 : 1;
+    this.#step(length * across, length * up);
+  }
 }

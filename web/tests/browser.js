@@ -5,8 +5,20 @@ import { chromium } from "playwright-core";
 
 /** @import { Page } from "playwright-core" */
 
+/** For one step, on a machine that is busy with other work. */
+export const PATIENCE_MS = 120_000;
+
+export const SCREENS = {
+  desktop: { viewport: { width: 1280, height: 800 } },
+  phone: { viewport: { width: 390, height: 720 }, hasTouch: true },
+};
+
+/** @param {string} program */
+export const pathOf = (program) =>
+  execFileSync("sh", ["-c", `PATH=$PATH:/usr/sbin; command -v ${program}`], { encoding: "utf8" }).trim();
+
 export function launch() {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  const executablePath = pathOf("chromium");
   return chromium.launch({
     executablePath,
     args: [

@@ -4,6 +4,7 @@ mod connections;
 mod page;
 mod queues;
 mod routes;
+mod table;
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -16,6 +17,7 @@ use crate::cli::args::Global;
 use crate::cli::output::TextOut;
 use crate::cli::status::{Status, note};
 use crate::error::{Error, ErrorKind, Result};
+use crate::explore::FollowedTable;
 use queues::Queues;
 
 /// Play and explore in a browser
@@ -37,7 +39,9 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, global: &Global) -> Result<Status> {
-        let queues = Queues::new(global.optional_table()?.map(Arc::new));
+        // A table that is misnamed or damaged is told at once, as by every command.
+        global.optional_table()?;
+        let queues = Queues::new(Some(Arc::new(FollowedTable::new(global.clone()))));
         // One thread does the networking. Questions are answered on others, as the queues allow.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|cause| self.failure(cause))?;

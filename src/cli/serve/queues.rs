@@ -10,9 +10,8 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use crate::explore::{Explorer, Response};
+use crate::explore::{Explorer, FollowedTable, Response};
 use crate::interrupt::Interrupt;
-use crate::table::Table;
 
 const QUICK_PLACES: usize = 4;
 const QUICK_TIME: Duration = Duration::from_millis(200);
@@ -22,7 +21,7 @@ const SLOW_TIME: Duration = Duration::from_secs(20);
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Queues {
-    table: Option<Arc<Table>>,
+    table: Option<Arc<FollowedTable>>,
     quick: Queue,
     slow: Queue,
 }
@@ -42,7 +41,7 @@ impl Drop for StopOnDrop {
 }
 
 impl Queues {
-    pub fn new(table: Option<Arc<Table>>) -> Self {
+    pub fn new(table: Option<Arc<FollowedTable>>) -> Self {
         let queue = |places, time| Queue { places: Arc::new(Semaphore::new(places)), time };
         Self { table, quick: queue(QUICK_PLACES, QUICK_TIME), slow: queue(SLOW_PLACES, SLOW_TIME) }
     }

@@ -1,9 +1,10 @@
 // How many positions of each total the table holds, and how many of them are null.
 
 import { fill, h } from "../dom.js";
-import { dotPlot } from "../plot.js";
+import { Plot } from "../plot.js";
+import { csv, save, takeAway } from "../save.js";
 import { grouped } from "../words.js";
-import { heading, noticeArea } from "./view.js";
+import { heading } from "./view.js";
 
 /** @import { View } from "./view.js" */
 
@@ -16,10 +17,17 @@ const shareInWords = (layer) => `${share(layer)?.toFixed(2) ?? 0}%`;
 /** The shares of the smallest totals are so large that they would flatten the rest. */
 const FIRST_PLOTTED = 10;
 
-/** @param {Layer[]} all */
-function chart(all) {
+/** @type {(plot: Plot, all: Layer[]) => void} */
+function showShares(plot, all) {
   const layers = all.length > 2 * FIRST_PLOTTED ? all.slice(FIRST_PLOTTED) : all;
-  const labels = { across: "sticks", first: layers[0].total, up: "% of cold positions that are null" };
+  const chart = {
+    title: "The share of null positions by total",
+    across: "sticks",
+    value: "% of cold positions that are null",
+    first: layers[0].total,
+    count: layers.length,
+    values: layers.map(share),
+  };
   /** @param {number} index */
   const describe = (index) => {
     const { total, cold_null, positions } = layers[index];
@@ -27,12 +35,15 @@ function chart(all) {
       `${total} sticks: ${grouped(cold_null)} null of ${grouped(positions)}, or ${shareInWords(layers[index])}`,
     ];
   };
-  return dotPlot(layers.map(share), labels, { name: "The share of null positions by total", describe });
+  plot.show(chart, { describe });
 }
+
+/** On a phone a long count breaks at a comma, so that the table needs no scrolling of its own. @param {string} text */
+const cell = (text) => h("td", {}, ...text.split(/(?<=,)/).flatMap((group) => [group, h("wbr")]));
 
 /** @param {Layer[]} layers */
 function counts(layers) {
-  const titles = ["Sticks", "Positions", "Null when cold", "Share", "Null when hot"];
+  const titles = ["Sticks", "Ways to lay them", "Null when cold", "Share", "Null when hot"];
   const lines = layers.map((layer) => {
     const cells = [
       grouped(layer.positions),
@@ -40,49 +51,49 @@ function counts(layers) {
       shareInWords(layer),
       grouped(layer.hot_null),
     ];
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, `${layer.total}`),
-      ...cells.map((cell) => h("td", {}, cell)),
-    );
+    return h("tr", {}, h("th", { scope: "row" }, `${layer.total}`), ...cells.map(cell));
   });
   const head = h("thead", {}, h("tr", {}, ...titles.map((title) => h("th", { scope: "col" }, title))));
-  const table = h("table", {}, head, h("tbody", {}, ...lines));
-  return h("div", { class: "counts", tabindex: 0, role: "region", "aria-label": "The counts" }, table);
+  return h("table", { "aria-label": "The counts" }, head, h("tbody", {}, ...lines));
 }
 
-const noTable = () =>
-  h(
-    "div",
-    { class: "card picture" },
-    h("h2", {}, "There is no table here"),
-    h(
-      "p",
-      {},
-      "Theorems and the solver answer without one. A table reaches further, and has a census. This makes one in seconds:",
-    ),
-    h("pre", {}, "spicy-nim generate --max-total 64\nspicy-nim serve"),
-  );
+/** @param {Layer[]} layers */
+function dataOf(layers) {
+  const fields = /** @type {const} */ (["total", "positions", "cold_null", "hot_null"]);
+  return csv([[...fields], ...layers.map((layer) => fields.map((name) => layer[name]))]);
+}
+
+/** @param {TableSummary} table */
+function scope({ space, max_total, positions }) {
+  const ways = grouped(BigInt(positions) / 2n);
+  return `The table holds ${space}, to ${max_total} sticks. There are ${ways} ways to lay them in bland and spicy rows. Each is one cold position and one hot one, so that is twice as many positions: ${grouped(positions)}.`;
+}
 
 /** @returns {View} */
 export function census() {
-  const [results, notice] = [h("div"), noticeArea()];
+  const caption = h("div", { class: "caption" });
+  const plot = new Plot();
+  const picture = h("div", { class: "card picture", hidden: true }, caption, plot.element);
+  const results = h("div");
+  const lead = "How many positions are null, by their number of sticks.";
   return {
     title: "Census",
-    notice,
-    element: h(
-      "div",
-      {},
-      heading("Census", "How many positions are null, by their number of sticks."),
-      notice,
-      results,
-    ),
+    element: h("div", {}, heading("Census", lead), picture, results),
     async show(_, task) {
-      const [table, layers] = [await task.ask("table", {}), await task.ask("census", {})];
-      if (!table || !layers) return fill(results, noTable());
-      const holds = `The table holds ${table.space}, to ${table.max_total} sticks: ${grouped(table.positions)} positions, hot and cold.`;
-      fill(results, h("div", { class: "card picture" }, h("p", {}, holds), chart(layers)), counts(layers));
+      const census = await task.ask("census", {});
+      picture.hidden = false;
+      plot.element.hidden = !census;
+      if (!census) {
+        const why = "A census comes from a table of solved positions. The other views answer without one.";
+        fill(caption, h("h2", {}, "There is no table here"), h("p", {}, why));
+        return fill(results);
+      }
+      const { table, layers } = census;
+      fill(caption, h("p", {}, scope(table)));
+      showShares(plot, layers);
+      const command = `spicy-nim generate ${table.flags}\nspicy-nim stats --format csv > census.csv`;
+      const savers = { "Save the table as CSV": () => save("census.csv", dataOf(layers)) };
+      fill(results, takeAway(savers, command), counts(layers));
     },
   };
 }

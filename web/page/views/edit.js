@@ -1,12 +1,13 @@
-// Changing the rows of a position by hand.
+// Changing a position by hand.
 
 import { button, h } from "../dom.js";
 
 /** @typedef {Pick<Row, "length" | "component" | "spice">} Shape */
+/** @typedef {Game["components"]} Components */
 
 const NEW_LENGTH = "3";
 
-/** The notation for some rows. The library sorts them, and drops the empty ones. @type {(rows: Shape[], components: Game["components"]) => string} */
+/** The notation for some rows. The library sorts them. @type {(rows: Shape[], components: Components) => string} */
 function spell(rows, components) {
   const spelt = components.map(({ spices, hot }, component) => {
     /** @param {number | null} spice */
@@ -43,41 +44,69 @@ export function steadyOrder(rows, before) {
 }
 
 /**
- * The controls that edit a position.
+ * The controls that edit a position. Clicks can come faster than it is drawn again, so each builds on the last.
  * @param {Game} game
  * @param {number[]} order in which its rows are shown
  * @param {(position: string, rows: Shape[]) => void} onEdit gets the rows in the order shown
  */
-export function editor({ rows, components }, order, onEdit) {
-  const shown = order.map((index) => rows[index]);
-  /** @type {(edited: Shape[], heats?: Game["components"]) => void} */
-  const change = (edited, heats = components) => {
-    const left = edited.filter(({ length }) => length !== "0");
-    onEdit(spell(left, heats), left);
+export function editor(game, order, onEdit) {
+  /** Emptied rows stay, so that the others keep their places. @type {Shape[]} */
+  const rows = order.map((index) => ({ ...game.rows[index] }));
+  const components = game.components.map((component) => ({ ...component }));
+  /** @param {() => void} change */
+  const editing = (change) => () => {
+    change();
+    const left = rows.filter(({ length }) => length !== "0");
+    onEdit(spell(left, components), left);
   };
+  /** @type {(component: number, spice: number | null) => void} */
+  const addRow = (component, spice) => rows.push({ length: NEW_LENGTH, component, spice });
+
   /** @type {(index: number, name: string) => Node} */
-  const tools = (index, name) => {
+  function rowTools(index, name) {
     const place = order.indexOf(index);
-    const resized = (/** @type {bigint} */ by) => ({
-      ...rows[index],
-      length: `${BigInt(rows[index].length) + by}`,
-    });
     /** @type {(sign: string, by: bigint, verb: string) => Node} */
-    const tool = (sign, by, verb) =>
-      button(sign, () => change(shown.with(place, resized(by))), {
+    const tool = (sign, by, verb) => {
+      const resize = () => {
+        const length = BigInt(rows[place].length) + by;
+        if (length >= 0n) rows[place].length = `${length}`;
+      };
+      return button(sign, editing(resize), {
         "aria-label": `${verb} the ${name}`,
         "data-key": `${verb} ${place}`,
       });
+    };
     return h("div", { class: "tools" }, tool("−", -1n, "Shorten"), tool("+", 1n, "Lengthen"));
-  };
-  /** @param {number | null} spice */
-  const add = (spice) => () => change([...shown, { length: NEW_LENGTH, component: 0, spice }]);
-  const isHot = components[0].hot !== null;
-  const toggleHeat = () => change(shown, components.with(0, { ...components[0], hot: isHot ? null : 0 }));
-  const buttons = [
-    button("Add a bland row", add(null)),
-    button("Add a spicy row", add(0)),
-    button(isHot ? "Make it cold" : "Make it hot", toggleHeat, { "data-key": "heat" }),
-  ];
-  return { tools, buttons };
+  }
+
+  /** @param {number} at */
+  function componentTools(at) {
+    const component = components[at];
+    const spices = Array.from({ length: component.spices }, (_, spice) => spice);
+    const isSimple = spices.length === 1;
+    /** @type {(label: string, change: () => void, key?: string) => Node} */
+    const tool = (label, change, key = label) =>
+      button(label, editing(change), { "data-key": `${key} ${at}` });
+    /** @param {number} spice */
+    const heatTool = (spice) => {
+      const label = `Make ${isSimple ? "it" : `spice ${spice + 1}`} ${component.hot === spice ? "cold" : "hot"}`;
+      const toggle = () => {
+        component.hot = component.hot === spice ? null : spice;
+      };
+      return tool(label, toggle, `heat ${spice}`);
+    };
+    return h(
+      "div",
+      { class: "actions edits" },
+      tool("Add a bland row", () => addRow(at, null)),
+      ...spices.map((spice) =>
+        tool(isSimple ? "Add a spicy row" : `Add a row of spice ${spice + 1}`, () => addRow(at, spice)),
+      ),
+      ...spices.map(heatTool),
+      tool("Add a spice", () => addRow(at, component.spices++)),
+    );
+  }
+
+  const addComponent = () => addRow(components.push({ spices: 1, hot: null }) - 1, null);
+  return { rowTools, componentTools, addComponent: editing(addComponent) };
 }

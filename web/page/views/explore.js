@@ -1,155 +1,133 @@
-// Any position: who wins, why, and the outcome of every move.
+// Any position: who wins, why, how fast, and the outcome of every move.
 
-import { addressOf, go, playedOf, rulesOf } from "../address.js";
+import { go, playedOf, rulesOf } from "../address.js";
 import { board } from "../board.js";
-import { fill, h } from "../dom.js";
+import { button, fill, h, reveal } from "../dom.js";
 import { field, form, ruleFields, submitButton } from "../forms.js";
 import { Task } from "../task.js";
-import { grouped, mark, notation, outOfReach, sentence } from "../words.js";
+import { mark, notation } from "../words.js";
+import { explanation, lineOfPlay, moveLists, verdictOf } from "./analysis.js";
 import { editor, steadyOrder } from "./edit.js";
-import { FIRST_POSITION, heading, linkButton, noticeArea } from "./view.js";
+import { FIRST_POSITION, heading, link, linkButton } from "./view.js";
 
-/** @import { State } from "../address.js" */
 /** @import { Shape } from "./edit.js" */
 /** @import { View } from "./view.js" */
 
-const VERDICTS = {
-  P: ["Null", "The player to move loses."],
-  N: ["Non-null", "The player to move wins."],
-  unknown: ["Unknown", "Nothing at hand settles it."],
-};
+/** What is known of a position so far. @typedef {{ analysis?: Analysis, hasMoves?: boolean, strategy?: Strategy }} Findings */
 
-/** @param {Analysis} [analysis] */
-function verdictOf(analysis) {
-  if (!analysis) return [h("h2", {}, "No answer yet")];
-  const { outcome, source } = analysis;
-  const [name, meaning] = VERDICTS[outcome];
-  return [
-    h("h2", {}, name, source && h("span", { class: "tag" }, `by ${source}`)),
-    h("p", { class: "meaning" }, meaning),
-  ];
-}
+const NOTATIONS = [
+  ["(2,8;6,1)H", "Hot: a spicy move has just been made, so the next must be bland."],
+  [
+    "(1,2;4,3|5)",
+    "Several spices, split by |. No spice may be played twice running. H2 would make the second hot.",
+  ],
+  [
+    "3*,4*,5",
+    "No-repeat rows, marked by *. Each may not be played twice running, so it is a spice of its own.",
+  ],
+  ["(2,3;4) + (1,5;2)H", "A sum. A move is made in one component, and each keeps its own heat."],
+  ["(1,1000003;600000,400000)", "Rows of any length, where a theorem reaches."],
+];
 
-/** On a phone this stands below the sticks, which would jump as its length changed. @param {Analysis} analysis */
-function explanation({ outcome, reason, beyond }) {
-  return h(
-    "div",
-    { class: "why" },
-    reason && h("p", { class: "aside" }, sentence(reason)),
-    outOfReach(beyond, outcome === "unknown" ? undefined : "Some moves are out of reach"),
+function examples() {
+  const items = NOTATIONS.map(([position, meaning]) =>
+    h("li", {}, link({ position }, notation(position)), h("span", { class: "aside" }, meaning)),
   );
-}
-
-/** @type {(state: State, analysis: Analysis) => (HTMLElement | false)[]} */
-function moveLists(state, { moves, all_moves }) {
-  /** @param {JudgedStep} step */
-  const item = ({ position, outcome, move }) => {
-    const href = addressOf({ position, ...rulesOf(state) });
-    return h(
-      "li",
-      {},
-      h("a", { href }, mark(outcome), h("span", {}, sentence(move).slice(0, -1)), notation(position)),
-    );
-  };
-  /** @type {(outcome: Outcome, kind: string) => HTMLElement | false} */
-  const list = (outcome, kind) => {
-    const items = moves.filter((move) => move.outcome === outcome).map(item);
-    const title = `${all_moves ? grouped(items.length) : "A"} ${kind} move${items.length > 1 ? "s" : ""}`;
-    const open = outcome === "P" || items.length === moves.length;
-    return (
-      items.length > 0 &&
-      h("details", { open }, h("summary", {}, title), h("ul", { class: "moves" }, ...items))
-    );
-  };
-  const note = all_moves
-    ? moves.length === 0 && "There is no move."
-    : "There are too many moves to list them all.";
-  return [
-    list("P", "winning"),
-    list("unknown", "unsettled"),
-    list("N", "losing"),
-    note && h("p", { class: "aside" }, note),
-  ];
+  return h("section", { class: "examples" }, h("h2", {}, "Other kinds of position"), h("ul", {}, ...items));
 }
 
 /** @returns {View} */
 export function explore() {
-  const notice = noticeArea();
   const search = form(
     "Position and rules",
-    go,
+    { submit: go, change: go },
     field("Position", "position", { required: true, placeholder: "(2,9;6,4)" }),
     ...ruleFields(),
     submitButton("Solve"),
   );
-  const [sticks, actions] = [h("div", { class: "card" }), h("div", { class: "actions" })];
-  const [verdict, lists] = [h("div", { class: "verdict", role: "status" }), h("div")];
+  const sticks = h("div", { class: "card" });
+  const actions = h("div", { class: "actions" });
+  const verdict = h("div", { class: "verdict", role: "status" });
+  const lists = h("div");
   const legend = h(
     "p",
     { class: "aside legend" },
     "Taking a stick and those after it: ",
     h("span", {}, mark("P"), " wins ", mark("N"), " loses"),
   );
-  const results = h(
-    "div",
-    { class: "columns analysis", hidden: true },
-    verdict,
-    h("div", { class: "position" }, sticks, legend, actions),
-    lists,
-  );
+  const position = h("div", { class: "position judged" }, sticks, legend, actions);
+  const results = h("div", { class: "columns analysis empty" }, verdict, position, lists, examples());
   /** The rows as they were last shown, or as an edit has just left them. @type {Shape[]} */
   let shownRows = [];
+  /** Whether the next position comes with the view or from its sticks, so that the page must not scroll. */
+  let staysPut = true;
 
-  /** @type {(state: State, game: Game, analysis?: Analysis, hasMoves?: boolean) => void} */
-  function draw(state, game, analysis, hasMoves) {
-    const rules = rulesOf(state);
+  /** @type {(rules: Query, game: Game) => (findings: Findings) => void} */
+  function drawer(rules, game) {
     const order = steadyOrder(game.rows, shownRows);
-    shownRows = order.map((index) => game.rows[index]);
-    const { tools, buttons } = editor(game, order, (position, rows) => {
+    /** @type {(position: string, rows: Shape[]) => void} */
+    const turnTo = (position, rows) => {
       shownRows = rows;
+      staysPut = true;
       go({ position, ...rules });
-    });
+    };
+    const { rowTools, componentTools, addComponent } = editor(game, order, turnTo);
     /** @param {Take} take */
     const onTake = (take) =>
-      Task.run(notice, async (task) => {
+      Task.beside(async (task) => {
         const next = await task.ask("game", { position: game.position, ...rules, played: playedOf([take]) });
-        shownRows = order.map((index) => next.rows[index]).filter(({ length }) => length !== "0");
-        go({ position: next.position, ...rules });
+        turnTo(
+          next.position,
+          order.map((index) => next.rows[index]).filter(({ length }) => length !== "0"),
+        );
       });
-    results.hidden = false;
-    verdict.dataset.outcome = analysis?.outcome ?? "";
-    fill(verdict, ...verdictOf(analysis));
-    fill(sticks, board(game, { onTake, moves: analysis?.moves, order, tools }));
-    fill(
-      actions,
-      ...buttons,
-      linkButton("Play from here", { view: "play", position: game.position, ...rules }),
-    );
-    fill(
-      lists,
-      analysis && explanation(analysis),
-      ...(analysis && hasMoves ? moveLists(state, analysis) : []),
-    );
+    let isRevealed = staysPut;
+    staysPut = false;
+    return ({ analysis, hasMoves, strategy }) => {
+      shownRows = order.map((index) => game.rows[index]);
+      results.classList.remove("empty");
+      verdict.dataset.outcome = analysis?.outcome ?? "";
+      fill(verdict, ...verdictOf(analysis));
+      fill(sticks, board(game, { onTake, moves: analysis?.moves, order, rowTools, componentTools }));
+      fill(
+        actions,
+        linkButton("Play from here", { view: "play", position: game.position, ...rules }),
+        button("Add a component", addComponent),
+      );
+      fill(
+        lists,
+        analysis && explanation(analysis),
+        ...(analysis && hasMoves ? moveLists(rules, analysis, strategy) : []),
+        analysis && strategy && lineOfPlay(rules, analysis, strategy),
+      );
+      if (!isRevealed) reveal(results);
+      isRevealed = true;
+    };
   }
 
   const lead = "Write the bland rows, a semicolon, then the spicy rows. Add H if the position is hot.";
   return {
     title: "Explore",
-    notice,
-    element: h("div", {}, heading("Explore", lead), search.element, notice, results),
+    element: h("div", {}, heading("Explore", lead), search.element, results),
     async show(state, task) {
-      const question = { position: state.position ?? FIRST_POSITION, ...rulesOf(state) };
+      const rules = rulesOf(state);
+      const question = { position: state.position ?? FIRST_POSITION, ...rules };
       search.show(question);
-      task.otherwise(() => {
-        results.hidden = true;
-      });
+      task.otherwise(() => results.classList.add("empty"));
       const game = await task.ask("game", question);
-      task.meanwhile(() => draw(state, game));
+      const draw = drawer(rules, game);
+      task.meanwhile(() => draw({}));
       task.label = "Solving";
       const brief = await task.ask("position", { ...question, brief: "true" });
-      task.meanwhile(() => draw(state, game, brief));
+      // Its moves may yet settle a position that is unknown by itself.
+      task.meanwhile(() => draw(brief.outcome === "unknown" ? {} : { analysis: brief }));
       task.label = "Judging the moves";
-      draw(state, game, await task.ask("position", question), true);
+      const analysis = await task.ask("position", question);
+      task.otherwise(() => {});
+      draw({ analysis, hasMoves: true });
+      if (analysis.outcome === "unknown") return;
+      task.label = "Finding best play";
+      draw({ analysis, hasMoves: true, strategy: await task.ask("strategy", question) });
     },
   };
 }

@@ -4,7 +4,7 @@ import { addressOf, go, playedOf } from "../address.js";
 import { board } from "../board.js";
 import { fill, h } from "../dom.js";
 import { notation } from "../words.js";
-import { FIRST_POSITION, link, linkButton, MADORES_GAME, noticeArea } from "./view.js";
+import { FIRST_POSITION, link, linkButton, MADORES_GAME } from "./view.js";
 
 /** @import { View } from "./view.js" */
 
@@ -78,7 +78,7 @@ function mystery({ bland, spicy }) {
 
 /** @returns {View} */
 export function learn() {
-  const [sticks, notice] = [h("div", { class: "card opening" }), noticeArea()];
+  const sticks = h("div", { class: "card opening" });
   const rule = h(
     "div",
     { class: "rule" },
@@ -124,14 +124,7 @@ export function learn() {
   const known = h("section", {}, h("h2", {}, "What is known"), h("ul", { class: "facts" }, ...facts));
   return {
     title: "",
-    notice,
-    element: h(
-      "div",
-      { class: "learn" },
-      h("div", { class: "chapter" }, rule, h("div", {}, sticks, notice)),
-      madore,
-      known,
-    ),
+    element: h("div", { class: "learn" }, h("div", { class: "chapter" }, rule, sticks), madore, known),
     async show(_, task) {
       const game = await task.ask("game", { position: FIRST_POSITION });
       /** @param {Take} take */

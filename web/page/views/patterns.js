@@ -1,13 +1,18 @@
 // The completing row F, plotted over one or two other rows.
 
 import { go } from "../address.js";
-import { fill, h } from "../dom.js";
+import { pictureOf } from "../chart.js";
+import { button, fill, h, reveal } from "../dom.js";
 import { choice, field, form, submitButton } from "../forms.js";
-import { dotPlot, heatMap } from "../plot.js";
+import { Plot } from "../plot.js";
+import { save, takeAway } from "../save.js";
+import { Task } from "../task.js";
 import { notation, outOfReach } from "../words.js";
-import { chip, heading, link, linkButton, noticeArea } from "./view.js";
+import { chartOf, commandFor, dataOf, knownIn, positionAt, valuesAt, withCorner } from "./family.js";
+import { chip, heading, link, linkButton } from "./view.js";
 
 /** @import { State } from "../address.js" */
+/** @import { Pointing } from "../plot.js" */
 /** @import { View } from "./view.js" */
 
 /** @type {Record<string, State>} */
@@ -21,39 +26,17 @@ const EXAMPLES = {
 /** A plot is asked for with these many values of each variable in turn, so that a slow one shows its corner early. */
 const EDGES = [32, 128, 256, 512, undefined];
 
-/** @type {(family: Family, showsDifference: boolean) => HTMLElement} */
-function plot({ pattern, variables, from, to, rows }, showsDifference) {
-  const [x, y] = variables;
-  const side = to - from + 1;
-  /** @param {number} index */
-  const valuesAt = (index) => (y ? [from + Math.floor(index / side), from + (index % side)] : [from + index]);
-  /** @param {number} index */
-  const positionAt = (index) =>
-    pattern.replace(/[^(),;|]+/g, (word) =>
-      word === "F" ? `${rows[index] ?? "?"}` : `${valuesAt(index)[variables.indexOf(word)] ?? word}`,
-    );
-  const value = showsDifference ? `F − ${x}` : "F";
-  const values = rows.map((row, index) => (row !== null && showsDifference ? row - valuesAt(index)[0] : row));
-  const pointing = {
-    name: `${value} for ${pattern}`,
-    /** @param {number} index */
-    describe(index) {
-      const where = valuesAt(index).map((number, at) => `${variables[at]} = ${number}`);
-      const position = positionAt(index);
-      if (rows[index] === null) return [`${where.join(", ")}: F is unknown for `, notation(position)];
-      return [
-        `${where.join(", ")}, F = ${rows[index]}: `,
-        link({ position }, notation(position)),
-        " is null",
-      ];
-    },
-    open: (/** @type {number} */ index) => rows[index] !== null && go({ position: positionAt(index) }),
-  };
-  const labels = { across: x, first: from };
-  return y
-    ? heatMap(values, { ...labels, up: y, value }, pointing)
-    : dotPlot(values, { ...labels, up: value }, pointing);
-}
+/** @type {(family: Family) => Pointing} */
+const pointingAt = (family) => ({
+  describe(index) {
+    const where = valuesAt(family, index).map((value, at) => `${family.variables[at]} = ${value}`);
+    const position = positionAt(family, index);
+    const row = family.rows[index];
+    if (row === null) return [`${where.join(", ")}: F is unknown for `, notation(position)];
+    return [`${where.join(", ")}, F = ${row}: `, link({ position }, notation(position)), " is null"];
+  },
+  open: (index) => family.rows[index] !== null && go({ position: positionAt(family, index) }),
+});
 
 /** @param {Family} family */
 function periodInWords({ period, variables: [x, y], to, beyond }) {
@@ -70,35 +53,89 @@ function proofInWords(x, { period, beyond }) {
 
 /** @returns {View} */
 export function patterns() {
-  const [examples, notice] = [h("div", { class: "chips" }), noticeArea()];
-  const picture = h("div", { class: "card picture", hidden: true });
+  const examples = h("div", { class: "chips" });
+  const caption = h("div", { class: "caption" });
+  const plot = new Plot();
+  const remarks = h("div", { class: "caption" });
+  const picture = h("div", { class: "card picture", hidden: true }, caption, plot.element, remarks);
+  const files = h("div");
   const number = { inputmode: "numeric", required: true, size: 5 };
+  /** @param {State} values */
+  const submit = (values) => go({ view: "patterns", ...values });
   const settings = form(
     "Pattern",
-    (values) => go({ view: "patterns", ...values }),
+    { submit, change: submit },
     field("Pattern", "pattern", { required: true }),
     field("Variables from", "from", number),
     field("to", "to", number),
     choice("Show", "plot", { "": "F", difference: "F less the first variable" }),
     h("div", { class: "actions" }, submitButton("Plot")),
   );
+  let isRevealed = true;
+
+  /** @type {(state: State, family: Family, proof?: Proof) => void} */
+  function draw(state, family, proof) {
+    const showsDifference = state.plot === "difference";
+    const chart = chartOf(family, Number(state.to), showsDifference);
+    const period = !proof?.period && periodInWords(family);
+    const prove = linkButton("Prove a period", { ...state, view: "patterns", prove: "true" });
+    picture.hidden = false;
+    fill(
+      caption,
+      h("h2", {}, notation(family.pattern)),
+      chart.note && h("p", { class: "partial" }, chart.note),
+      outOfReach(family.beyond),
+      family.beyond && button("Try again", Task.afresh),
+    );
+    plot.show(chart, pointingAt(family));
+    fill(
+      remarks,
+      period && h("p", { class: "aside" }, period),
+      proof ? h("p", { class: "proof" }, proofInWords(family.variables[0], proof)) : family.provable && prove,
+    );
+    const savers = {
+      "Save the picture": async () => save("pattern.png", await pictureOf(chart)),
+      "Save the data as CSV": () => save("pattern.csv", dataOf(family)),
+    };
+    fill(files, takeAway(savers, commandFor(family, showsDifference)));
+    if (!isRevealed) reveal(picture);
+    isRevealed = true;
+  }
+
+  /** The whole plot, or as much of it as is in reach. @type {(state: State, task: Task) => Promise<Family>} */
+  async function grow(state, task) {
+    const { pattern, from, to } = state;
+    /** @param {number | undefined} edge */
+    const ask = (edge) => task.recall("family", { pattern, from, to, edge });
+    let family = await ask(EDGES[0]);
+    for (const edge of EDGES.slice(1)) {
+      const corner = family;
+      if (corner.to === Number(to)) break;
+      task.meanwhile(() => draw(state, corner));
+      task.done = corner.rows.length / (Number(to) - corner.from + 1) ** corner.variables.length;
+      family = withCorner(await ask(edge), corner);
+      if (family.beyond && knownIn(family) === knownIn(corner)) return { ...corner, beyond: family.beyond };
+    }
+    return family;
+  }
+
   const help = h(
     "p",
     { class: "aside" },
-    "A pattern is a position with ? for the bland row F, and one or two letters for rows that vary.",
+    "A pattern is a position with ? for the bland row F, and one or two letters for rows that vary. A row may be computed, as in x,?;x+1,4.",
   );
   const lead =
     "Whatever the other rows are, exactly one length F of one more bland row makes a cold position null.";
-  const columns = h(
-    "div",
-    { class: "columns" },
-    h("div", {}, notice, picture),
-    h("div", { class: "side" }, settings.element, help),
-  );
+  const side = h("div", { class: "side" }, settings.element, help, files);
   return {
     title: "Patterns",
-    notice,
-    element: h("div", {}, heading("Patterns", lead), examples, columns),
+    element: h(
+      "div",
+      {},
+      heading("Patterns", lead),
+      examples,
+      h("div", { class: "columns" }, h("div", {}, picture), side),
+    ),
     async show(given, task) {
       const state = /** @type {State} */ ({
         from: "0",
@@ -106,44 +143,24 @@ export function patterns() {
         ...(given.pattern ? {} : EXAMPLES["Ragged rays"]),
         ...given,
       });
-      const { pattern, from, to } = state;
+      // The view opens at its top, and a proof comes where its button was.
+      isRevealed = !examples.hasChildNodes() || Boolean(state.prove);
       settings.show(state);
       const chips = Object.entries(EXAMPLES).map(([name, example]) =>
-        chip(name, { view: "patterns", ...example }, example.pattern === pattern),
+        chip(name, { view: "patterns", ...example }, example.pattern === state.pattern),
       );
       fill(examples, ...chips);
       task.label = "Plotting";
       task.otherwise(() => {
         picture.hidden = true;
+        fill(files);
       });
-      for (const edge of EDGES) {
-        const family = await task.ask("family", { pattern, from, to, edge });
-        /** @param {Proof} [proof] */
-        const draw = (proof) => {
-          const period = !proof?.period && periodInWords(family);
-          picture.hidden = false;
-          fill(
-            picture,
-            h("h2", {}, notation(family.pattern)),
-            plot(family, state.plot === "difference"),
-            period && h("p", { class: "aside" }, period),
-            outOfReach(family.beyond),
-            proof && h("p", { class: "proof" }, proofInWords(family.variables[0], proof)),
-            !proof &&
-              family.provable &&
-              h("div", {}, linkButton("Prove a period", { ...state, view: "patterns", prove: "true" })),
-          );
-        };
-        if (family.to === Number(to)) {
-          if (!state.prove || !family.provable) return draw();
-          task.meanwhile(draw);
-          task.label = "Proving";
-          task.done = undefined;
-          return draw(await task.ask("proof", { pattern }));
-        }
-        task.meanwhile(draw);
-        task.done = family.rows.length / (Number(to) - family.from + 1) ** family.variables.length;
-      }
+      const family = await grow(state, task);
+      if (!state.prove || !family.provable) return draw(state, family);
+      task.meanwhile(() => draw(state, family));
+      task.label = "Proving";
+      task.done = undefined;
+      draw(state, family, await task.recall("proof", { pattern: state.pattern }));
     },
   };
 }

@@ -1,58 +1,101 @@
 // A game, move by move, with the moves that threw away a win.
 
-import { amend, go, playedOf, rulesOf } from "../address.js";
+import { go, playedOf, replace, rulesOf } from "../address.js";
 import { board } from "../board.js";
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, reveal } from "../dom.js";
 import { field, form, ruleFields, submitButton } from "../forms.js";
-import { Task } from "../task.js";
 import { notation, OUTCOME_NAMES, outOfReach, sentence } from "../words.js";
-import { heading, linkButton, MADORES_GAME, noticeArea } from "./view.js";
+import { does, player } from "./players.js";
+import { heading, linkButton, MADORES_GAME } from "./view.js";
 
 /** @import { State } from "../address.js" */
 /** @import { View } from "./view.js" */
 
-/** Who makes the move of this number. @param {number} number */
-const player = (number) => (number % 2 === 1 ? "The first player" : "The second player");
+/** Who makes the move of this number. A game from Play keeps its names. @type {(state: State, number: number) => string} */
+function mover(state, number) {
+  if (state.played) return player(state, number + 1);
+  return number % 2 === 1 ? "The first player" : "The second player";
+}
 
 /** The number of the last mistake, which the opponent never gave back; or 0. @param {Review} review */
 const lastMistake = ({ steps }) => steps.findLastIndex(({ mistake }) => mistake) + 1;
 
-/** @param {Review} review */
-function summary(review) {
-  const [number, count] = [lastMistake(review), review.steps.filter(({ mistake }) => mistake).length];
+/** @type {(state: State, review: Review) => [string, string]} */
+function summary(state, review) {
   if (review.beyond) return ["Partly unknown", "Some positions of this game are out of reach."];
-  if (count === 0)
-    return ["No mistakes", `${player(review.outcome === "P" ? 1 : 2)} never had a winning move.`];
+  const count = review.steps.filter(({ mistake }) => mistake).length;
+  const unfinished = review.over ? "" : " The game is not over.";
+  if (count === 0) {
+    const loser = mover(state, review.outcome === "P" ? 1 : 2);
+    return ["No mistakes", `${loser} never had a winning move.${unfinished}`];
+  }
+  const number = lastMistake(review);
+  const harm = review.over ? "lost the game" : "threw away the win";
   return [
     count === 1 ? "One mistake" : `${count} mistakes`,
-    `${player(number)} lost the game at move ${number}.`,
+    `${mover(state, number)} ${harm} at move ${number}.${unfinished}`,
   ];
 }
 
-/** @type {(review: Review, number: number) => string} */
-function comment({ outcome, steps }, number) {
+/** @type {(state: State, review: Review, number: number) => string} */
+function comment(state, { outcome, steps }, number) {
   const after = steps[number - 1]?.outcome ?? outcome;
-  const prospect =
-    after === "unknown" ? "" : ` ${player(number + (after === "N" ? 1 : 0))} wins with best play.`;
+  const winner = mover(state, number + (after === "N" ? 1 : 0));
+  const prospect = after === "unknown" ? "" : ` ${does(winner, "win")} with best play.`;
   if (number === 0) return `The start is ${OUTCOME_NAMES[outcome]}.${prospect}`;
   const { move, mistake, better } = steps[number - 1];
-  const played = `Move ${number}: ${player(number).toLowerCase()} ${move.replace("take", "takes")}`;
+  const played = `Move ${number}: ${move.replace("take", does(mover(state, number), "take").toLowerCase())}`;
   if (!mistake) return `${played}.${prospect}`;
-  return `${played}, and throws away the win.${better ? ` To keep it, ${better.move}.` : ""}`;
+  return `${played}, which throws away the win.${better ? ` To keep it, ${better.move}.` : ""}`;
+}
+
+/** @type {(review: Review, current: number, turnTo: (number: number) => void) => HTMLElement[]} */
+function lines({ start, outcome, steps }, current, turnTo) {
+  return [{ position: start, outcome, move: "the start", mistake: false }, ...steps].map((step, number) => {
+    const attributes = {
+      type: "button",
+      class: step.mistake && "mistake",
+      "aria-current": number === current && "step",
+      "data-key": `step ${number}`,
+      click: () => turnTo(number),
+    };
+    const tag = step.mistake && h("span", { class: "tag refuted" }, "Mistake");
+    const line = h(
+      "button",
+      attributes,
+      h("span", { class: "number" }, number > 0 && `${number}`),
+      h("span", {}, sentence(step.move).slice(0, -1), tag),
+      h("span", { class: "result" }, notation(step.position), h("small", {}, OUTCOME_NAMES[step.outcome])),
+    );
+    return h("li", {}, line);
+  });
+}
+
+/** Scrolls a list, and not the page, until its current line can be seen. @param {HTMLElement} list */
+function scrollToCurrent(list) {
+  const line = list.querySelector("[aria-current]")?.getBoundingClientRect();
+  const box = list.getBoundingClientRect();
+  const bottom = Math.min(box.bottom, Math.max(innerHeight, box.top + box.height / 2));
+  if (line && (line.top < box.top || line.bottom > bottom))
+    list.scrollTop += line.top - box.top - line.height;
 }
 
 /** @returns {View} */
 export function review() {
-  const notice = noticeArea();
   const paste = form(
     "Game to review",
-    (values) => go({ view: "review", ...values }),
+    {
+      submit: (values) => go({ view: "review", ...values }),
+      change: (values) => go({ view: "review", ...values }),
+    },
     field("Positions, one on each line", "game", { required: true, rows: 7 }, "textarea"),
     ...ruleFields(),
     submitButton("Find the mistakes"),
   );
-  const [verdict, sticks] = [h("div", { class: "verdict", role: "status" }), h("div", { class: "card" })];
-  const [actions, list] = [h("div", { class: "actions" }), h("ol", { class: "moves steps" })];
+  const verdict = h("div", { class: "verdict", role: "status" });
+  const sticks = h("div", { class: "card" });
+  const actions = h("div", { class: "actions" });
+  const list = h("ol", { class: "moves steps" });
   const commentary = h("p", { class: "commentary", role: "status" });
   const results = h(
     "div",
@@ -61,92 +104,59 @@ export function review() {
     h("div", { class: "position" }, sticks, actions, commentary),
     list,
   );
-
-  /** Shows the board after a move, which takes no more solving. @type {(task: Task, state: State, report: Review, number: number) => Promise<void>} */
-  async function showStep(task, state, report, number) {
-    const { start, outcome, steps } = report;
-    const rules = rulesOf(state);
-    const game = await task.ask("game", {
-      position: start,
-      ...rules,
-      played: playedOf(steps.slice(0, number)),
-    });
-    /** @param {number} step */
-    const turnTo = (step) => () => {
-      amend({ ...state, step });
-      Task.run(notice, (task) => showStep(task, state, report, step));
-    };
-    const lines = [{ position: start, outcome, move: "the start", mistake: false }, ...steps].map(
-      (step, at) => {
-        const attributes = {
-          type: "button",
-          class: step.mistake && "mistake",
-          "aria-current": at === number && "step",
-          "data-key": `step ${at}`,
-          click: turnTo(at),
-        };
-        const line = h(
-          "button",
-          attributes,
-          h("span", { class: "number" }, at > 0 && `${at}`),
-          h(
-            "span",
-            {},
-            sentence(step.move).slice(0, -1),
-            step.mistake && h("span", { class: "tag refuted" }, "Mistake"),
-          ),
-          h(
-            "span",
-            { class: "result" },
-            notation(step.position),
-            h("small", {}, OUTCOME_NAMES[step.outcome]),
-          ),
-        );
-        return h("li", {}, line);
-      },
-    );
-    results.hidden = false;
-    fill(sticks, board(game, { last: game.steps.at(-1) }));
-    fill(commentary, comment(report, number));
-    fill(list, ...lines);
-    fill(
-      actions,
-      button("Previous", number > 0 && turnTo(number - 1)),
-      button("Next", number < steps.length && turnTo(number + 1)),
-      linkButton("Explore this position", { position: game.position, ...rules }),
-    );
-  }
+  let isFirst = true;
 
   const lead = "A mistake is a move that throws away a win. Step through this game, or paste your own below.";
-  const own = h("section", { class: "paste" }, h("h2", {}, "Paste a game"), notice, paste.element);
+  const own = h("section", { class: "paste" }, h("h2", {}, "Paste a game"), paste.element);
   return {
     title: "Review",
-    notice,
     element: h("div", {}, heading("Review", lead), results, own),
-    async show(given, task) {
-      const state = /** @type {State} */ ({ ...given, game: given.game ?? MADORES_GAME });
-      paste.show(state);
+    async show(state, task) {
+      const rules = rulesOf(state);
+      // Positions do not say which of two equal rows was played, so a game from Play comes as its moves.
+      const given = state.played
+        ? { position: state.position, played: state.played }
+        : { game: state.game ?? MADORES_GAME };
+      if (given.game) paste.show({ game: given.game, ...rules });
       task.otherwise(() => {
         results.hidden = true;
       });
       task.label = "Reviewing";
-      const report = await task.ask("review", { game: state.game, ...rulesOf(state) });
+      const report = await task.recall("review", { ...given, ...rules });
+      const { start, steps } = report;
+      if (!given.game)
+        paste.show({ game: [start, ...steps.map((step) => step.position)].join("\n"), ...rules });
       const asked = Number.parseInt(state.step ?? "", 10);
-      await showStep(
-        task,
-        state,
-        report,
-        asked >= 0 ? Math.min(asked, report.steps.length) : lastMistake(report),
-      );
-      const [title, meaning] = summary(report);
-      const source = state.game === MADORES_GAME && h("span", { class: "tag" }, "Madore’s sample game");
+      const number = asked >= 0 ? Math.min(asked, steps.length) : lastMistake(report);
+      const game = await task.ask("game", {
+        position: start,
+        ...rules,
+        played: playedOf(steps.slice(0, number)),
+      });
+
+      const turnTo = (/** @type {number} */ step) => replace({ ...state, step });
+      const [title, meaning] = summary(state, report);
+      const source = given.game === MADORES_GAME && h("span", { class: "tag" }, "Madore’s sample game");
+      results.hidden = false;
       fill(
         verdict,
         h("h2", {}, title, source),
         h("p", { class: "meaning" }, meaning),
         outOfReach(report.beyond),
       );
-      if (verdict.getBoundingClientRect().top < 0) scrollTo(0, 0);
+      fill(sticks, board(game, { last: game.steps.at(-1) }));
+      fill(commentary, comment(state, report, number));
+      fill(list, ...lines(report, number, turnTo));
+      fill(
+        actions,
+        button("Previous", number > 0 && (() => turnTo(number - 1))),
+        button("Next", number < steps.length && (() => turnTo(number + 1))),
+        linkButton("Explore this position", { position: game.position, ...rules }),
+      );
+      // Previous and Next stay under the pointer.
+      if (!isFirst && !actions.contains(document.activeElement)) reveal(results);
+      isFirst = false;
+      scrollToCurrent(list);
     },
   };
 }

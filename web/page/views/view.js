@@ -11,11 +11,8 @@ import { h } from "../dom.js";
  * @typedef {object} View
  * @property {string} title
  * @property {HTMLElement} element
- * @property {HTMLElement} notice where its failures are told
  * @property {(state: State, task: Task) => Promise<void>} show
  */
-
-export const noticeArea = () => h("div", { class: "notice", role: "alert" });
 
 /** @type {(title: string, lead: string) => HTMLElement} */
 export const heading = (title, lead) => h("div", { class: "heading" }, h("h1", {}, title), h("p", {}, lead));
