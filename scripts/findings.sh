@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Reruns every command of docs/findings.md, which redraws docs/pictures, and fails if an output differs.
-# With --update, writes the new outputs into the page instead.
+# Reruns every command of docs/findings.md, and fails if an output differs.
+# With --update, writes the new outputs into the page instead, and redraws docs/pictures.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,16 +10,21 @@ case "${1-}" in
 esac
 
 page=docs/findings.md
-cargo build --release --bins --examples
-release=$(cd "${CARGO_TARGET_DIR:-target}/release" && pwd)
-export PATH="$release:$release/examples:$PATH"
+# The profile of the tests, whose build this shares.
+cargo build --bins --examples
+built=$(cd "${CARGO_TARGET_DIR:-target}/debug" && pwd)
+export PATH="$built:$built/examples:$PATH"
 unset SPICY_NIM_TABLE
 
 # The commands run in an empty directory, so that they use no table but the one they generate.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/docs"
-ln -s "$PWD/docs/pictures" "$work/docs/pictures"
+if [[ ${1-} == --update ]]; then
+  ln -s "$PWD/docs/pictures" "$work/docs/pictures"
+else
+  mkdir "$work/docs/pictures"
+fi
 
 run() {
   local status=0
