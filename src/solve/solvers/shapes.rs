@@ -49,7 +49,7 @@ fn count_from(below: &[Vec<u64>], first: usize) -> u64 {
 }
 
 impl Shapes {
-    /// The shapes within `bound`, longest row first. Fails if its rows are too long to index.
+    /// The shapes within `bound`, longest row first and none empty. Fails if its rows are too long to index.
     pub fn new(bound: &[u64]) -> Result<Self> {
         if bound.iter().fold(0, |sum: u64, &row| sum.saturating_add(row)) > MOST_STICKS {
             return Err(Error::out_of_reach("the rows are too long or too many for the solver"));
@@ -177,7 +177,7 @@ mod tests {
     fn the_lines_are_counted_and_no_more_are_open_than_foreseen() {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..500 {
-            let mut bound: Vec<u64> = (0..random.usize(0..7)).map(|_| random.u64(0..9)).collect();
+            let mut bound: Vec<u64> = (0..random.usize(0..7)).map(|_| random.u64(1..9)).collect();
             bound.sort_unstable_by(|a, b| b.cmp(a));
             let shapes = Shapes::new(&bound).unwrap();
             assert_eq!(shapes.line_count(), shapes.lines().unwrap().count(), "{bound:?}");

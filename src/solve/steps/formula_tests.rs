@@ -149,7 +149,7 @@ fn compare_with_rules(
     search: impl Fn(&Context, &Position) -> Option<(Outcome, Theorem)>,
 ) -> FxHashSet<(&'static str, Outcome, Heat)> {
     let context = Context { rules, ..Context::default() };
-    let sides = iproduct!(shapes(&[8, 6, 5, 3, 1]), shapes(&[6, 4, 2]), [Heat::Cold, Heat::Hot]);
+    let sides = iproduct!(shapes(&[8, 6, 5, 3, 1]), shapes(&[6, 4, 2, 2]), [Heat::Cold, Heat::Hot]);
     let positions = sides.map(|(bland, spicy, heat)| Position::new(bland, spicy, heat));
     let positions = positions.filter(|position| by_rule(position, &context.rules).is_none()).collect_vec();
     let mut seen = FxHashSet::default();
