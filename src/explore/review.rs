@@ -75,7 +75,7 @@ fn game_of(rules: &Rules, question: &Question) -> Result<(Position, Vec<Played>)
 /// Reads what `explain --file` reads, and also several positions on a line.
 fn read_game(text: &str) -> Result<Vec<Position>> {
     let mut positions = Vec::new();
-    for entry in PositionFile::new(text.as_bytes()) {
+    for entry in PositionFile::decoded(text.trim_start_matches('\u{feff}').as_bytes()) {
         let entry = entry.map_err(unreadable)?;
         let read = entry.text.and_then(|line| match read_position(&line) {
             Ok(position) => Ok(vec![position]),

@@ -58,7 +58,7 @@ struct Columns {
 
 /// The entries of a file, in order. They are left as text so that callers can parse them on all cores.
 pub(crate) struct PositionFile<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<R>,
     bytes: Vec<u8>,
     line: u64,
     columns: Option<Columns>,
@@ -67,9 +67,15 @@ pub(crate) struct PositionFile<R> {
     may_be_in_title: bool,
 }
 
-impl<R: Read> PositionFile<R> {
+impl<R: Read> PositionFile<DecodeReaderBytes<R, Vec<u8>>> {
     pub fn new(input: R) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
+        Self::decoded(DecodeReaderBytesBuilder::new().strip_bom(true).build(input))
+    }
+}
+
+impl<R: Read> PositionFile<R> {
+    /// For UTF-8 with no byte order mark. The decoders' tables would be a fifth of the WebAssembly module.
+    pub fn decoded(decoded: R) -> Self {
         Self {
             input: BufReader::with_capacity(1 << 16, decoded),
             bytes: Vec::new(),

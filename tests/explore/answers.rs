@@ -70,7 +70,7 @@ fn out_of_reach_is_unknown_and_long_rows_have_one_winning_move() {
 fn a_game_is_read_however_it_is_laid_out() {
     let server = Server::start();
     for game in [
-        "(2,8;6,4)\r\n(2,7;6,4)\r\n\r\n(2,7;6,3)H\r\n",
+        "\u{feff}(2,8;6,4)\r\n(2,7;6,4)\r\n\r\n(2,7;6,3)H\r\n",
         "2,8;6,4 -> 2,7;6,4 → 2 7 / 6 3",
         "(2,8;6,4), (2,7;6,4), (2,7;6,3)H",
         "$(2,8;6,4)$\n`(2,7;6,4)`\n((2, 7), (6, 3))",
