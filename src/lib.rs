@@ -25,6 +25,8 @@ mod bits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod engine;
 mod error;
 #[cfg(any(feature = "serve", target_family = "wasm"))]
 mod explore;
@@ -34,7 +36,6 @@ mod generate;
 #[cfg(not(target_family = "wasm"))]
 mod graph;
 mod interrupt;
-mod kernel;
 mod machine;
 #[cfg(feature = "python")]
 mod python;

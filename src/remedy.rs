@@ -26,8 +26,6 @@ pub enum Remedy {
     RepairTable,
     /// Remove the file, and then generate the table again.
     RemoveFile,
-    /// Make a compact copy, which is in the present format.
-    ConvertTable,
     /// Ask for the table's own space.
     KeepSpace,
     /// Ask for the table's own form.
@@ -100,7 +98,6 @@ impl fmt::Display for Remedy {
             Self::MakeTable => "name another directory, or generate a table there",
             Self::RepairTable => "copy the table again, or generate it again in place",
             Self::RemoveFile => "if it stays unreadable, remove it and generate the table again",
-            Self::ConvertTable => "a compact copy of it can be extended and repaired",
             Self::KeepSpace => "leave out the bounds and misère play to extend it, or name another directory",
             Self::KeepForm => "extend it as it is, or make a compact copy",
             Self::ResumeOrRestart { max_total } => {

@@ -99,6 +99,7 @@ class Table:
         max_total: int | None = None,
         progress: Callable[[str, int, int], object] | None = None,
     ) -> None: ...
+    def fingerprints(self, *, progress: Callable[[str, int, int], object] | None = None) -> list[str]: ...
     def compact(
         self,
         path: str | PathLike[str],

@@ -46,8 +46,8 @@ def assert_stops(job: Callable[[], object]) -> None:
 
 def test_generate_stops_and_leaves_a_table_that_can_go_on(tmp_path: Path) -> None:
     generate(tmp_path, 20)
-    assert_stops(lambda: generate(tmp_path, 78, threads=1))
-    assert Table(tmp_path).max_total < 78
+    assert_stops(lambda: generate(tmp_path, 88, threads=1))
+    assert Table(tmp_path).max_total < 88
     assert generate(tmp_path, 30).is_null("(2,9;6,4)")
 
 

@@ -28,6 +28,12 @@ def test_the_census_is_as_expected(
     assert table.census(by_sides=by_sides) == records[:count]
 
 
+def test_the_fingerprints_are_as_expected_in_every_format(table: Table, expected: Expected) -> None:
+    known = [record["fingerprint"] for record in expected("fingerprints")]
+    assert table.fingerprints() == known[:41]
+    assert Table(Path(__file__).parents[2] / "data/fixtures/2/extended").fingerprints() == known[:33]
+
+
 @pytest.mark.parametrize("hot", [False, True])
 def test_iteration_gives_each_null_position_once_by_rising_total(table: Table, hot: bool) -> None:
     positions = list(table.null_positions(22, hot=hot))
@@ -138,4 +144,4 @@ def test_a_table_is_made_verified_and_compacted_with_progress(tmp_path: Path) ->
     with pytest.raises(ValueError, match="keeps its form"):
         generate(full.path, 31, compact=True)
     with pytest.raises(ZeroDivisionError):
-        generate(tmp_path / "stopped", 78, threads=1, progress=lambda *_: 1 // 0)
+        generate(tmp_path / "stopped", 88, threads=1, progress=lambda *_: 1 // 0)

@@ -42,7 +42,7 @@ impl Isa {
         [Self::BASELINE, Self::best().without_pext(), Self::best()]
     }
 
-    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
     pub(super) fn has_avx2(self) -> bool {
         self.avx2
     }

@@ -31,6 +31,12 @@ impl Map {
         unsafe { slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<T>()) }
     }
 
+    /// The map must not also be used through `start` or as atomics.
+    pub fn as_slice<T: Pod>(&self) -> &[T] {
+        // SAFETY: the map is page-aligned, any bytes are a `T`, and writing borrows the map exclusively.
+        unsafe { slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len() / size_of::<T>()) }
+    }
+
     /// The map as atomics. It must not also be used through `start`.
     pub fn as_atomics(&self) -> &[AtomicU32] {
         // SAFETY: the map is page-aligned, and the only other safe access borrows it exclusively.

@@ -1,9 +1,6 @@
 //! Fetching memory into the cache before it is needed, a little at a time, while the processor has other work.
 
-use std::ops::Range;
-
-const LINE_BYTES: usize = 64;
-/// About what a tile's lines come to for each of its columns.
+/// A tile takes about 600 steps, and its lines and planes come to some 3000 cache lines.
 const LINES_A_STEP: usize = 8;
 
 /// A hint only: any address will do.
@@ -19,20 +16,30 @@ pub(crate) fn prefetch(address: usize) {
     let _ = address;
 }
 
-/// Addresses that are still to be fetched, the last first.
+/// Cache lines that are to be fetched, in order.
 #[derive(Default)]
-pub(crate) struct Prefetcher(Vec<usize>);
+pub(crate) struct Prefetcher {
+    addresses: Vec<usize>,
+    fetched: usize,
+}
 
 impl Prefetcher {
-    pub fn aim_at(&mut self, spans: impl DoubleEndedIterator<Item = Range<usize>>) {
-        self.0.clear();
-        spans.rev().for_each(|span| self.0.extend(span.step_by(LINES_A_STEP * LINE_BYTES).rev()));
+    pub fn clear(&mut self) {
+        self.addresses.clear();
+        self.fetched = 0;
+    }
+
+    pub fn add(&mut self, addresses: impl Iterator<Item = usize>) {
+        self.addresses.extend(addresses);
     }
 
     #[inline(always)]
     pub fn step(&mut self) {
-        if let Some(address) = self.0.pop() {
-            (0..LINES_A_STEP).for_each(|line| prefetch(address + line * LINE_BYTES));
+        if let Some(addresses) = self.addresses[self.fetched..].first_chunk::<LINES_A_STEP>() {
+            for &address in addresses {
+                prefetch(address);
+            }
+            self.fetched += LINES_A_STEP;
         }
     }
 }

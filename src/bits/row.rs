@@ -26,6 +26,8 @@ pub(crate) trait Words: Copy {
     fn of(row: &BitRow) -> Self;
     fn store_in(self, row: &mut BitRow);
     fn or(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
     fn without(self, other: Self) -> Self;
 }
 
@@ -43,6 +45,18 @@ impl<const N: usize> Words for [u64; N] {
     #[inline(always)]
     fn or(mut self, other: Self) -> Self {
         self.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
+        self
+    }
+
+    #[inline(always)]
+    fn and(mut self, other: Self) -> Self {
+        self.iter_mut().zip(other).for_each(|(word, other)| *word &= other);
+        self
+    }
+
+    #[inline(always)]
+    fn xor(mut self, other: Self) -> Self {
+        self.iter_mut().zip(other).for_each(|(word, other)| *word ^= other);
         self
     }
 
@@ -74,6 +88,21 @@ pub(crate) fn set_bits(row: &mut BitRow, bits: Range<usize>) {
 /// The row whose first `count` bits are set.
 pub(crate) fn first_bits(count: usize) -> BitRow {
     from_fn(|word| u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * word).min(64) as u32))
+}
+
+/// ORs some words into a row from a bit on, which may be up to 63 before its start. Only the row's first `bits` change.
+#[inline(always)]
+pub(crate) fn or_at(row: &mut BitRow, first: i64, words: &[u64], bits: u64) {
+    let mut or_word = |at: i64, word: u64| {
+        if let Some(left) = u64::try_from(at).ok().and_then(|at| bits.checked_sub(64 * at + 1)) {
+            row[at as usize] |= word & (u64::MAX >> (63 - left.min(63)));
+        }
+    };
+    for (at, &word) in (first.div_euclid(64)..).zip(words) {
+        let wide = u128::from(word) << first.rem_euclid(64);
+        or_word(at, wide as u64);
+        or_word(at + 1, (wide >> 64) as u64);
+    }
 }
 
 #[inline(always)]

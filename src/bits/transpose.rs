@@ -7,6 +7,7 @@
 use std::array::from_fn;
 
 use super::isa::Isa;
+use super::prefetch::Prefetcher;
 use super::row::{BitRow, Tile};
 
 /// `L` words in a vector register.
@@ -99,9 +100,14 @@ fn swap_quarters<const L: usize, V: Vector<L>, const SIDE: i32, const GAP: usize
 /// Transposes each square in the first `words` words of 64 rows. Three of the six rounds are done at a time,
 /// on the eight rows that the registers hold.
 #[inline(always)]
-fn transpose_squares<const L: usize, V: Vector<L>>(rows: &mut [BitRow; 64], words: usize) {
+fn transpose_squares<const L: usize, V: Vector<L>>(
+    rows: &mut [BitRow; 64],
+    words: usize,
+    ahead: &mut Prefetcher,
+) {
     for at in 0..words.min(8).div_ceil(L) {
         for first in 0..8 {
+            ahead.step();
             let mut held = [V::load(&rows[first], at); 8];
             (1..8).for_each(|nth| held[nth] = V::load(&rows[first + 8 * nth], at));
             swap_quarters::<L, V, 32, 4>(&mut held);
@@ -143,13 +149,18 @@ fn move_squares<const L: usize, V: Vector<L>>(groups: &mut [[BitRow; 64]], short
 }
 
 #[inline(always)]
-fn transpose<const L: usize, V: Vector<L>>(tile: &mut Tile, height: usize, width: usize) {
+fn transpose<const L: usize, V: Vector<L>>(
+    tile: &mut Tile,
+    height: usize,
+    width: usize,
+    ahead: &mut Prefetcher,
+) {
     let (groups, short, long) = (tile.0.as_chunks_mut().0, height.min(width), height.max(width));
     if height > width {
         move_squares::<L, V>(groups, short, long);
     }
     for rows in &mut groups[..short] {
-        transpose_squares::<L, V>(rows, long);
+        transpose_squares::<L, V>(rows, long, ahead);
     }
     if height <= width {
         move_squares::<L, V>(groups, short, long);
@@ -159,15 +170,15 @@ fn transpose<const L: usize, V: Vector<L>>(tile: &mut Tile, height: usize, width
 impl Tile {
     /// Transposes the corner of `height` × `width` squares. The rest of the tile is left as rubbish.
     #[inline(never)]
-    pub fn transpose(&mut self, isa: Isa, height: usize, width: usize) {
+    pub fn transpose(&mut self, isa: Isa, height: usize, width: usize, ahead: &mut Prefetcher) {
         isa.run(
             #[inline(always)]
             || {
                 #[cfg(target_arch = "x86_64")]
                 if isa.has_avx2() {
-                    return transpose::<4, std::arch::x86_64::__m256i>(self, height, width);
+                    return transpose::<4, std::arch::x86_64::__m256i>(self, height, width, ahead);
                 }
-                transpose::<2, [u64; 2]>(self, height, width);
+                transpose::<2, [u64; 2]>(self, height, width, ahead);
             },
         );
     }
@@ -186,7 +197,7 @@ mod tests {
         for (isa, height, width) in iproduct!(Isa::all(), 1..=8, 1..=8) {
             before.0.as_flattened_mut().fill_with(|| random.u64(..));
             let mut after = before.clone();
-            after.transpose(isa, height, width);
+            after.transpose(isa, height, width, &mut Prefetcher::default());
             let is_mirrored = |(row, column)| bit(&before, row, column) == bit(&after, column, row);
             assert!(iproduct!(0..64 * height, 0..64 * width).all(is_mirrored), "{isa:?} {height} × {width}");
         }

@@ -51,9 +51,6 @@ fn advice(remedy: &Remedy) -> String {
         }
         Remedy::RepairTable => "copy the table again, or repair it with `spicy-nim generate`",
         Remedy::RemoveFile => "if it stays unreadable, remove it and run `spicy-nim generate`",
-        Remedy::ConvertTable => {
-            "`compact --to DIR` writes a copy in the present format, which can be extended and repaired"
-        }
         Remedy::KeepSpace => "leave out the bounds and --misere to extend it, or name another with --table",
         Remedy::KeepForm => {
             "leave out --compact to extend it, or make a compact copy with `compact --to DIR`"

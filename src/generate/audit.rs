@@ -1,4 +1,4 @@
-//! The checks of `verify`. A compact table has no hot bits, so some compare it with a full one made afresh.
+//! The checks of `verify`, and their order.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::machine::machine_budget;
 use crate::remedy::Remedy;
-use crate::table::Table;
+use crate::table::{FORMAT, Table, digest_of};
 
 /// What a check is doing. Each has its own unit of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,10 +22,8 @@ pub enum Checking {
     FullTable,
     /// Rederiving bits from the rules.
     Rules,
-    /// Working out the digest from the bits.
+    /// Working out the fingerprints, and so the digest, from the bits.
     Digest,
-    /// The same by the method of format 1.
-    FirstDigest,
     /// Rederiving random positions, in positions.
     Sample,
 }
@@ -37,7 +35,6 @@ impl fmt::Display for Checking {
             Self::FullTable => "a full table to compare with",
             Self::Rules => "rederiving",
             Self::Digest => "digest",
-            Self::FirstDigest => "digest of format 1",
             Self::Sample => "sample",
         })
     }
@@ -50,6 +47,16 @@ pub(crate) fn parse_digest(text: &str) -> Result<String> {
     is_digest
         .then(|| text.to_ascii_lowercase())
         .ok_or_else(|| Error::input("a digest is 32 hexadecimal digits"))
+}
+
+/// What `verify` is asked for, beyond the checksums.
+pub(crate) struct Checks {
+    /// As `parse_digest` gives it.
+    pub digest: Option<String>,
+    /// How many positions.
+    pub sample: Option<u64>,
+    /// Up to which total.
+    pub deep: Option<u32>,
 }
 
 /// Checks tables. Each check fails with [`ErrorKind::Damaged`] if the table does not pass.
@@ -110,170 +117,113 @@ impl Audit {
         table.check_sample(count, &self.interrupt, &self.counting(Checking::Sample, count))
     }
 
-    /// Rederives every bit up to a total from the rules, and then the census and the digest from the bits.
+    /// Rederives every bit up to a total from the rules, and then the census and the fingerprints from the bits.
     pub fn deep(&self, table: &Table, max_total: u32) -> Result<()> {
-        table.check_reaches(max_total)?;
-        table.check_room_to_rederive(max_total, machine_budget())?;
-        let made = table.is_compact().then(|| self.full_twin(table, max_total)).transpose();
-        let made = made.map_err(|error| {
-            if error.kind() == ErrorKind::OutOfReach { error.mended_by(Remedy::LowerTotal) } else { error }
-        })?;
-        let (full, pairs) = (made.as_ref().unwrap_or(table), table.index().stored_pairs(max_total));
-        full.rederive(max_total, &self.interrupt, &self.counting(Checking::Rules, 2 * pairs))?;
-        let mut is_right = made.is_none() || table.census_by_sides()?.starts_with(&full.census_by_sides()?);
-        if let Some(stored) = table.stored_digest(max_total)? {
-            is_right &= stored == self.digest(table, max_total)?;
-        }
-        if max_total == table.max_total()
-            && table.stored_digest(max_total)?.as_deref() != Some(table.digest())
-        {
-            is_right &= self.first_digest_of_full(full)? == table.digest();
-        }
-        if is_right { Ok(()) } else { Err(table.against_rules("its census or its digest")) }
-    }
-
-    /// Fails unless the bits give this digest, by the method of either format.
-    pub fn has_digest(&self, table: &Table, digest: &str) -> Result<()> {
-        let (digest, found) = (parse_digest(digest)?, self.digest(table, table.max_total())?);
-        let first = match found == digest {
-            true => return Ok(()),
-            false => self.first_digest(table),
-        };
-        let first = match first {
-            Ok(first) if first == digest => return Ok(()),
-            Ok(first) => format!("and {first} by the method of format 1"),
-            Err(error) if error.kind() == ErrorKind::OutOfReach => {
-                format!("and that of format 1 is not known: {error}")
-            }
-            Err(error) => return Err(error),
-        };
-        Err(Error::new(
-            ErrorKind::Damaged,
-            format!("the digest is not {digest}: its bits give {found}, {first}"),
-        )
-        .at(table.dir()))
-    }
-
-    fn digest(&self, table: &Table, max_total: u32) -> Result<String> {
-        table.digest_of_bits(
+        check_depth(table, max_total)?;
+        let twin = (!table.can_be_rederived()).then(|| self.full_twin(table, max_total)).transpose()?;
+        let full = twin.as_ref().unwrap_or(table);
+        full.check_room_to_rederive(
             max_total,
-            &self.interrupt,
-            &self.counting(Checking::Digest, table.index().stored_pairs(max_total)),
-        )
+            machine_budget().saturating_sub(twin.as_ref().map_or(0, Table::bytes)),
+        )?;
+        let rederived = self.counting(Checking::Rules, 2 * full.pairs_to_read(max_total)?);
+        full.rederive(max_total, &self.interrupt, &rederived)?;
+        if let Some(twin) = &twin {
+            if self.fingerprints_of_bits(twin, max_total)? != self.fingerprints_of_bits(table, max_total)? {
+                return Err(table.against_rules("a cold bit"));
+            }
+            if !table.census_by_sides()?.starts_with(&twin.census_by_sides()?) {
+                return Err(table.against_rules("its census"));
+            }
+        }
+        match table.census_file()? {
+            Some(census)
+                if !census.fingerprints.starts_with(&self.fingerprints_of_bits(full, max_total)?) =>
+            {
+                Err(table.against_rules("a fingerprint"))
+            }
+            _ => Ok(()),
+        }
     }
 
-    /// The digest that the bits give by the method of format 1.
-    pub(super) fn first_digest(&self, table: &Table) -> Result<String> {
-        let made = table.is_compact().then(|| self.full_twin(table, table.max_total())).transpose()?;
-        self.first_digest_of_full(made.as_ref().unwrap_or(table))
+    /// Fails unless the bits give this digest. A table of format 1 or 2 also passes with the digest that it has
+    /// recorded, if its checksums match.
+    pub fn has_digest(&self, table: &Table, digest: &str) -> Result<()> {
+        let digest = parse_digest(digest)?;
+        if has_old_digest(table, &digest) {
+            return self.faults(table)?.into_iter().next().map_or(Ok(()), Err);
+        }
+        let found = digest_of(table.space(), &self.fingerprints_of_bits(table, table.max_total())?);
+        if found == digest {
+            return Ok(());
+        }
+        let old = match table.format() {
+            FORMAT => "a digest of format 1 or 2 fits only a table of that format".to_owned(),
+            format => format!("in format {format} it has recorded {}", table.digest()),
+        };
+        let problem = format!("the digest is not {digest}: its bits give {found} ({old})");
+        Err(Error::new(ErrorKind::Damaged, problem).at(table.dir()))
     }
 
-    fn first_digest_of_full(&self, table: &Table) -> Result<String> {
-        let pairs = table.index().stored_pairs(table.max_total());
-        table.first_digest_of_bits(&self.interrupt, &self.counting(Checking::FirstDigest, pairs))
+    /// As [`Table::fingerprints`], with this audit's interrupt and listener.
+    pub fn fingerprints(&self, table: &Table) -> Result<Vec<u64>> {
+        match table.census_file()? {
+            Some(census) => Ok(census.fingerprints),
+            None => self.fingerprints_of_bits(table, table.max_total()),
+        }
     }
 
-    /// A full table with the cold bits of a compact one.
+    /// Makes some checks, the quickest first. Gives the files at fault, which leave the others unmade.
+    pub(crate) fn verify(&self, table: &Table, checks: &Checks) -> Result<Vec<Error>> {
+        checks.deep.map_or(Ok(()), |max_total| check_depth(table, max_total))?;
+        let faults = self.faults(table)?;
+        if faults.is_empty() {
+            let mut of_bits = checks.digest.iter().filter(|digest| !has_old_digest(table, digest));
+            of_bits.try_for_each(|digest| self.has_digest(table, digest))?;
+            checks.sample.map_or(Ok(()), |count| self.sample(table, count))?;
+            checks.deep.map_or(Ok(()), |max_total| self.deep(table, max_total))?;
+        }
+        Ok(faults)
+    }
+
+    fn fingerprints_of_bits(&self, table: &Table, max_total: u32) -> Result<Vec<u64>> {
+        let read = self.counting(Checking::Digest, table.pairs_to_read(max_total)?);
+        table.fingerprints_of_bits(max_total, &self.interrupt, &read)
+    }
+
+    /// A full table of the same space, made afresh in memory.
     fn full_twin(&self, table: &Table, max_total: u32) -> Result<Table> {
         let listener = Arc::clone(&self.listener);
         let options = GenerateOptions::new(max_total).space(table.space()).interrupt(self.interrupt.clone());
-        let full = table_in_memory(&options.listener(move |event| {
+        let twin = table_in_memory(&options.listener(move |event| {
             if let Event::Computed { done, total, .. } = event {
                 listener(Checking::FullTable, done, total);
             }
-        }))?;
-        if self.digest(&full, max_total)? != self.digest(table, max_total)? {
-            return Err(table.against_rules("a cold bit"));
-        }
-        Ok(full)
+        }));
+        twin.map_err(|error| match error.kind() {
+            ErrorKind::OutOfReach => error.mended_by(Remedy::LowerTotal),
+            _ => error,
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::cell::Cell;
+/// Refuses at once what cannot be rederived.
+fn check_depth(table: &Table, max_total: u32) -> Result<()> {
+    table.check_reaches(max_total)?;
+    if table.can_be_rederived() { table.check_room_to_rederive(max_total, machine_budget()) } else { Ok(()) }
+}
 
-    use super::super::plan::Stage;
-    use super::super::recorder::Recorder;
-    use super::super::request::Request;
-    use super::*;
-    use crate::Space;
-    use crate::kernel::{Engine, Output, Sink, StripBits, Task};
-    use crate::rank::Index;
-    use crate::table::{CensusFile, Coverage, Form, Memory, PartWriter, Tally};
+/// Whether this is the digest that a table of format 1 or 2 has recorded. Those are not worked out from the bits.
+pub(crate) fn has_old_digest(table: &Table, digest: &str) -> bool {
+    table.format() < FORMAT && table.digest() == digest
+}
 
-    const TOTAL: u32 = 9;
-
-    /// Flips the bit of one reduced pair before it is counted and checksummed, as a faulty machine would.
-    struct Forger<T>(T, u64, bool);
-
-    impl Output for Forger<&Recorder<'_>> {
-        fn first_task(&self, cores: Task) -> Task {
-            self.0.first_task(cores)
-        }
-
-        fn solved_elsewhere(&self, _: u32, _: std::ops::Range<u64>) {}
-
-        fn sink(&self) -> Box<dyn Sink + '_> {
-            Box::new(Forger(self.0.sink(), self.1, self.2))
-        }
-    }
-
-    impl Sink for Forger<Box<dyn Sink + '_>> {
-        fn begin(&mut self, task: &Task) {
-            self.0.begin(task);
-        }
-
-        fn put(&mut self, solved: StripBits) -> Result<()> {
-            let (mut planes, pairs_before) =
-                ([solved.cold.to_vec(), solved.hot.to_vec()], Cell::from_mut(&mut self.1));
-            for (row, reduced) in planes[usize::from(self.2)].iter_mut().zip(solved.reduced) {
-                for bit in (0..64).filter(|bit| reduced[0] >> bit & 1 == 1) {
-                    row[0] ^= u64::from(pairs_before.replace(pairs_before.get().wrapping_sub(1)) == 0) << bit;
-                }
-            }
-            self.0.put(StripBits { cold: &planes[0], hot: &planes[1], ..solved })
-        }
-
-        fn end(&mut self) -> Result<()> {
-            self.0.end()
-        }
-    }
-
-    fn forged(space: Space, form: Form, pair: u64, is_hot: bool) -> Table {
-        let options = GenerateOptions::new(TOTAL).space(space).threads(1);
-        let Stage { schedule, .. } =
-            Stage::new(Request::new(&options).unwrap(), None, &options.interrupt).unwrap();
-        let (index, memory, nothing) =
-            (Index::new(space, TOTAL).unwrap(), Arc::new(Memory::default()), Coverage::default());
-        let writer = PartWriter::new(&*memory, space, form, 0);
-        let mut recorder =
-            Recorder::new(&index, (&schedule.cuts[0], Tally::new(TOTAL)), &nothing, writer, &options);
-        let backing = super::super::in_memory::MemoryOnly;
-        let mut engine = Engine::new(&index, &schedule, options.means(&backing)).unwrap();
-        engine.advance(&schedule.cuts[1], &Forger(&recorder, pair, is_hot), &|| false).unwrap();
-        let (parts, layers) = (recorder.writer.flush().unwrap(), recorder.tally.into_inner().unwrap());
-        CensusFile { space, form, first_digest: None, layers }.commit(&*memory, &parts).unwrap();
-        Table::read(memory).unwrap().unwrap()
-    }
-
-    #[test]
-    fn a_wrong_bit_under_good_checksums_is_found() {
-        let (mut random, all) = (fastrand::Rng::with_seed(4), Space::default());
-        let audit = Audit { interrupt: Interrupt::new(), listener: Arc::new(|_, _, _| ()) };
-        for (space, form) in
-            itertools::iproduct!([all, all.misere(), all.bland_rows(3)], [Form::Full, Form::Compact])
-        {
-            let honest = forged(space, form, u64::MAX, false);
-            audit.deep(&honest, TOTAL).and(audit.sample(&honest, 5000)).unwrap();
-            for _ in 0..6 {
-                let is_hot = form == Form::Full && random.bool();
-                let forged = forged(space, form, random.u64(..80), is_hot);
-                assert!(audit.faults(&forged).unwrap().is_empty());
-                assert_eq!(audit.deep(&forged, TOTAL).unwrap_err().kind(), ErrorKind::Damaged);
-                assert_eq!(audit.sample(&forged, 20_000).unwrap_err().kind(), ErrorKind::Damaged);
-                assert_eq!(audit.has_digest(&forged, honest.digest()).is_ok(), is_hot);
-            }
-        }
+impl Table {
+    /// By total, a hash of the positions that are null when cold. It depends on the space alone, so it compares
+    /// tables of any formats, forms and totals.
+    ///
+    /// A table of format 1 or 2 has not recorded them, so all its cold bits are read.
+    pub fn fingerprints(&self) -> Result<Vec<u64>> {
+        Audit::new().fingerprints(self)
     }
 }

@@ -4,21 +4,20 @@ use std::path::Path;
 
 use super::in_memory::table_in_memory;
 use super::options::GenerateOptions;
-use super::plan::Plan;
-use super::recorder::cost_of;
+use super::plan::{Plan, last_total_within};
 use super::request::{Request, stored_kind};
 use super::survey::Stock;
+use crate::engine::Sharing;
 use crate::error::{Error, Result};
-use crate::kernel::{Cut, Sharing};
-use crate::rank::Index;
+use crate::rank::Layout;
 use crate::table::{Directory, Form};
 use crate::team::Team;
 
 const MOST_RANKS: usize = 4096;
-/// The cost of the table that is made to see how well a space compresses: a fraction of a second.
-const TRIAL_COST: u64 = 1 << 28;
-/// A run that costs more than this on each thread is likely to make checkpoints.
-const CHECKPOINTED_COST: u64 = 1 << 38;
+/// The pairs of the table that is made to see how well a space compresses: a fraction of a second.
+const TRIAL_PAIRS: u64 = 1 << 28;
+/// A run with more pairs than this on each thread is likely to take minutes, and so to make checkpoints.
+const CHECKPOINTED_PAIRS: u64 = 1 << 38;
 
 /// What a run would need and do. Sizes are estimates.
 #[derive(Clone, Debug)]
@@ -32,7 +31,7 @@ pub struct Forecast {
     pub free_bytes: Option<u64>,
     /// Of one rank.
     pub memory_bytes: u64,
-    /// The pairs of cores to compute.
+    /// The pairs of a core and a column to compute.
     pub pairs: u64,
     /// How many passes that takes.
     pub passes: usize,
@@ -54,18 +53,16 @@ pub fn forecast(dir: impl AsRef<Path>, options: &GenerateOptions, ranks: usize) 
     // The machines of a cluster may have more cores than this one.
     let threads = options.threads.filter(|_| ranks > 1).unwrap_or(here.threads);
     let request = Request { ranks, threads, ..here };
-    let (plan, index) = (
-        Plan::new(request, &Stock::default(), &options.interrupt)?,
-        Index::new(request.space, request.max_total)?,
-    );
+    let plan = Plan::new(request, &Stock::default(), &options.interrupt)?;
+    let layout = Layout::new(request.space, request.max_total)?;
     let schedule = &plan.stages.last().expect("a new table lacks something").schedule;
-    let Sharing { busiest_pairs, critical_pairs, traffic_bytes } = Sharing::of(&index, schedule);
+    let Sharing { busiest_pairs, critical_pairs, traffic_bytes } = Sharing::of(&layout, schedule);
     Ok(Forecast {
-        table_bytes: table_bytes(&index, request.form, options)?,
-        temporary_bytes: temporary_bytes(&index, &plan, options),
+        table_bytes: table_bytes(&layout, request.form, options)?,
+        temporary_bytes: temporary_bytes(&plan, options),
         free_bytes: free_bytes(dir),
         memory_bytes: plan.stages.iter().map(|stage| stage.memory_bytes()).max().unwrap_or(0),
-        pairs: index.stored_pairs(request.max_total),
+        pairs: layout.pairs(request.max_total),
         passes: schedule.cuts.len() - 1,
         busiest_pairs,
         critical_pairs,
@@ -79,25 +76,19 @@ pub(super) fn free_bytes(dir: &Path) -> Option<u64> {
 }
 
 /// The lines that do not fit in memory, or else two checkpoints: the last one stays until the next is safe.
-pub(super) fn temporary_bytes(index: &Index, plan: &Plan, options: &GenerateOptions) -> u64 {
+pub(super) fn temporary_bytes(plan: &Plan, options: &GenerateOptions) -> u64 {
     let Some(stage) = plan.stages.last() else { return 0 };
     let ranks = stage.schedule.ranks as u64;
-    let is_long = cost_of(index, &Cut::everything(&index.bland)) / (ranks * stage.schedule.threads as u64)
-        > CHECKPOINTED_COST;
+    let is_long = stage.pairs / (ranks * stage.schedule.threads as u64) > CHECKPOINTED_PAIRS;
     let saves = is_long || options.checkpoint_every.is_some();
     ranks
         * (stage.excess_bytes()
-            + if saves { 2 * stage.schedule.line_bytes } else { stage.schedule.away_bytes })
+            + if saves { 2 * stage.schedule.saved_bytes } else { stage.schedule.away_bytes })
 }
 
 /// About the size of a whole table. Spaces compress very differently, so this measures two small ones.
-pub(super) fn table_bytes(index: &Index, form: Form, options: &GenerateOptions) -> Result<u64> {
-    let totals: Vec<u32> = (0..=index.max_total).collect();
-    let cost = |total: u32| {
-        Index::new(index.space, total)
-            .map_or(u64::MAX, |index| cost_of(&index, &Cut::everything(&index.bland)))
-    };
-    let trial = totals.partition_point(|&total| cost(total) <= TRIAL_COST).saturating_sub(1) as u32;
+pub(super) fn table_bytes(layout: &Layout, form: Form, options: &GenerateOptions) -> Result<u64> {
+    let trial = last_total_within(layout, TRIAL_PAIRS);
     let measure = |max_total: u32| {
         let options = GenerateOptions {
             max_total,
@@ -107,18 +98,21 @@ pub(super) fn table_bytes(index: &Index, form: Form, options: &GenerateOptions) 
             team: Team::alone(),
             ..options.clone()
         };
-        Ok(table_in_memory(&options.space(index.space).listener(drop))?.bytes() as f64)
+        Ok(table_in_memory(&options.space(layout.space).listener(drop))?.bytes() as f64)
     };
-    let pairs = |total: u32| index.stored_pairs(total) as f64;
+    let pairs = |total: u32| layout.pairs(total) as f64;
     let trial_bytes: f64 = measure(trial)?;
-    if trial == index.max_total {
+    if trial == layout.max_total {
         return Ok(trial_bytes as u64);
     }
     // Larger blocks compress better. The gain between the two sizes is taken to go on.
-    let small = totals.partition_point(|&total| pairs(total) <= pairs(trial) / 4.0).saturating_sub(1) as u32;
+    let small = last_total_within(layout, layout.pairs(trial) / 4);
     let growth = |from: u32, to: u32| (pairs(to) / pairs(from)).ln();
     let gain = (trial_bytes / pairs(trial) / (measure(small)? / pairs(small))).min(1.0).ln()
         / growth(small, trial).max(1.0);
-    Ok((trial_bytes / pairs(trial) * (gain * growth(trial, index.max_total)).exp() * pairs(index.max_total))
-        as u64)
+    Ok(
+        (trial_bytes / pairs(trial)
+            * (gain * growth(trial, layout.max_total)).exp()
+            * pairs(layout.max_total)) as u64,
+    )
 }

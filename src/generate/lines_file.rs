@@ -1,7 +1,8 @@
-//! The kernel's backing on disk: memory within the budget, and a file for the lines that do not fit.
+//! The engine's backing on disk: memory within the budget, and one file for the lines that do not fit.
 //!
-//! The file is slots of one page. Each is under a checksum, since a wrong line would spoil all later bits. The
-//! slots of the last checkpoint are **frozen**: nothing overwrites them until the next one is safe.
+//! The file is blocks, and a chunk takes the lowest that are free. Each chunk is under a checksum, since a wrong line
+//! would spoil all later bits. The blocks of the last checkpoint are **frozen**: nothing overwrites them until the
+//! next one is safe. Writing and reading ahead are left to the system, which does both beside the computing.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -10,33 +11,27 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use bytemuck::{cast_slice, cast_slice_mut};
 use rangemap::RangeSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bits::Map;
+use crate::engine::{Backing, Stored};
 use crate::error::{Error, ErrorKind, Result, size};
-use crate::kernel::{Backing, PAGE_BYTES, Page};
+use crate::rank::length_of;
 use crate::remedy::Remedy;
-use crate::table::{Directory, Files, Lease, lines_name, read_exact_at, sync, write_all_at, write_error};
+use crate::table::{
+    Directory, Files, Lease, lines_name, read_ahead, read_exact_at, sync, write_all_at, write_error,
+};
 use crate::team::Seat;
 
-const MOST_SLOTS: usize = 1 << 30;
-/// On Linux, slots from this one on go straight to the disk. The system's cache is quicker for a small file, but filling it
-/// with a large one takes more processor time than the kernel does.
-const FIRST_UNCACHED_SLOT: u32 = 1 << 18;
+/// A page of the system's cache. Writing part of one would have it read first.
+const BLOCK_BYTES: u64 = 4096;
 
 #[derive(Default)]
-struct Slots {
-    checksums: Vec<u32>,
-    free: RangeSet<u32>,
-    frozen: RangeSet<u32>,
-}
-
-impl Slots {
-    fn give_up(&mut self, slots: Range<u32>) {
-        self.free.extend(self.frozen.gaps(&slots));
-    }
+struct Blocks {
+    /// Those that hold a chunk, and those that are frozen.
+    taken: RangeSet<u64>,
+    frozen: RangeSet<u64>,
 }
 
 pub(super) struct LinesFile {
@@ -45,37 +40,36 @@ pub(super) struct LinesFile {
     path: PathBuf,
     /// It is made when it is first needed.
     file: OnceLock<io::Result<File>>,
-    /// The same file past the system's cache, if the file system allows that.
-    #[cfg(target_os = "linux")]
-    uncached: OnceLock<Option<File>>,
-    slots: Mutex<Slots>,
+    blocks: Mutex<Blocks>,
     memory_left: AtomicU64,
 }
 
-fn checksum(page: &Page) -> u32 {
-    xxh3_64(cast_slice(&page.0)) as u32
+pub(super) fn anonymous_map(bytes: u64) -> Result<Map> {
+    Map::anonymous(bytes as usize).map_err(|cause| {
+        let problem = format!("cannot map {} of memory: {cause}", size(bytes));
+        Error::new(ErrorKind::Io, problem).mended_by(Remedy::LessMemory)
+    })
 }
 
-pub(super) fn anonymous_map(bytes: usize) -> Result<Map> {
-    Map::anonymous(bytes).map_err(|cause| {
-        let problem = format!("cannot map {} of memory: {cause}", size(bytes as u64));
-        Error::new(ErrorKind::Io, problem).mended_by(Remedy::LessMemory)
+/// Each run of the blocks of a chunk: its offset in the file, and its place among the chunk's bytes.
+fn runs(stored: &Stored) -> impl Iterator<Item = (u64, Range<usize>)> {
+    stored.blocks.iter().scan(0, |end, blocks| {
+        let start = *end;
+        *end = stored.bytes.min(start + (length_of(blocks) * BLOCK_BYTES) as usize);
+        Some((blocks.start * BLOCK_BYTES, start..*end))
     })
 }
 
 impl LinesFile {
     pub fn new(directory: &Directory, seat: Seat) -> Self {
         let dir = directory.place();
-        let (file, slots, memory_left) = Default::default();
         Self {
             dir: dir.to_owned(),
             lease: directory.lease(),
             path: dir.join(lines_name(seat)),
-            file,
-            #[cfg(target_os = "linux")]
-            uncached: OnceLock::new(),
-            slots,
-            memory_left,
+            file: OnceLock::new(),
+            blocks: Mutex::default(),
+            memory_left: AtomicU64::new(0),
         }
     }
 
@@ -89,123 +83,101 @@ impl LinesFile {
         self.file.get_or_init(open).as_ref().map_err(|cause| io::Error::new(cause.kind(), cause.to_string()))
     }
 
-    /// Reads or writes from a slot on.
-    fn transfer(&self, slot: u32, mut transfer: impl FnMut(&File, u64) -> io::Result<()>) -> io::Result<()> {
-        let (file, offset) = (self.file()?, u64::from(slot) * PAGE_BYTES as u64);
-        #[cfg(target_os = "linux")]
-        if slot >= FIRST_UNCACHED_SLOT {
-            use std::os::unix::fs::OpenOptionsExt;
-            let open =
-                || File::options().read(true).write(true).custom_flags(libc::O_DIRECT).open(&self.path).ok();
-            match self.uncached.get_or_init(open).as_ref().map(|file| transfer(file, offset)) {
-                // The disk's blocks are larger than a page, or the file was cut within one.
-                Some(Err(cause)) if cause.kind() == io::ErrorKind::InvalidInput => {}
-                Some(result) => return result,
-                None => {}
-            }
-        }
-        transfer(file, offset)
-    }
-
-    pub fn checksums(&self, slots: impl Iterator<Item = u32>) -> Vec<u32> {
-        let known = self.slots.lock().unwrap();
-        slots.map(|slot| known.checksums[slot as usize]).collect()
-    }
-
-    /// Notes what a checkpoint says of a slot.
-    pub fn expect(&mut self, slot: u32, checksum: u32) {
-        let Slots { checksums, .. } = self.slots.get_mut().unwrap();
-        checksums.resize(checksums.len().max(slot as usize + 1), 0);
-        checksums[slot as usize] = checksum;
-    }
-
-    /// Makes these slots, which include all that are in use, the frozen ones.
-    pub fn freeze(&self, frozen: RangeSet<u32>) {
-        let slots = &mut *self.slots.lock().unwrap();
-        slots.free = frozen.gaps(&(0..slots.checksums.len() as u32)).collect();
-        slots.frozen = frozen;
+    /// Makes the blocks of these chunks, which include all that are in use, the frozen ones. The file then gives back
+    /// the room at its end that is free.
+    pub fn freeze<'a>(&self, chunks: impl Iterator<Item = &'a Stored>) -> Result<()> {
+        let frozen: RangeSet<_> = chunks.flat_map(|stored| stored.blocks.iter().cloned()).collect();
+        let end = frozen.last().map_or(0, |blocks| blocks.end * BLOCK_BYTES);
+        *self.blocks.lock().unwrap() = Blocks { taken: frozen.clone(), frozen };
+        self.lease.check(&self.dir)?;
+        self.file().and_then(|file| file.set_len(end)).map_err(|cause| write_error(&self.path, cause))
     }
 
     pub fn sync(&self) -> Result<()> {
         self.file().and_then(sync).map_err(|cause| write_error(&self.path, cause))
     }
 
-    pub fn read(&self, first_slot: u32, pages: &mut [Page]) -> Result<()> {
-        self.read_expecting(first_slot, pages, self.checksums(first_slot..first_slot + pages.len() as u32))
-    }
-
-    pub fn read_expecting(
-        &self,
-        first_slot: u32,
-        pages: &mut [Page],
-        checksums: impl IntoIterator<Item = u32>,
-    ) -> Result<()> {
+    /// Replaces `bytes` by those of a chunk, which stays.
+    pub fn read(&self, stored: &Stored, bytes: &mut Vec<u8>) -> Result<()> {
         let damaged = |why| {
-            Error::new(ErrorKind::Damaged, format!("damaged: {why}")).advise("run the same command again")
+            Error::new(ErrorKind::Damaged, format!("damaged: {why}"))
+                .advise("run the same command again")
+                .at(&self.path)
         };
-        self.transfer(first_slot, |file, offset| read_exact_at(file, offset, cast_slice_mut(pages)))
-            .map_err(|cause| match cause.kind() {
-                io::ErrorKind::UnexpectedEof => damaged("it is cut short").at(&self.path),
+        bytes.resize(stored.bytes, 0);
+        for (offset, place) in runs(stored) {
+            let read = self.file().and_then(|file| read_exact_at(file, offset, &mut bytes[place]));
+            read.map_err(|cause| match cause.kind() {
+                io::ErrorKind::UnexpectedEof => damaged("it is cut short"),
                 _ => Error::io(&self.path, cause),
             })?;
-        if !pages.iter().map(checksum).eq(checksums) {
-            return Err(damaged("a page fails its checksum").at(&self.path));
         }
-        Ok(())
+        (xxh3_64(bytes) == stored.checksum)
+            .then_some(())
+            .ok_or_else(|| damaged("some lines fail their checksum"))
+    }
+
+    /// The lowest free blocks, so that the file stays short.
+    fn take_blocks(&self, mut wanted: u64) -> Vec<Range<u64>> {
+        let taken = &mut self.blocks.lock().unwrap().taken;
+        let mut runs = Vec::new();
+        while let Some(free) = taken.gaps(&(0..u64::MAX)).next().filter(|_| wanted > 0) {
+            let run = free.start..free.start + wanted.min(length_of(&free));
+            wanted -= length_of(&run);
+            taken.insert(run.clone());
+            runs.push(run);
+        }
+        runs
     }
 }
 
 impl Backing for LinesFile {
-    fn map(&self, bytes: usize) -> Result<Map> {
-        let take = |left: u64| left.checked_sub(bytes as u64);
+    fn map(&self, bytes: u64) -> Result<Map> {
+        let take = |left: u64| left.checked_sub(bytes);
         if self.memory_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok() {
             return anonymous_map(bytes);
         }
         let map = || {
             // Writing is the one way to be sure of the room that every file system has.
             let mut file = tempfile::tempfile_in(&self.dir)?;
-            io::copy(&mut io::repeat(0).take(bytes as u64), &mut file)?;
+            io::copy(&mut io::repeat(0).take(bytes), &mut file)?;
             Map::of_unnamed(file)
         };
         map().map_err(|cause| write_error(&self.dir, cause))
     }
 
-    fn store(&self, mut pages: &[Page]) -> Result<Vec<u32>> {
-        let (checksums, mut taken): (Vec<_>, _) =
-            (pages.iter().map(checksum).collect(), Vec::with_capacity(pages.len()));
-        let mut slots = self.slots.lock().unwrap();
-        while taken.len() < pages.len() {
-            // The lowest slots first, so that the file stays short.
-            let free = slots.free.first().cloned().unwrap_or(slots.checksums.len() as u32..u32::MAX);
-            let run = free.start..free.end.min(free.start + (pages.len() - taken.len()) as u32);
-            let end = slots.checksums.len().max(run.end as usize);
-            if end > MOST_SLOTS {
-                return Err(Error::out_of_reach("the lines of this table are too many for one process"));
-            }
-            slots.checksums.resize(end, 0);
-            slots.checksums[run.start as usize..run.end as usize]
-                .copy_from_slice(&checksums[taken.len()..][..run.len()]);
-            slots.free.remove(run.clone());
-            taken.extend(run);
-        }
-        drop(slots);
+    fn store(&self, bytes: &[u8]) -> Result<Stored> {
+        let blocks = self.take_blocks((bytes.len() as u64).div_ceil(BLOCK_BYTES));
+        let stored = Stored { blocks, bytes: bytes.len(), checksum: xxh3_64(bytes) };
         self.lease.check(&self.dir)?;
-        // A large page of the system's cache must not hold slots that are written past it.
-        for run in taken.chunk_by(|slot, &next| slot + 1 == next && next != FIRST_UNCACHED_SLOT) {
-            let bytes = cast_slice(pages.split_off(..run.len()).expect("there is a slot for each page"));
-            let written = self.transfer(run[0], |file, offset| write_all_at(file, offset, bytes));
-            written.map_err(|cause| write_error(&self.path, cause))?;
+        let write = |file| {
+            for (offset, place) in runs(&stored) {
+                let (whole, rest) = bytes[place].as_chunks::<{ BLOCK_BYTES as usize }>();
+                write_all_at(file, offset, whole.as_flattened())?;
+                if !rest.is_empty() {
+                    let mut last = [0; BLOCK_BYTES as usize];
+                    last[..rest.len()].copy_from_slice(rest);
+                    write_all_at(file, offset + size_of_val(whole) as u64, &last)?;
+                }
+            }
+            Ok(())
+        };
+        self.file().and_then(write).map_err(|cause| write_error(&self.path, cause))?;
+        Ok(stored)
+    }
+
+    fn expect(&self, stored: &Stored) {
+        for (file, (offset, place)) in
+            itertools::iproduct!(self.file().ok(), runs(stored).collect::<Vec<_>>())
+        {
+            read_ahead(file, offset, place.len());
         }
-        Ok(taken)
     }
 
-    fn recall(&self, first_slot: u32, pages: &mut [Page]) -> Result<()> {
-        self.read(first_slot, pages)?;
-        self.slots.lock().unwrap().give_up(first_slot..first_slot + pages.len() as u32);
+    fn recall(&self, stored: &Stored, bytes: &mut Vec<u8>) -> Result<()> {
+        self.read(stored, bytes)?;
+        let Blocks { taken, frozen } = &mut *self.blocks.lock().unwrap();
+        stored.blocks.iter().flat_map(|blocks| frozen.gaps(blocks)).for_each(|blocks| taken.remove(blocks));
         Ok(())
-    }
-
-    fn forget(&self, slot: u32) {
-        self.slots.lock().unwrap().give_up(slot..slot + 1);
     }
 }

@@ -3,22 +3,27 @@
 mod audit;
 mod checkpoint;
 mod clock;
+mod compact;
 mod estimate;
+#[cfg(test)]
+mod forgery_tests;
 mod in_memory;
 mod lines_file;
 mod options;
 mod plan;
+mod promise;
 mod recorder;
 mod request;
 mod resources;
 mod room;
 mod run;
+mod stage_run;
 mod survey;
 #[cfg(test)]
 mod team_tests;
 
-pub(crate) use audit::parse_digest;
 pub use audit::{Audit, Checking};
+pub(crate) use audit::{Checks, has_old_digest, parse_digest};
 pub use estimate::{Forecast, forecast};
 pub(crate) use in_memory::{fits_in_memory, table_in_memory};
 pub use options::{Event, GenerateOptions};

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::bits::Isa;
+use crate::engine::{Backing, Means};
 use crate::error::Error;
 use crate::interrupt::Interrupt;
-use crate::kernel::{Backing, Means};
 use crate::rank::Space;
 use crate::team::Team;
 
@@ -19,14 +19,6 @@ pub enum Event {
     #[non_exhaustive]
     Checked {
         /// In bytes.
-        done: u64,
-        /// What `done` will reach.
-        total: u64,
-    },
-    /// New bits are compared with the digest of format 1 that the table had.
-    #[non_exhaustive]
-    Compared {
-        /// In pairs of cores.
         done: u64,
         /// What `done` will reach.
         total: u64,

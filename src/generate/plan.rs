@@ -1,11 +1,12 @@
 //! The plan of a run: which tables are computed and committed in turn, and how each fits the budget.
 
+use super::promise::Promise;
 use super::request::Request;
 use super::survey::Stock;
+use crate::engine::{Cut, Resources, Schedule, letter_bytes};
 use crate::error::{Error, Result, size};
 use crate::interrupt::Interrupt;
-use crate::kernel::{Cut, Schedule, letter_bytes};
-use crate::rank::{Index, Space};
+use crate::rank::{Layout, MAX_TOTAL, Space, too_large};
 use crate::remedy::Remedy;
 
 const MAX_PAIRS: u64 = 1 << 56;
@@ -20,33 +21,49 @@ const PROCESS_BYTES: u64 = 10 << 20;
 const THREAD_BYTES: u64 = 1 << 20;
 /// Over shared memory or TCP. Other networks take more.
 const MPI_BYTES: u64 = 10 << 20;
-/// The run's, which the allocator may hold on to, and that of the table opened after it.
-const INDEXES: u64 = 2;
 /// For the counts of one split of a total, and their text.
 const SIDES_BYTES: u64 = 56;
+/// Each thread has counts of its own.
+const THREAD_SIDES_BYTES: u64 = 32;
 /// A rank holds its own counts, those that it is sent, and their sum.
 const MOST_TALLIES: usize = 3;
-/// This share of the budget is for what grows with the lines and the table: lists of pages, slots and records.
+/// This share of the budget is for what grows with the lines and the table: lists of pages, chunks and records.
 const LEDGER_SHARE: u64 = 64;
 
-pub(super) fn index_within_limits(space: Space, max_total: u32) -> Result<Index> {
-    let index = Index::new(space, max_total)?;
-    if index.stored_pairs(max_total) > MAX_PAIRS {
-        let last =
-            (0..max_total).take_while(|&total| index.stored_pairs(total) <= MAX_PAIRS).last().unwrap_or(0);
-        let limit = format!("total {max_total} is too large: a table of this space stops at {last}");
-        return Err(Error::input(limit).mended_by(Remedy::NarrowerSpace));
+/// The layout, and how many pairs it has.
+pub(super) fn layout_within_limits(space: Space, max_total: u32) -> Result<(Layout, u64)> {
+    let is_within = |(_, pairs): &(Layout, u64)| *pairs <= MAX_PAIRS;
+    let with_pairs = |total| {
+        let layout = Layout::new(space, total)?;
+        let pairs = layout.pairs(total);
+        Ok((layout, pairs))
+    };
+    match with_pairs(max_total) {
+        Ok(found) if is_within(&found) => Ok(found),
+        Err(error) if max_total > MAX_TOTAL => Err(error),
+        _ => {
+            let totals = Vec::from_iter(0..max_total);
+            let fitting = totals.partition_point(|&total| with_pairs(total).is_ok_and(|it| is_within(&it)));
+            Err(too_large(max_total, fitting as u32 - 1))
+        }
     }
-    Ok(index)
 }
 
-/// One run of the kernel, which ends in a commit.
+/// The highest total below that of a layout whose table has at most this many pairs.
+pub(super) fn last_total_within(layout: &Layout, pairs: u64) -> u32 {
+    Vec::from_iter(0..=layout.max_total).partition_point(|&total| layout.pairs(total) <= pairs).max(1) as u32
+        - 1
+}
+
+/// One run of the engine, which ends in a commit.
 pub(super) struct Stage {
     pub max_total: u32,
+    /// Those that are computed.
+    pub pairs: u64,
     pub schedule: Schedule,
     /// Whether it starts from the checkpoint.
     pub resumes: bool,
-    /// The budget that is set aside for all but the kernel, and that for the kernel's maps.
+    /// The budget that is set aside for all but the engine, and that for the engine's maps.
     pub reserved_bytes: u64,
     pub mapped_bytes: u64,
 }
@@ -54,41 +71,32 @@ pub(super) struct Stage {
 impl Stage {
     pub fn new(request: Request, solved: Option<Cut>, interrupt: &Interrupt) -> Result<Self> {
         let Request { space, max_total, ranks, threads, memory, .. } = request;
-        let index = index_within_limits(space, max_total)?;
-        let threads = (index.stored_pairs(max_total) / PAIRS_A_THREAD).clamp(1, threads as u64) as usize;
-        let has_pairs = |(bland, layer): &(u32, u32)| {
-            index.bland.count(*bland) > 0 && index.width(*bland, layer - bland) > 0
-        };
+        let (layout, pairs) = layout_within_limits(space, max_total)?;
+        let threads = (pairs / PAIRS_A_THREAD).clamp(1, threads as u64) as usize;
         let sides = (0..=max_total)
-            .flat_map(|layer| (0..=layer).map(move |bland| (bland, layer)))
-            .filter(has_pairs)
-            .count();
-        let indexes = INDEXES * (index.bland.bytes() + index.spicy.bytes()) as u64;
-        let library = if ranks > 1 { MPI_BYTES } else { 0 };
+            .map(|total| u64::from(total.min(space.most_spicy_sticks().saturating_mul(2)) / 2 + 1));
+        let sides: u64 = sides.sum();
         let least = PROCESS_BYTES
-            + threads as u64 * THREAD_BYTES
-            + indexes
-            + (sides * ranks.min(MOST_TALLIES)) as u64 * SIDES_BYTES
-            + threads as u64 * letter_bytes(ranks)
-            + library;
+            + layout.bytes()
+            + sides * SIDES_BYTES * ranks.min(MOST_TALLIES) as u64
+            + threads as u64 * (THREAD_BYTES + sides * THREAD_SIDES_BYTES + letter_bytes(ranks))
+            + if ranks > 1 { MPI_BYTES } else { 0 };
         let Some(spare) = memory.checked_sub(least) else {
             let problem = format!("{} of memory is too little for this table", size(memory));
             let least_bytes = least.next_multiple_of(1 << 20);
             return Err(Error::input(problem).mended_by(Remedy::MoreMemory { least_bytes }));
         };
-        let (resumes, budget) = (solved.is_some(), spare - spare / LEDGER_SHARE);
-        let schedule = Schedule::new(
-            &index,
-            solved.unwrap_or_else(|| Cut::nothing(&index.bland)),
-            (ranks, threads),
-            budget,
-            interrupt,
-        )?;
+        let budget = spare - spare / LEDGER_SHARE;
+        let resumes = solved.is_some();
+        let solved = solved.unwrap_or_else(|| Cut::nothing(&layout));
+        let schedule =
+            Schedule::new(&layout, solved, Resources { ranks, threads, memory_bytes: budget }, interrupt)?;
         let reserved_bytes = least + spare.min(schedule.memory_bytes) / LEDGER_SHARE;
-        Ok(Self { max_total, resumes, reserved_bytes, mapped_bytes: budget - schedule.heap_bytes, schedule })
+        let mapped_bytes = budget.saturating_sub(schedule.heap_bytes);
+        Ok(Self { max_total, pairs, resumes, reserved_bytes, mapped_bytes, schedule })
     }
 
-    /// What the kernel's maps need beyond the budget, and so get from files.
+    /// What the engine's maps need beyond the budget, and so get from files.
     pub fn excess_bytes(&self) -> u64 {
         (self.schedule.memory_bytes - self.schedule.heap_bytes).saturating_sub(self.mapped_bytes)
     }
@@ -107,12 +115,11 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(request: Request, stock: &Stock, interrupt: &Interrupt) -> Result<Self> {
         let max_total = request.max_total.max(stock.least_total);
-        let index = Index::new(request.space, max_total)?;
-        let last = match &stock.census {
-            Some(census) if census.layers.max_total() == max_total => stock
-                .coverage
-                .missing_layers(&index, max_total, &Cut::everything(&index.bland).0)
-                .map(|(_, highest)| highest),
+        let (layout, _) = layout_within_limits(request.space, max_total)?;
+        let last = match &stock.promise {
+            Some(Promise::Census(census)) if census.max_total() == max_total => {
+                stock.coverage.missing_layers(&layout, &Cut::everything(&layout)).map(|(_, highest)| highest)
+            }
             _ => Some(max_total),
         };
         let Some(last) = last else { return Ok(Self { stages: Vec::new(), max_total }) };
@@ -122,10 +129,10 @@ impl Plan {
                 checkpoint.filter(|it| it.tally.max_total() == max_total).map(|it| it.solved.clone());
             Stage::new(Request { max_total, ..request }, solved, interrupt)
         };
-        let (main, pairs) = (stage(last)?, index.stored_pairs(last));
-        let is_new = |&total: &u32| stock.promised.as_ref().is_none_or(|(promised, _)| total > *promised);
-        let pilot = (0..last).rev().take_while(|_| pairs > LONG_PAIRS && !main.resumes);
-        let pilot = pilot.take_while(is_new).find(|&total| index.stored_pairs(total) <= pairs / PILOT_SHARE);
+        let main = stage(last)?;
+        let is_new = |&total: &u32| stock.promise.as_ref().is_none_or(|promise| total > promise.max_total());
+        let is_long = main.pairs > LONG_PAIRS && !main.resumes;
+        let pilot = is_long.then(|| last_total_within(&layout, main.pairs / PILOT_SHARE)).filter(is_new);
         Ok(Self { stages: pilot.map(stage).into_iter().chain([Ok(main)]).collect::<Result<_>>()?, max_total })
     }
 }

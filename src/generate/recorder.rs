@@ -1,71 +1,62 @@
-//! Takes what the kernel finds: it adds all of it up, and stores what the table lacks.
+//! Takes what the engine finds: it adds all of it up, and stores what the table lacks.
 
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::options::{Event, GenerateOptions};
+use crate::engine::{Cells, Cut, Output, Sink, Task, cost, cost_of};
 use crate::error::Result;
-use crate::kernel::{Cut, Output, Sink, StripBits, Task};
-use crate::rank::Index;
-use crate::table::{Coverage, Form, PartWriter, RecordEncoder, Tally, TaskTally};
+use crate::rank::{Key, Layout};
+use crate::table::{Counter, Coverage, PartWriter, RecordEncoder, Tally};
 
-/// A strip costs as much as this many more columns, and a total's last strip as this many more cores.
-const STRIP_COLUMNS: u64 = 100;
-const NARROW_CORES: u64 = 128;
-
-/// The time that some cores of a total take, in that of one pair of a wide strip.
-fn cost(index: &Index, bland: u32, cores: Range<u64>) -> u64 {
-    let narrow = if cores.end == index.bland.count(bland) && !cores.is_empty() { NARROW_CORES } else { 0 };
-    (cores.end - cores.start + narrow)
-        .saturating_mul(index.columns_to(bland, index.max_total) + STRIP_COLUMNS)
-}
-
-/// The time that the cores of a cut take.
-pub(super) fn cost_of(index: &Index, cut: &Cut) -> u64 {
-    (0..).zip(&cut.0).map(|(bland, &cores)| cost(index, bland, 0..cores)).fold(0, u64::saturating_add)
-}
-
+/// What the threads of a rank share.
 pub(super) struct Recorder<'a> {
-    index: &'a Index,
-    form: Form,
+    layout: &'a Layout,
     stored: &'a Coverage,
     options: &'a GenerateOptions,
-    pub writer: PartWriter<'a>,
-    pub tally: Mutex<Tally>,
+    writer: &'a PartWriter<'a>,
     /// Costs: of earlier runs, of those and this one so far, and of all.
     resumed: u64,
     done: AtomicU64,
     total: u64,
+    /// Of the whole table. Progress is told in these.
     pairs: u64,
-    /// The pairs that this rank has computed in this run.
-    pub own_pairs: AtomicU64,
 }
 
 impl<'a> Recorder<'a> {
-    /// `tally` is that of the cores in `solved`.
     pub fn new(
-        index: &'a Index,
-        (solved, tally): (&Cut, Tally),
+        layout: &'a Layout,
+        solved: &Cut,
         stored: &'a Coverage,
-        writer: PartWriter<'a>,
+        writer: &'a PartWriter<'a>,
         options: &'a GenerateOptions,
     ) -> Self {
-        let (resumed, total) = (cost_of(index, solved), cost_of(index, &Cut::everything(&index.bland)));
-        let (form, pairs) = (writer.form(), index.stored_pairs(index.max_total));
+        let resumed = cost_of(layout, solved);
+        let total = cost_of(layout, &Cut::everything(layout));
         Self {
-            index,
-            form,
+            layout,
             stored,
             options,
             writer,
-            tally: Mutex::new(tally),
             resumed,
             done: resumed.into(),
             total,
-            pairs,
-            own_pairs: 0.into(),
+            pairs: layout.pairs(layout.max_total),
         }
+    }
+
+    /// One for each thread.
+    pub fn sinks(&'a self, threads: usize) -> Vec<TaskRecorder<'a>> {
+        let sink = |_| TaskRecorder {
+            recorder: self,
+            counter: Counter::new(self.layout, self.options.isa),
+            encoders: Vec::new(),
+            in_use: 0,
+            weight: 0,
+            cost: 0,
+            pairs: 0,
+        };
+        (0..threads).map(sink).collect()
     }
 
     pub fn share_done(&self) -> f64 {
@@ -73,76 +64,77 @@ impl<'a> Recorder<'a> {
     }
 
     fn report(&self, cost: u64) {
-        let Self { index, options, done, resumed, total, pairs, .. } = self;
-        let as_pairs = |cost: u64| (u128::from(cost) * u128::from(*pairs) / u128::from(*total)) as u64;
-        let (done, resumed) = (as_pairs(done.fetch_add(cost, Ordering::Relaxed) + cost), as_pairs(*resumed));
-        (options.listener)(Event::Computed { done, total: *pairs, resumed, max_total: index.max_total });
+        let as_pairs =
+            |cost: u64| (u128::from(cost) * u128::from(self.pairs) / u128::from(self.total)) as u64;
+        (self.options.listener)(Event::Computed {
+            done: as_pairs(self.done.fetch_add(cost, Ordering::Relaxed) + cost),
+            total: self.pairs,
+            resumed: as_pairs(self.resumed),
+            max_total: self.layout.max_total,
+        });
     }
 
-    fn missing(&self, task: &Task) -> (u64, Vec<Range<u64>>) {
-        self.stored.missing(
-            task.bland,
-            task.cores.clone(),
-            self.index.columns_to(task.bland, self.index.max_total),
-        )
+    fn missing(&self, weight: u32, cores: Range<u64>) -> (u64, Vec<Range<u64>>) {
+        self.stored.missing(weight, cores, self.layout.columns_of(weight))
     }
 }
 
 impl Output for Recorder<'_> {
-    fn first_task(&self, cores: Task) -> Task {
-        let strips = RecordEncoder::strips_a_task(self.index.columns_to(cores.bland, self.index.max_total));
-        let end = self.missing(&cores).0.min(cores.cores.start + strips * cores.strip);
-        Task { cores: cores.cores.start..end, ..cores }
+    /// The cores of a task must all lack the same columns.
+    fn task_end(&self, weight: u32, cores: Range<u64>) -> u64 {
+        self.missing(weight, cores).0
     }
 
-    fn solved_elsewhere(&self, bland: u32, cores: Range<u64>) {
-        self.report(cost(self.index, bland, cores));
-    }
-
-    fn sink(&self) -> Box<dyn Sink + '_> {
-        Box::new(TaskRecorder {
-            recorder: self,
-            encoders: Vec::new(),
-            in_use: 0,
-            tally: TaskTally::default(),
-            cost: 0,
-        })
+    fn solved_elsewhere(&self, weight: u32, cores: Range<u64>) {
+        self.report(cost(self.layout, weight, cores));
     }
 }
 
-struct TaskRecorder<'a> {
+pub(super) struct TaskRecorder<'a> {
     recorder: &'a Recorder<'a>,
+    counter: Counter<'a>,
     /// The first `in_use` each take one range of columns that the task's cores lack.
     encoders: Vec<RecordEncoder<'a>>,
     in_use: usize,
-    tally: TaskTally,
+    /// Of the present task.
+    weight: u32,
     cost: u64,
+    /// Those that the thread has computed in this run.
+    pub pairs: u64,
+}
+
+/// That of some earlier cores, with those that these threads have solved.
+pub(super) fn tally_of(mut earlier: Tally, sinks: &[TaskRecorder]) -> Tally {
+    sinks.iter().for_each(|sink| earlier.add(&sink.counter.tally));
+    earlier
 }
 
 impl Sink for TaskRecorder<'_> {
-    fn begin(&mut self, task: &Task) {
-        let Recorder { index, form, options, .. } = *self.recorder;
-        let (_, missing) = self.recorder.missing(task);
-        (self.in_use, self.cost) = (missing.len(), cost(index, task.bland, task.cores.clone()));
-        let pairs = (task.cores.end - task.cores.start) * index.columns_to(task.bland, index.max_total);
-        self.recorder.own_pairs.fetch_add(pairs, Ordering::Relaxed);
-        self.encoders.resize_with(self.in_use.max(self.encoders.len()), || {
-            RecordEncoder::new(index, form, options.isa)
-        });
+    fn begin_task(&mut self, task: &Task) {
+        let Recorder { layout, writer, options, pairs, .. } = *self.recorder;
+        let (_, missing) = self.recorder.missing(task.weight, task.cores.clone());
+        self.in_use = missing.len();
+        self.weight = task.weight;
+        self.cost = cost(layout, task.weight, task.cores.clone());
+        self.pairs += layout.pairs_to(task.weight, task.cores.clone(), layout.max_total);
+        let encoders = self.in_use.max(self.encoders.len());
+        self.encoders.resize_with(encoders, || RecordEncoder::new(layout, pairs, writer.form(), options.isa));
         self.encoders.iter_mut().zip(missing).for_each(|(encoder, columns)| encoder.begin(task, columns));
     }
 
-    fn put(&mut self, solved: StripBits) -> Result<()> {
-        self.tally.put(self.recorder.options.isa, solved);
-        if self.tally.is_full() {
-            self.recorder.tally.lock().unwrap().add(&mut self.tally);
-        }
-        let write = |record: crate::table::Record| self.recorder.writer.add(record);
-        self.encoders[..self.in_use].iter_mut().try_for_each(|encoder| encoder.put(solved, &write))
+    fn begin_strip(&mut self, cores: Range<u64>, keys: &[Key]) {
+        self.counter.begin_strip(self.weight, cores, keys);
     }
 
-    fn end(&mut self) -> Result<()> {
-        self.recorder.tally.lock().unwrap().add(&mut self.tally);
+    fn put(&mut self, cells: Cells) -> Result<()> {
+        self.counter.put(cells);
+        let writer = self.recorder.writer;
+        self.encoders[..self.in_use]
+            .iter_mut()
+            .try_for_each(|encoder| encoder.put(cells, &|record| writer.add(record)))
+    }
+
+    fn end_task(&mut self) -> Result<()> {
         self.recorder.report(self.cost);
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{cores, machine_budget};
 use crate::rank::Space;
 use crate::remedy::Remedy;
-use crate::table::{Directory, Files, Form, Manifest, Part, PartKind, StoredSpace, unless_damaged};
+use crate::table::{Directory, Files, Form, Manifest, PartKind, StoredSpace, found_part, unless_damaged};
 
 const MAX_THREADS: usize = 1024;
 
@@ -35,7 +35,7 @@ pub(super) fn stored_kind(directory: &Directory) -> Result<Option<PartKind>> {
     }
     let mut found: Option<(String, PartKind)> = None;
     for number in directory.part_numbers()? {
-        let Ok((part, kind)) = unless_damaged(Part::found(directory, number))? else { continue };
+        let Ok((part, kind)) = unless_damaged(found_part(directory, number))? else { continue };
         let (first, known) = found.get_or_insert_with(|| (part.name.clone(), kind));
         if (known.space, known.form) != (kind.space, kind.form) {
             let problem = format!("this part and {first} are of different tables");
@@ -75,10 +75,8 @@ impl Request {
     /// For whatever table is in `dir`. It keeps its space and its form.
     pub fn for_table(options: &GenerateOptions, stored: Option<PartKind>, dir: &Path) -> Result<Self> {
         let asked = Self::new(options)?;
-        let Some(PartKind { format, space, form }) = stored else { return Ok(asked) };
-        let (problem, remedy) = if (format, form) == (1, Form::Compact) {
-            ("this is a compact copy of format 1, which is read-only".to_owned(), Remedy::ConvertTable)
-        } else if options.space.is_some_and(|asked| asked != space) {
+        let Some(PartKind { space, form, .. }) = stored else { return Ok(asked) };
+        let (problem, remedy) = if options.space.is_some_and(|asked| asked != space) {
             (format!("this is a table of {space}, not of {}", asked.space), Remedy::KeepSpace)
         } else if options.compact && form == Form::Full {
             ("this is a full table, and a table keeps its form".to_owned(), Remedy::KeepForm)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::estimate::{free_bytes, table_bytes, temporary_bytes};
 use super::options::GenerateOptions;
-use super::plan::{Plan, Stage, index_within_limits};
+use super::plan::{Plan, Stage, layout_within_limits};
 use super::request::Request;
 use super::survey::Stock;
 use crate::error::{Error, ErrorKind, Result, size};
@@ -26,14 +26,15 @@ pub(super) fn check_room(
     if plan.is_some_and(|plan| plan.stages.is_empty()) {
         return Ok(());
     }
-    let index = index_within_limits(request.space, plan.map_or(request.max_total, |plan| plan.max_total))?;
-    let temporary = plan.map_or(0, |plan| temporary_bytes(&index, plan, options));
+    let (layout, pairs) =
+        layout_within_limits(request.space, plan.map_or(request.max_total, |plan| plan.max_total))?;
+    let temporary = plan.map_or(0, |plan| temporary_bytes(plan, options));
     // Estimating a table takes a moment, so it is done only where room is short.
     let needed_beyond = |room: u64| -> Result<Option<u64>> {
-        if index.stored_pairs(index.max_total) / 4 + MOST_OVERHEAD + temporary <= room {
+        if pairs / 4 + MOST_OVERHEAD + temporary <= room {
             return Ok(None);
         }
-        Ok(Some(table_bytes(&index, request.form, options)? + temporary).filter(|&needed| needed > room))
+        Ok(Some(table_bytes(&layout, request.form, options)? + temporary).filter(|&needed| needed > room))
     };
 
     let length = |name: &String| std::fs::metadata(dir.join(name)).map_or(0, |file| file.len());

@@ -8,24 +8,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
 
-use super::audit::Audit;
-use super::checkpoint::{Checkpoint, Resumption};
-use super::clock::Clock;
-use super::lines_file::LinesFile;
 use super::options::{Event, GenerateOptions};
-use super::plan::{Plan, Stage};
-use super::recorder::Recorder;
+use super::plan::Plan;
+use super::promise::Promise;
 use super::request::{Request, stored_kind};
 use super::resources::shared_out;
 use super::room::check_room;
+use super::stage_run::compute_stage;
 use super::survey::Stock;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kernel::Engine;
-use crate::rank::Index;
 use crate::remedy::Remedy;
 use crate::table::{
-    CHECKPOINT, CensusFile, Directory, FORMAT, Files, Lease, Lock, Manifest, Part, PartSummary, PartWriter,
-    Table, Tally, UNFINISHED_COPY, check_written, lines_name, unless_damaged,
+    CHECKPOINT, CensusFile, Directory, FORMAT, Files, Lease, Lock, Manifest, Part, Table, Tally,
+    UNFINISHED_COPY, check_written, is_old_census, unless_damaged,
 };
 
 /// Creates, resumes, extends or repairs the table in `dir`, and opens it.
@@ -141,13 +136,18 @@ struct Run<'a> {
 impl Run<'_> {
     fn follow(mut self, plan: &Plan) -> Result<()> {
         let GenerateOptions { team, interrupt, .. } = self.options;
-        if self.stock.promised.is_none() {
+        if self.stock.promise.is_none() {
             team.lead(interrupt, || {
                 Manifest::unborn(self.request.space, self.request.form).commit(&**self.directory)
             })?;
         }
         for (nth, stage) in (1..).zip(&plan.stages) {
-            let (tally, parts) = self.compute(stage)?;
+            let resumption = self.stock.resumption.take().filter(|_| stage.resumes);
+            if resumption.is_none() {
+                self.remove_checkpoint()?;
+            }
+            let (tally, parts) =
+                compute_stage(self.directory, self.request, stage, &self.stock, resumption, self.options)?;
             for summary in parts.into_iter().sorted_by_key(|part| part.number) {
                 // This reads the part, which only a later stage needs.
                 if nth < plan.stages.len() {
@@ -188,119 +188,37 @@ impl Run<'_> {
         })
     }
 
-    /// Runs the kernel. Gives the tally, which is whole on the leader, and the new parts of all ranks.
-    fn compute(&mut self, stage: &Stage) -> Result<(Tally, Vec<PartSummary>)> {
-        let (Request { space, form, .. }, options, directory) =
-            (self.request, self.options, &**self.directory);
-        let (team, interrupt) = (&options.team, &options.interrupt);
-        let (checkpoint, lines) = match self.stock.resumption.take().filter(|_| stage.resumes) {
-            Some(Resumption { checkpoint, lines }) => (Some(checkpoint), lines),
-            None => self.remove_checkpoint().map(|()| (None, LinesFile::new(directory, team.seat)))?,
-        };
-        lines.allow_memory(stage.mapped_bytes);
-        let (index, schedule) = (Index::new(space, stage.max_total)?, &stage.schedule);
-        let mut engine = Engine::new(&index, schedule, options.means(&lines))?;
-        checkpoint.iter().try_for_each(|checkpoint| checkpoint.restore(&mut engine, &lines, team.seat))?;
-        let mut has_checkpoint = checkpoint.is_some();
-        let tally = checkpoint
-            .filter(|_| team.seat.leads())
-            .map_or_else(|| Tally::new(stage.max_total), |checkpoint| checkpoint.tally);
-        let writer = PartWriter::new(directory, space, form, self.stock.next_number).for_seat(team.seat);
-        let mut recorder =
-            Recorder::new(&index, (&schedule.cuts[0], tally), &self.stock.coverage, writer, options);
-        let mut clock = Clock::start(options.checkpoint_every, recorder.share_done(), schedule.line_bytes);
-
-        let solved = schedule.cuts.iter().enumerate().try_for_each(|(nth, cut)| {
-            while engine.solved() != cut {
-                engine.advance(cut, &recorder, &|| clock.is_due(recorder.share_done(), false))?;
-                let is_paused = engine.solved() != cut;
-                let is_due =
-                    || Ok(nth + 1 < schedule.cuts.len() && clock.is_due(recorder.share_done(), true));
-                if is_paused || team.lead(interrupt, is_due)? {
-                    clock.time(|| {
-                        recorder.writer.sync()?;
-                        let tally = recorder.tally.get_mut().unwrap().clone();
-                        Checkpoint::save(directory, (space, tally), &mut engine, &lines, options)
-                    })?;
-                    has_checkpoint = true;
-                }
-            }
-            Ok(())
-        });
-        if let Err(error) = solved {
-            let error: Error = error;
-            // The error matters more than a failure to tidy up after it.
-            if error.kind() == ErrorKind::Interrupted {
-                let _ = recorder.writer.close_part();
-            }
-            if !has_checkpoint {
-                let _ = directory.remove(&lines_name(team.seat));
-            }
-            return Err(error);
-        }
-        let (parts, tally) = (recorder.writer.flush()?, recorder.tally.into_inner().unwrap());
-        let own = (parts, recorder.own_pairs.into_inner(), engine.sent_bytes());
-        let (parts, pairs, sent): (Vec<_>, Vec<u64>, Vec<u64>) =
-            team.share(own, interrupt)?.into_iter().collect();
-        if let Some(&busiest) = pairs.iter().max().filter(|_| team.seat.ranks > 1) {
-            (options.listener)(Event::Shared {
-                busiest,
-                pairs: pairs.iter().sum(),
-                traffic: sent.iter().sum(),
-            });
-        }
-        Ok((team.merge(tally, Tally::merged, interrupt)?, parts.concat()))
-    }
-
     /// Shows readers all that is whole, given the tally of what was just computed. What they were promised must
     /// still hold. Only then are the files that this replaces removed.
     fn commit(&mut self, computed: Option<Tally>) -> Result<()> {
-        let (Request { space, form, .. }, stock) = (self.request, &mut self.stock);
-        let changed = |total: u32| {
-            let problem =
-                format!("the outcomes up to total {total} do not have the digest that the table had");
-            Error::new(ErrorKind::Damaged, problem).advise("generate a new table").at(self.directory.place())
-        };
-        let had_census = stock.census.is_some();
-        let mut census = match (stock.census.take(), computed) {
-            (Some(old), Some(layers)) => {
-                let shared = old.layers.max_total().min(layers.max_total());
-                if old.layers.truncated(shared) != layers.truncated(shared) {
-                    return Err(changed(shared));
-                }
-                if layers.max_total() > shared {
-                    CensusFile { space, form, first_digest: None, layers }
-                } else {
-                    old
-                }
-            }
-            (None, Some(layers)) => CensusFile { space, form, first_digest: None, layers },
-            (old, None) => old.expect("only a table with a census lacks nothing"),
-        };
-        let max_total = census.layers.max_total();
-        if let Some((_, digest)) =
-            stock.promised.take().filter(|(total, digest)| *total == max_total && *digest != census.digest())
+        let stock = &mut self.stock;
+        let computed = computed.map(|tally| tally.census(self.request.space, self.request.form));
+        if let (Some(promise), Some(computed)) = (&stock.promise, &computed)
+            && !promise.is_kept_by(computed)?
         {
-            // It began in format 1, and people may have published that digest.
-            let table = Table::listed(Arc::clone(self.directory) as _, census.manifest(&stock.parts))?;
-            let tell = Arc::clone(&self.options.listener);
-            let listener = move |_, done, total| tell(Event::Compared { done, total });
-            let audit = Audit::new().interrupt(self.options.interrupt.clone()).listener(listener);
-            if audit.first_digest(&table)? != digest {
-                return Err(changed(max_total));
-            }
-            census.first_digest = Some(digest);
+            let problem =
+                format!("the outcomes up to total {} are not those that the table had", promise.max_total());
+            return Err(Error::new(ErrorKind::Damaged, problem)
+                .advise("generate a new table")
+                .at(self.directory.place()));
         }
+        let had_census = matches!(stock.promise, Some(Promise::Census(_)));
+        let census = match (stock.promise.take(), computed) {
+            (Some(Promise::Census(old)), new) => {
+                new.filter(|new| new.max_total() > old.max_total()).unwrap_or(old)
+            }
+            (_, new) => new.expect("only a table with a census lacks nothing"),
+        };
         let manifest = census.manifest(&stock.parts);
         if stock.manifest.as_ref() != Some(&manifest) || !had_census {
             census.commit(&**self.directory, &stock.parts)?;
         }
-        stock.outdated.drain(..).try_for_each(|number| self.directory.remove(&Part::name_of(number)))?;
-        for total in self.directory.census_totals()?.into_iter().filter(|&total| total < max_total) {
-            self.directory.remove(&CensusFile::name_of(total))?;
-        }
-        (stock.promised, stock.census, stock.manifest) =
-            (Some((max_total, census.digest())), Some(census), Some(manifest));
+        let lower = self.directory.census_totals()?.into_iter().filter(|&total| total < census.max_total());
+        let replaced = stock.outdated.drain(..).map(Part::name_of).chain(lower.map(CensusFile::name_of));
+        let old_censuses = self.directory.names()?.into_iter().filter(|name| is_old_census(name));
+        replaced.chain(old_censuses).try_for_each(|name| self.directory.remove(&name))?;
+        stock.promise = Some(Promise::Census(census));
+        stock.manifest = Some(manifest);
         Ok(())
     }
 }

@@ -10,13 +10,14 @@ use rayon::prelude::*;
 
 use super::checkpoint::{Checkpoint, Resumption};
 use super::options::{Event, GenerateOptions};
+use super::promise::Promise;
 use super::request::Request;
+use crate::engine::Cut;
 use crate::error::{Error, ErrorKind, Result};
-use crate::kernel::Cut;
-use crate::rank::Index;
+use crate::rank::Layout;
 use crate::table::{
-    CensusFile, Contents, Coverage, Directory, FORMAT, Files, Manifest, Part, PartKind, PartSummary,
-    unless_damaged,
+    CensusFile, Coverage, Directory, FORMAT, Files, Manifest, Part, PartKind, PartSummary, Parts, check_part,
+    found_part, salvage, unless_damaged,
 };
 
 /// What a run has to build on.
@@ -24,10 +25,8 @@ use crate::table::{
 pub(super) struct Stock {
     /// If it is whole.
     pub manifest: Option<Manifest>,
-    /// The total and the digest that readers have been promised.
-    pub promised: Option<(u32, String)>,
-    /// Of the promised total, if it is whole.
-    pub census: Option<CensusFile>,
+    /// Unless it has no whole layer.
+    pub promise: Option<Promise>,
     /// The whole parts of the present format, and what they hold.
     pub parts: Vec<PartSummary>,
     pub coverage: Coverage,
@@ -63,7 +62,7 @@ impl Stock {
             manifest.iter().flat_map(|manifest| &manifest.parts).map(|part| part.number).collect();
         let numbers = directory.part_numbers()?;
         let (team, interrupt) = (&options.team, &options.interrupt);
-        let ([old, present], mut damaged) = survey.sort_parts(&numbers, &listed)?;
+        let ([first, second, present], mut damaged) = survey.sort_parts(&numbers, &listed)?;
         let seen = (&manifest, &checkpoint, census.is_some(), &numbers, Vec::from_iter(damaged.keys()));
         team.agree(&seen, interrupt, "they see different files; wait a minute, and run the job again")?;
         damaged.extend(team.share(survey.test_share(&present, &listed)?, interrupt)?.into_iter().flatten());
@@ -71,34 +70,40 @@ impl Stock {
             damaged.iter().try_for_each(|(&number, why)| survey.remove_part(number, why, &listed))
         })?;
         let parts: Vec<_> =
-            present.parts.iter().filter(|part| !damaged.contains_key(&part.summary.number)).collect();
+            present.list.iter().filter(|part| !damaged.contains_key(&part.summary.number)).collect();
         let mut coverage = Coverage::default();
         parts.iter().try_for_each(|part| coverage.add(&**directory, part))?;
 
-        let promised = match (&manifest, &census) {
-            (Some(manifest), _) => manifest.max_total.map(|total| (total, manifest.digest.clone())),
-            (None, Some(census)) => Some((census.layers.max_total(), census.digest())),
+        let promise = match (&manifest, census) {
+            (_, Some(census)) => Some(Promise::Census(census)),
+            (Some(Manifest { format: FORMAT, max_total, digest, .. }), None) => {
+                max_total.map(|max_total| Promise::Digest { max_total, digest: digest.clone() })
+            }
+            (Some(manifest), None) => {
+                let parts = if manifest.format == 1 { &first } else { &second };
+                salvage(parts, Some(manifest), &[])?.map(Promise::Old)
+            }
             (None, None) => {
-                old.last_whole_layer().map(|total| Ok((total, old.listed_digest(total)?))).transpose()?
+                let names = directory.names()?;
+                salvage(&second, None, &names)?.or(salvage(&first, None, &names)?).map(Promise::Old)
             }
         };
-        let whole = || {
-            let lacking = coverage.missing_layers(
-                &present.index,
-                present.index.max_total,
-                &Cut::everything(&present.index.bland).0,
-            );
-            lacking.map_or(present.index.max_total, |(lowest, _)| lowest.saturating_sub(1))
+        let missing_layers = |total| {
+            let layout = Layout::new(request.space, total)?;
+            Ok::<_, Error>(coverage.missing_layers(&layout, &Cut::everything(&layout)))
         };
-        let least_total = promised.as_ref().map_or_else(whole, |(total, _)| *total);
+        let promised_total = promise.as_ref().map(Promise::max_total);
+        let least_total = match promised_total {
+            Some(total) => total,
+            None => {
+                missing_layers(present.reach)?.map_or(present.reach, |(lowest, _)| lowest.saturating_sub(1))
+            }
+        };
         let max_total = least_total.max(request.max_total);
-        let is_unfinished = |&total: &u32| match &promised {
+        let is_unfinished = |&total: &u32| match promised_total {
             // It is of a repair, which only an extension abandons, or of a run that was killed after its commit.
-            Some((promised, _)) if total <= *promised => {
-                max_total > *promised
-                    && Index::new(request.space, total).is_ok_and(|index| {
-                        coverage.missing_layers(&index, total, &Cut::everything(&index.bland).0).is_some()
-                    })
+            Some(promised) if total <= promised => {
+                max_total > promised && missing_layers(total).is_ok_and(|layers| layers.is_some())
             }
             _ => true,
         };
@@ -109,18 +114,17 @@ impl Stock {
                 .transpose()?
                 .flatten(),
             parts: parts.iter().map(|part| part.summary.clone()).collect(),
-            outdated: old.parts.iter().map(|part| part.summary.number).collect(),
+            outdated: first.list.iter().chain(&second.list).map(|part| part.summary.number).collect(),
             next_number: listed.iter().chain(&numbers).max().map_or(0, |last| last + 1),
             manifest,
-            promised,
-            census,
+            promise,
             coverage,
             least_total,
         })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.promised.is_none() && self.parts.is_empty()
+        self.promise.is_none() && self.parts.is_empty()
     }
 }
 
@@ -133,7 +137,7 @@ impl Survey<'_> {
     fn census(&self, manifest: Option<&Manifest>) -> Result<Option<CensusFile>> {
         let source = &**self.directory;
         let census = match manifest {
-            Some(Manifest { max_total: Some(total), census: Some(listed), .. }) => {
+            Some(Manifest { format: FORMAT, max_total: Some(total), census: Some(listed), .. }) => {
                 CensusFile::read(source, *total, Some(listed))
             }
             Some(_) => return Ok(None),
@@ -156,14 +160,18 @@ impl Survey<'_> {
     }
 
     /// The parts of this table whose ends are whole, by format, and those whose ends are not.
-    fn sort_parts(&self, numbers: &[u64], listed: &[u64]) -> Result<([Contents; FORMAT as usize], Damaged)> {
+    fn sort_parts(
+        &self,
+        numbers: &[u64],
+        listed: &[u64],
+    ) -> Result<([Arc<Parts>; FORMAT as usize], Damaged)> {
         let (Request { space, form, .. }, tell) = (self.request, &self.options.listener);
         let path = |number| self.directory.place().join(Part::name_of(number));
         for &number in listed.iter().filter(|number| numbers.binary_search(number).is_err()) {
             tell(Event::Discarded(Error::new(ErrorKind::Damaged, "missing").at(&path(number))));
         }
-        let found = numbers.iter().map(|&number| unless_damaged(Part::found(&**self.directory, number)));
-        let (mut by_format, mut damaged) = ([Vec::new(), Vec::new()], Damaged::new());
+        let found = numbers.iter().map(|&number| unless_damaged(found_part(&**self.directory, number)));
+        let (mut by_format, mut damaged) = (<[Vec<Part>; FORMAT as usize]>::default(), Damaged::new());
         for (&number, found) in numbers.iter().zip(found.collect::<Result<Vec<_>>>()?) {
             match found {
                 Ok((part, kind)) if (kind.space, kind.form) == (space, form) => {
@@ -174,21 +182,23 @@ impl Survey<'_> {
                 Err(damage) => drop(damaged.insert(number, damage.to_string())),
             }
         }
-        let contents = |format, parts| {
-            Contents::new(Arc::clone(self.directory) as _, PartKind { format, space, form }, parts, 0)
-        };
-        let [old, present] = by_format;
-        Ok(([contents(1, old)?, contents(2, present)?], damaged))
+        let mut formats = 1..;
+        let parts = by_format.map(|parts| {
+            let kind = PartKind { format: formats.next().expect("it has no end"), space, form };
+            Arc::new(Parts::new(Arc::clone(self.directory) as _, kind, parts, 0))
+        });
+        Ok((parts, damaged))
     }
 
     /// Tests this rank's share of the parts.
-    fn test_share(&self, contents: &Contents, listed: &[u64]) -> Result<Damaged> {
+    fn test_share(&self, parts: &Arc<Parts>, listed: &[u64]) -> Result<Damaged> {
         let seat = self.options.team.seat;
-        let own: Vec<_> = contents.parts.iter().skip(seat.rank).step_by(seat.ranks).collect();
+        let own: Vec<_> = parts.list.iter().skip(seat.rank).step_by(seat.ranks).collect();
         let (done, total) = (AtomicU64::new(0), own.iter().map(|part| part.summary.bytes).sum());
+        let check_part = check_part(parts)?;
         let check = |part: &Part| {
             let PartSummary { number, bytes, .. } = part.summary;
-            let verdict = unless_damaged(contents.check(part, &self.options.interrupt))?;
+            let verdict = unless_damaged(check_part(part, &self.options.interrupt))?;
             (self.options.listener)(Event::Checked {
                 done: done.fetch_add(bytes, Ordering::Relaxed) + bytes,
                 total,
@@ -203,7 +213,7 @@ impl Survey<'_> {
         own.into_par_iter().with_max_len(1).map(check).filter_map(Result::transpose).collect()
     }
 
-    /// The kernel does not go back to solved cores, so a checkpoint serves only if all that it has solved is stored.
+    /// The engine does not go back to solved cores, so a checkpoint serves only if all that it has solved is stored.
     fn resumption(
         &self,
         checkpoint: Checkpoint,
@@ -212,9 +222,7 @@ impl Survey<'_> {
     ) -> Result<Option<Resumption>> {
         let total = checkpoint.tally.max_total();
         if total > max_total
-            || coverage
-                .missing_layers(&Index::new(self.request.space, total)?, total, &checkpoint.solved.0)
-                .is_some()
+            || coverage.missing_layers(&Layout::new(self.request.space, total)?, &checkpoint.solved).is_some()
         {
             return Ok(None);
         }

@@ -23,8 +23,8 @@ fn assert_is_the_plain_table(dir: &Path, options: &GenerateOptions) {
         table_in_memory(&GenerateOptions::new(options.max_total).space(options.space.unwrap())).unwrap();
     let (table, audit) = (Table::open(dir).unwrap(), Audit::new());
     assert_eq!((table.digest(), table.census().unwrap()), (plain.digest(), plain.census().unwrap()));
-    // This one is made from the stored bits, hot and cold.
-    assert_eq!(audit.first_digest(&table).unwrap(), audit.first_digest(&plain).unwrap());
+    // This reads the stored bits, hot and cold.
+    audit.deep(&table, table.max_total()).unwrap();
 }
 
 fn spaces() -> [GenerateOptions; 6] {

@@ -37,7 +37,6 @@ fn advice(remedy: &Remedy) -> String {
         }
         Remedy::MakeTable => "name another, or make one with generate(path, 64)".into(),
         Remedy::RepairTable => "copy the table again, or repair it with generate()".into(),
-        Remedy::ConvertTable => "Table.compact() writes a copy that can be extended and repaired".into(),
         Remedy::KeepForm => "leave out compact=True to extend it, or make a copy with Table.compact()".into(),
         Remedy::ResumeOrRestart { max_total } => {
             format!("go on with max_total={max_total}, name another path, or discard it with restart=True")

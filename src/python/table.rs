@@ -17,7 +17,7 @@ use super::progress::with_progress;
 use super::scan::PyScan;
 use crate::error::{Error, Result};
 use crate::game::Outcome;
-use crate::generate::{Audit, Checking, Event, GenerateOptions, parse_digest, stored_space};
+use crate::generate::{Audit, Checking, Checks, Event, GenerateOptions, parse_digest, stored_space};
 use crate::interrupt::Interrupt;
 use crate::rank::{Bounds, Space};
 use crate::table::{Census, SidesCensus, Table};
@@ -72,7 +72,6 @@ pub(super) fn generate(
     let table = with_progress(py, Threads::One, progress, |interrupt, tell| {
         let listener = move |event| match event {
             Event::Checked { done, total } => tell("checking what is stored".into(), done, total),
-            Event::Compared { done, total } => tell("comparing with the old digest".into(), done, total),
             Event::Computed { done, total, max_total, .. } => tell(format!("total {max_total}"), done, total),
             Event::Discarded(_) | Event::Stray(_) | Event::Waiting(_) | Event::Shared { .. } => {}
         };
@@ -146,17 +145,23 @@ impl PyTable {
             return Err(exception(Error::input("max_total limits only deep=True")));
         }
         with_progress(py, Threads::EveryCore, progress, |interrupt, tell| {
-            let max_total = max_total.unwrap_or(table.max_total());
-            table.check_reaches(max_total)?;
+            let deep = deep.then(|| max_total.unwrap_or(table.max_total()));
             let listener = move |checking: Checking, done, total| tell(checking.to_string(), done, total);
             let audit = Audit::new().interrupt(interrupt).listener(listener);
-            audit.faults(table)?.into_iter().next().map_or(Ok(()), Err)?;
-            digest.iter().try_for_each(|digest| audit.has_digest(table, digest))?;
-            if sample > 0 {
-                audit.sample(table, sample)?;
-            }
-            if deep { audit.deep(table, max_total) } else { Ok(()) }
+            let checks = Checks { digest, sample: (sample > 0).then_some(sample), deep };
+            audit.verify(table, &checks)?.into_iter().next().map_or(Ok(()), Err)
         })
+    }
+
+    /// By total, a hash of the positions that are null when cold, as 16 hexadecimal digits. It is the same in every
+    /// table of the space. A table of format 1 or 2 has all its cold bits read. `progress` is as for `generate`.
+    #[pyo3(signature = (*, progress = None))]
+    fn fingerprints(&self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<Vec<String>> {
+        let fingerprints = with_progress(py, Threads::EveryCore, progress, |interrupt, tell| {
+            let listener = move |checking: Checking, done, total| tell(checking.to_string(), done, total);
+            Audit::new().interrupt(interrupt).listener(listener).fingerprints(&self.0)
+        })?;
+        Ok(fingerprints.iter().map(|fingerprint| format!("{fingerprint:016x}")).collect())
     }
 
     /// Writes a compact copy into a new directory, up to `max_total` if that is given, and opens it.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cores::Cores;
+use super::partitions::Partitions;
 
 #[derive(Default)]
 pub(crate) struct RowLists {
@@ -12,16 +12,11 @@ pub(crate) struct RowLists {
 }
 
 impl RowLists {
-    /// Where rows are limited, length 0 marks the cores that have room for another.
-    pub fn fill(&mut self, cores: &Cores, total: u32, ranks: Range<u64>) {
-        let is_listed = |row: usize| row > 0 || cores.limits_rows();
+    /// Length 0 marks the cores that have room for another.
+    pub fn fill(&mut self, cores: &Partitions, total: u32, ranks: Range<u64>) {
         self.starts.clear();
         self.starts.resize((ranks.end - ranks.start) as usize + 1, 0);
-        cores.walk(total, ranks.clone(), |row, run| {
-            if is_listed(row) {
-                self.starts[run].iter_mut().for_each(|count| *count += 1);
-            }
-        });
+        cores.walk(total, ranks.clone(), |_, run| self.starts[run].iter_mut().for_each(|count| *count += 1));
         let mut end = 0;
         for start in &mut self.starts {
             end += *start;
@@ -29,11 +24,9 @@ impl RowLists {
         }
         self.lengths.resize(end as usize, 0);
         cores.walk(total, ranks, |row, run| {
-            if is_listed(row) {
-                for start in &mut self.starts[run] {
-                    *start -= 1;
-                    self.lengths[*start as usize] = row as u16;
-                }
+            for start in &mut self.starts[run] {
+                *start -= 1;
+                self.lengths[*start as usize] = row as u16;
             }
         });
     }

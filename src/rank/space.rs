@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::Position;
+use crate::game::{Heat, Outcome, Position};
 
 /// The limits on the rows of one side, bland or spicy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -106,11 +106,35 @@ impl Space {
         self.misere == other.misere && self.bland.cover(other.bland) && self.spicy.cover(other.spicy)
     }
 
-    /// Whether single sticks are folded into one number. That needs cancellation, and room for any
-    /// number of them on both sides.
-    pub(crate) fn folds(&self) -> bool {
-        !self.misere
-            && [self.bland, self.spicy].iter().all(|side| side.rows.is_none() && side.longest != Some(0))
+    /// No position has more. Saturates.
+    pub(crate) fn most_spicy_sticks(&self) -> u32 {
+        self.spicy.rows.unwrap_or(u32::MAX).saturating_mul(self.spicy.longest.unwrap_or(u32::MAX))
+    }
+
+    /// The outcome of a position with more spicy sticks than bland ones, by Eat the spice. In misère play, spice alone
+    /// is null when cold, so a single bland row wins by going.
+    pub(crate) fn settled_outcome(&self, bland_rows: usize, heat: Heat) -> Outcome {
+        Outcome::null_if(match heat {
+            Heat::Cold => self.misere && bland_rows == 0,
+            Heat::Hot => !self.misere || bland_rows > 1,
+        })
+    }
+
+    /// A pair of the reduced layout also stands for itself with any rows up to this length added to both sides.
+    pub(crate) fn longest_cancelling(&self) -> u32 {
+        self.reduced_lengths().map_or(0, |[bland, spicy]| bland.min(spicy))
+    }
+
+    /// By side, the longest row, if the space has the reduced layout. That needs cancellation, and room for any
+    /// number of rows on each side that has some. With no bland row, all its cores but one would be settled.
+    pub(crate) fn reduced_lengths(&self) -> Option<[u32; 2]> {
+        let longest = |side: Bounds| match (side.rows, side.longest) {
+            (Some(0), _) | (_, Some(0)) => Some(0),
+            (None, longest) => Some(longest.unwrap_or(u32::MAX)),
+            (Some(_), _) => None,
+        };
+        let lengths = [longest(self.bland)?, longest(self.spicy)?];
+        (!self.misere && lengths[0] > 0).then_some(lengths)
     }
 }
 

@@ -5,9 +5,12 @@
 
 use std::ops::Range;
 
-use super::cores::Cores;
+use super::fingerprint::Key;
+use super::partitions::Partitions;
+use super::row::Row;
+use super::side::Side;
 
-impl Cores {
+impl Partitions {
     /// By row length, how many cores of `total` before `rank` have such a row. `rank` may be their count.
     pub fn rows_before(&self, total: u32, rank: u64) -> Vec<u64> {
         let mut before = vec![0; self.longest.min(total as usize) + 1];
@@ -34,26 +37,74 @@ impl Cores {
     /// Tells `visit` a row length and some cores that have it, counted from the first of `ranks`. It hears
     /// of each core once for each distinct length, and of the cores of one length in order.
     #[inline(always)]
-    pub fn walk(&self, total: u32, ranks: Range<u64>, mut visit: impl FnMut(usize, Range<usize>)) {
+    pub fn walk(&self, total: u32, ranks: Range<u64>, visit: impl FnMut(usize, Range<usize>)) {
+        self.walk_with_keys(total, ranks, None, visit);
+    }
+
+    /// Appends the key of each of some cores, whose rows are of a side.
+    pub fn keys(&self, side: Side, total: u32, ranks: Range<u64>, keys: &mut Vec<Key>) {
+        if !ranks.is_empty() {
+            self.walk_with_keys(total, ranks, Some((&RowKeys::new(self, side, total), keys)), |_, _| ());
+        }
+    }
+
+    /// As `walk`, and it appends the key of each core to a list, given those of the rows.
+    #[inline(always)]
+    pub fn walk_with_keys(
+        &self,
+        total: u32,
+        ranks: Range<u64>,
+        mut keys: Option<(&RowKeys, &mut Vec<Key>)>,
+        mut visit: impl FnMut(usize, Range<usize>),
+    ) {
         if !self.limits_rows() || (total == 0 && self.room > 0) {
             visit(0, 0..(ranks.end - ranks.start) as usize);
         }
-        if total > 0 {
-            Walk { cores: self, ranks, visit }.descend(total as usize, self.longest + 1, self.room, 0);
+        match total {
+            0 => keys.iter_mut().for_each(|(_, keys)| keys.push(Key::ONE)),
+            _ => Walk { cores: self, ranks, keys, visit }.descend(
+                total as usize,
+                self.longest + 1,
+                self.room,
+                0,
+                Key::ONE,
+            ),
+        }
+    }
+}
+
+/// The keys of one side's rows.
+pub(crate) struct RowKeys {
+    by_length: Vec<Key>,
+    /// By their number, those of the shortest rows.
+    shortest: Vec<Key>,
+}
+
+impl RowKeys {
+    pub fn new(cores: &Partitions, side: Side, max_total: u32) -> Self {
+        let key = |length| Key::of_row(Row::new(side, length));
+        let shortest =
+            std::iter::successors(Some(Key::ONE), |&product| Some(product * key(cores.shortest as u32)));
+        Self {
+            by_length: (0..=max_total).map(key).collect(),
+            shortest: shortest.take(max_total as usize + 1).collect(),
         }
     }
 }
 
 struct Walk<'a, F> {
-    cores: &'a Cores,
+    cores: &'a Partitions,
     ranks: Range<u64>,
+    keys: Option<(&'a RowKeys, &'a mut Vec<Key>)>,
     visit: F,
 }
 
 impl<F: FnMut(usize, Range<usize>)> Walk<'_, F> {
-    /// Visits the ways to lay `left` more sticks after a row of length `last`. The first has rank `rank`.
-    fn descend(&mut self, left: usize, last: usize, room: usize, mut rank: u64) {
-        let (cores, Range { start, end }) = (self.cores, self.ranks.clone());
+    /// Visits the ways to lay `left` more sticks after a row of length `last`. The first has rank `rank`, and `key` is
+    /// that of the rows so far.
+    fn descend(&mut self, left: usize, last: usize, room: usize, mut rank: u64, key: Key) {
+        let cores = self.cores;
+        let Range { start, end } = self.ranks;
         let least = if cores.limits_rows() { left.div_ceil(room) } else { cores.shortest };
         let less_room = room - cores.row_cost;
         for row in least..left.min(last).min(cores.longest) + 1 {
@@ -70,8 +121,14 @@ impl<F: FnMut(usize, Range<usize>)> Walk<'_, F> {
                 (self.visit)(row, shown.clone());
             }
             if row < left && row > cores.shortest {
-                self.descend(left - row, row, less_room, sharing.start);
-            } else if cores.limits_rows() && left / row < room {
+                let key = self.keys.as_ref().map_or(key, |(rows, _)| key * rows.by_length[row]);
+                self.descend(left - row, row, less_room, sharing.start, key);
+                continue;
+            }
+            if let Some((rows, keys)) = &mut self.keys {
+                keys.push(key * if row == left { rows.by_length[row] } else { rows.shortest[left / row] });
+            }
+            if cores.limits_rows() && left / row < room {
                 (self.visit)(0, shown);
             }
         }
@@ -82,7 +139,7 @@ impl<F: FnMut(usize, Range<usize>)> Walk<'_, F> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::super::cores::tests::{listed, random_side};
+    use super::super::partitions::tests::{listed, random_side};
     use super::*;
 
     #[test]
@@ -103,7 +160,7 @@ mod tests {
                     expected.extend(line.map(|line| (rank, row, line as u64)));
                 }
             }
-            let (cores, mut found, mut first) = (Cores::new(bounds, folded, 30).unwrap(), Vec::new(), 0);
+            let (cores, mut found, mut first) = (Partitions::new(bounds, folded, 30).unwrap(), Vec::new(), 0);
             while first < cores.count(total) {
                 let end = cores.count(total).min(first + random.u64(1..600));
                 let mut next = cores.rows_before(total, first);

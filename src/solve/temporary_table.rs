@@ -1,34 +1,32 @@
 //! What a table in memory costs, and making one. Whoever asks whether a table is worth making asks here.
 
+use crate::engine::{Cut, cost_of};
 use crate::error::Result;
 use crate::generate::{GenerateOptions, table_in_memory};
 use crate::interrupt::Interrupt;
 use crate::machine::machine_budget;
-use crate::rank::{Index, Space};
+use crate::rank::{Layout, Space};
 use crate::solve::solvers::solutions::MEMORY;
 use crate::table::Table;
 
-// These were fitted to the times of `generate`, in the time that one pair of cores takes.
-const PAIRS_A_STEP: u64 = 4;
-const BLAND_CORE: u64 = 100;
-/// Mostly for reading it back.
+// These were fitted to the times of `generate`, in the engine's unit: the time of one pair in a wide strip.
+const PAIRS_A_STEP: u64 = 2;
+/// A column takes as long with one core as with this many. With one bland row, a strip has only one.
+const NARROWEST_STRIP: u64 = 64;
+/// However few bits a block of the sided layout has. It is mostly for reading it back.
 const BLOCK: u64 = 10_000;
 
 /// The steps, each about a nanosecond, that it takes to make a table and read it. `None` if that is over `most_steps`.
-///
-/// Pairs alone would mislead: with one bland row a strip holds one core, and with short rows there are millions of
-/// tiny blocks.
 pub(crate) fn steps_to_make(space: Space, max_total: u32, most_steps: u64) -> Option<u64> {
-    let index = Index::new(space, max_total).ok()?;
-    let most = most_steps.saturating_mul(PAIRS_A_STEP);
-    let pairs = (0..=max_total).try_fold(0u64, |cost, bland| {
-        let cores = index.bland.count(bland).checked_next_multiple_of(128)?;
-        let columns = if cores > 0 { index.columns_to(bland, max_total) } else { 0 };
-        let cost = cost.checked_add(cores.checked_mul(columns.saturating_add(BLAND_CORE))?)?;
-        let blocks = (cost <= most).then(|| index.segments(bland, 0..columns).count() as u64)?;
-        cost.checked_add(BLOCK * blocks).filter(|&cost| cost <= most)
-    })?;
-    Some(pairs / PAIRS_A_STEP)
+    let layout = Layout::new(space, max_total).ok()?;
+    let overhead = |weight: u32| {
+        let spicy_totals = weight.min(max_total - weight).min(space.most_spicy_sticks()) + 1;
+        let blocks = if layout.reduced().is_some() { 0 } else { u64::from(spicy_totals) };
+        layout.columns_of(weight).saturating_mul(NARROWEST_STRIP).saturating_add(blocks * BLOCK)
+    };
+    let weights = (0..=layout.last_weight()).filter(|&weight| !layout.cores(weight).is_empty());
+    let cost = weights.map(overhead).fold(cost_of(&layout, &Cut::everything(&layout)), u64::saturating_add);
+    Some(cost / PAIRS_A_STEP).filter(|&steps| steps <= most_steps)
 }
 
 /// Makes the oracle's table, within the memory of a solver.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::expression::{Column, Evaluator, Expression, Fault, Operator};
 use super::scan::{Scan, ScanEvent};
-use super::solved::SpaceValues;
 use super::temporary_table;
 use crate::error::Result;
 use crate::game::{Heat, Outcome};
@@ -30,7 +29,7 @@ impl Scan {
         }
         self.interrupt.check()?;
         if self.table.is_none()
-            && !SpaceValues::beats_table(self)?
+            && !temporary_table::solver_is_quicker(self)?
             && temporary_table::is_quick(self.space, self.max_total)
         {
             let made = temporary_table::provide(self, 0);

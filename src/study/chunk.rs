@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::expression::{Column, Evaluator, Operator, Reads, Value};
 use super::multisets::{Piece, Unpacked};
 use super::query::Query;
-use super::side::Side;
-use super::source;
+use super::source::{self, Keys};
+use crate::rank::Side;
 
 /// One lane for each multiset of a piece that the filters do not rule out by itself.
 #[derive(Default)]
@@ -17,8 +17,9 @@ pub(super) struct Chunk {
     pub offsets: Vec<u16>,
     /// The lanes of each group of the piece.
     pub groups: Vec<Range<usize>>,
-    /// Each lane's rank in the table or the solver, if one is read.
+    /// Each lane's rank in the table's blocks or the solver, if one is read.
     pub ranks: Vec<usize>,
+    pub keys: Keys,
     /// The one-sided values of each expression.
     pub values: Vec<Vec<Value>>,
     /// For a reduced scan, bit sets of the row lengths, 64 lengths to a set.
@@ -52,6 +53,11 @@ impl Chunk {
             None if query.needs_table() => source::ranks(scan, side, piece.total, kept()),
             None => Vec::new(),
         };
+        let keys = if query.needs_table() {
+            Keys::new(scan, query.slices.as_deref(), side, kept())
+        } else {
+            Keys::default()
+        };
         let lanes_before = |end| offsets.partition_point(|&offset| usize::from(offset) < end);
         let groups = piece.groups.iter().scan(0, |end, group| {
             *end += group.len;
@@ -64,7 +70,7 @@ impl Chunk {
             rows.iter().filter(|&&row| row / 64 == word).fold(0, |set, row| set | 1 << (row % 64))
         };
         let lengths = (0..words).map(|word| kept().map(|rows| length_set(word, rows)).collect()).collect();
-        Self { offsets, groups, ranks, values, lengths }
+        Self { offsets, groups, ranks, keys, values, lengths }
     }
 
     pub fn bytes(&self) -> usize {
@@ -72,6 +78,7 @@ impl Chunk {
         size_of::<Self>()
             + size_of_val(&self.groups[..])
             + self.offsets.len() * lane
+            + self.keys.bytes()
             + self.values.iter().flatten().map(Value::bytes).sum::<usize>()
     }
 }

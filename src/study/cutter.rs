@@ -12,11 +12,11 @@ use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
 use super::chunk::Chunk;
+use super::gather::RectangleSlice;
 use super::multisets::{LANES, Piece};
 use super::query::Query;
-use super::side::Side;
 use super::source::{Blocks, SharedBlock};
-use crate::rank::Cores;
+use crate::rank::{Partitions, Side};
 
 /// The memory for chunks. The smallest totals fill it first, and they are the ones that recur most.
 const CACHE_BYTES: usize = 256 << 20;
@@ -55,6 +55,8 @@ pub(super) struct Patch {
     pub short: Arc<CachedPiece>,
     /// For each long group, the block of each short group. Empty if no plane of a table is read.
     pub blocks: Vec<Arc<SharedBlock>>,
+    /// There if a table of the reduced layout stores its bits.
+    pub slice: Option<RectangleSlice>,
 }
 
 impl Patch {
@@ -84,10 +86,13 @@ struct Rectangle {
     long: Pieces,
     short: Pieces,
     next_long: usize,
+    /// How the table stores its bits, if it is read and does.
+    has_planes: bool,
+    slice: Option<RectangleSlice>,
 }
 
 pub(super) struct Cutter {
-    counts: [Cores; 2],
+    counts: [Partitions; 2],
     /// The bland and spicy totals of the rectangles to come, none of them empty.
     totals: VecDeque<[u32; 2]>,
     patches_cut: usize,
@@ -98,7 +103,7 @@ pub(super) struct Cutter {
 }
 
 impl Cutter {
-    pub fn new(counts: [Cores; 2], totals: Vec<[u32; 2]>) -> Self {
+    pub fn new(counts: [Partitions; 2], totals: Vec<[u32; 2]>) -> Self {
         Self {
             counts,
             totals: totals.into(),
@@ -115,21 +120,21 @@ impl Cutter {
         if self.rectangle.as_ref().is_none_or(|rectangle| rectangle.next_long == rectangle.long.len()) {
             self.rectangle = self.next_rectangle(query);
         }
-        let Some(Rectangle { totals, long_side, long, short, next_long }) = &mut self.rectangle else {
+        let Some(Rectangle { totals, long_side, long, short, next_long, has_planes, slice }) =
+            &mut self.rectangle
+        else {
             return;
         };
         let (totals, long_side, long, long_chunk) = (*totals, *long_side, &long[*next_long], Arc::default());
         *next_long += 1;
         let scan = &query.scan;
-        let reads_planes =
-            query.needs_table() && scan.settled(totals).is_none() && scan.table().has_planes(scan.heat);
         // A group must meet the whole short side before the next group starts.
         let step = if short.len() == 1 { long.piece.groups.len() } else { 1 };
         for groups in (0..long.piece.groups.len()).step_by(step).map(|first| first..first + step) {
             self.blocks.start_group();
             for short in short.iter() {
                 let mut blocks = Vec::new();
-                if reads_planes {
+                if *has_planes {
                     let pairs = iproduct!(&long.piece.groups[groups.clone()], &short.piece.groups);
                     let singles = pairs.map(|(long, short)| long_side.pair(long.singles, short.singles));
                     blocks.extend(singles.map(|singles| self.blocks.get(scan.table(), totals, singles)));
@@ -144,6 +149,7 @@ impl Cutter {
                     groups: groups.clone(),
                     short,
                     blocks,
+                    slice: slice.clone(),
                 });
                 self.patches_cut += 1;
             }
@@ -157,7 +163,12 @@ impl Cutter {
         let long_side = if bland >= spicy { Side::Bland } else { Side::Spicy };
         let [long, short] =
             [long_side, long_side.other()].map(|side| self.pieces(query, side, totals[side as usize]));
-        Some(Rectangle { totals, long_side, long, short, next_long: 0 })
+        let scan = &query.scan;
+        let is_stored = query.needs_table() && totals[0] >= totals[1] && scan.table().stores(scan.heat);
+        let has_planes = is_stored && scan.table().index().is_some();
+        let slices = query.slices.as_ref().filter(|_| is_stored);
+        let slice = slices.map(|slices| RectangleSlice::new(slices, totals, bland * spicy));
+        Some(Rectangle { totals, long_side, long, short, next_long: 0, has_planes, slice })
     }
 
     fn pieces(&mut self, query: &Query, side: Side, total: u32) -> Pieces {

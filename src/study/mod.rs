@@ -10,6 +10,8 @@ mod completions;
 mod cutter;
 mod expression;
 mod family;
+mod gather;
+mod halves;
 #[cfg(not(target_family = "wasm"))]
 mod list;
 mod multisets;
@@ -25,7 +27,6 @@ mod query;
 #[cfg(not(target_family = "wasm"))]
 mod sample;
 mod scan;
-mod side;
 mod sides;
 mod solved;
 mod source;

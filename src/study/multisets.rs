@@ -64,7 +64,7 @@ impl CoreCursor {
 }
 
 /// Consecutive multisets of one total, all with the same number of single sticks. Two groups, one of each
-/// side, lie in one block of any table.
+/// side, lie in one block of any table that has blocks.
 pub(super) struct SinglesGroup {
     pub singles: u32,
     pub len: usize,
@@ -162,7 +162,7 @@ mod tests {
         let limits = [Some(0), Some(1), Some(2), Some(3), Some(4), Some(7), None];
         for (rows, longest) in iproduct!(limits, limits) {
             let bounds = Bounds { rows, longest };
-            let counts = crate::rank::Cores::new(bounds, false, 33).unwrap();
+            let counts = crate::rank::Partitions::new(bounds, false, 33).unwrap();
             for total in 0..=33 {
                 let pieces = Piece::cut(bounds, total).iter().map(Piece::unpack).collect_vec();
                 let all = pieces.iter().flat_map(Unpacked::iter).collect_vec();

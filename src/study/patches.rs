@@ -1,7 +1,7 @@
 //! Runs the patches of a scan on all cores, a wave at a time, with results in a fixed order.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
 
@@ -15,6 +15,7 @@ use super::solved::SpaceValues;
 use super::{source, temporary_table};
 use crate::error::{Error, Result};
 use crate::rank::MAX_TOTAL;
+use crate::table::Slices;
 
 /// The pieces of a side stay in memory. This allows an unbounded side 114 sticks.
 const MAX_MULTISETS: u64 = 1_000_000_000;
@@ -78,15 +79,20 @@ impl Patches {
             }
         }
         let lacks_table = query.needs_table() && query.scan.table.is_none();
-        if query.scan.needs_solver(&query.outputs) || (lacks_table && SpaceValues::beats_table(&query.scan)?)
+        if query.scan.needs_solver(&query.outputs)
+            || (lacks_table && temporary_table::solver_is_quicker(&query.scan)?)
         {
             let wants_grundy = query.expressions().any(Expression::reads_grundy);
             query.solved = Some(SpaceValues::new(&query.scan, wants_grundy)?);
         } else if query.needs_table() {
             temporary_table::provide(&mut query.scan, pairs)?;
+            let Scan { table, heat, .. } = &query.scan;
+            query.slices =
+                table.as_ref().and_then(|table| Slices::new(table, *heat, max_total)).map(Arc::new);
         }
         (query.scan.listener)(ScanEvent::Started { positions: pairs });
-        Ok(Self { query, cutter: Cutter::new(counts, totals), ready: VecDeque::new() })
+        let cutter = Cutter::new(counts, totals);
+        Ok(Self { query, cutter, ready: VecDeque::new() })
     }
 
     /// Runs about `pairs` more pairs on each thread, and gives what `visit` made of each patch, in order.

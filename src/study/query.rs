@@ -9,6 +9,7 @@ use super::scan::Scan;
 use super::solved::SpaceValues;
 use crate::error::Result;
 use crate::game::{Outcome, Position};
+use crate::table::Slices;
 
 /// A scan, with the expressions that it evaluates on the positions that it keeps.
 pub(super) struct Query {
@@ -16,6 +17,8 @@ pub(super) struct Query {
     pub outputs: Vec<Expression>,
     /// There once the pass is under way, if it needs the solver.
     pub solved: Option<SpaceValues>,
+    /// There if the scan reads a table of the reduced layout.
+    pub slices: Option<Arc<Slices>>,
     /// No patch of a greater total is cut, until this is raised.
     pub open_to: Arc<AtomicU32>,
     /// The order of the first patch known to fail. The pass ends there, so later ones need not run.
@@ -38,6 +41,7 @@ impl Query {
             scan: Scan { measures: scan.measures_read(&outputs), ..scan.clone() },
             outputs,
             solved: None,
+            slices: None,
             open_to: Arc::new(AtomicU32::new(u32::MAX)),
             first_failed: AtomicUsize::new(usize::MAX),
             oracles: OnceLock::new(),

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::game::{Heat, Outcome, Rules};
 use crate::interrupt::Interrupt;
 use crate::machine::cores;
-use crate::rank::{Cores, Space};
+use crate::rank::{Partitions, Space};
 use crate::table::Table;
 
 const MAX_THREADS: usize = 1024;
@@ -127,8 +127,8 @@ impl Scan {
     }
 
     /// Counts and ranks for the multisets of each side.
-    pub(super) fn multisets(&self) -> Result<[Cores; 2]> {
-        let within = |bounds| Cores::new(bounds, false, self.max_total);
+    pub(super) fn multisets(&self) -> Result<[Partitions; 2]> {
+        let within = |bounds| Partitions::new(bounds, false, self.max_total);
         Ok([within(self.space.bland)?, within(self.space.spicy)?])
     }
 

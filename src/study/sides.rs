@@ -11,12 +11,12 @@ use super::cutter::Patch;
 use super::expression::{Column, Facts, Measure};
 use super::multisets::{LANES, Piece, Unpacked, WIDE};
 use super::query::Query;
-use super::side::Side;
 use super::source;
 use crate::error::Result;
-use crate::game::{Heat, Position};
+use crate::game::{Heat, Outcome, Position};
+use crate::rank::Side;
 
-/// How many batches a compact table is asked for at once. It decodes less when asked for many.
+/// How many batches are looked up at once. A table decodes less when asked for many.
 const LOOK_AHEAD: usize = 64;
 
 /// The chunk of a piece, with its rows unpacked only if a position has to be named.
@@ -127,12 +127,12 @@ impl Sides<'_> {
         }
     }
 
-    /// What the query reads of the positions of the first of some batches. A compact table is asked for later
+    /// What the query reads of the positions of the first of some batches. A table may be asked for later
     /// ones too, and those answers wait in `ahead`.
     pub fn facts<'s>(
         &self,
         mut batches: impl Iterator<Item = &'s [Stroke]>,
-        ahead: &mut std::vec::IntoIter<i64>,
+        ahead: &mut std::vec::IntoIter<u8>,
     ) -> Result<Facts> {
         let (Self { query, patch, long, short }, scan) = (self, &self.query.scan);
         let strokes = batches.next().expect("there is a batch");
@@ -166,16 +166,50 @@ impl Sides<'_> {
             return Ok(Facts::default());
         } else if let Some(null) = scan.settled(patch.totals()) {
             Column::Same(null.into())
+        } else if patch.totals()[1] > patch.totals()[0] {
+            self.settled_in_misere(strokes)
         } else {
             if ahead.len() == 0 {
-                let strokes = strokes.iter().chain(batches.take(LOOK_AHEAD - 1).flatten());
-                let lanes = strokes.flat_map(|stroke| stroke.long.clone().map(|long| [long, stroke.short]));
-                *ahead =
-                    source::look_up(scan.table(), &self.positions(lanes).iter().collect_vec())?.into_iter();
+                *ahead = self.read_ahead(std::iter::once(strokes).chain(batches))?.into_iter();
             }
-            Column::new(ahead.take(width).collect())
+            let lanes = ahead.as_slice()[..width].iter().copied().map(i64::from).collect();
+            ahead.nth(width - 1);
+            Column::new(lanes)
         };
         Ok(Facts { null: Some(null), ..Facts::default() })
+    }
+
+    /// Whether each position is null, where there are more spicy sticks than bland ones.
+    fn settled_in_misere(&self, strokes: &[Stroke]) -> Column {
+        let scan = &self.query.scan;
+        let is_null =
+            |&rows: &u16| i64::from(scan.space.settled_outcome(rows.into(), scan.heat) == Outcome::Null);
+        let mut lanes = Vec::with_capacity(LANES);
+        for Stroke { long, short, .. } in strokes {
+            match self.patch.long_side {
+                Side::Bland => {
+                    lanes.extend(self.long.chunk.keys.row_counts[long.clone()].iter().map(is_null))
+                }
+                Side::Spicy => {
+                    lanes.resize(lanes.len() + long.len(), is_null(&self.short.chunk.keys.row_counts[*short]))
+                }
+            }
+        }
+        Column::new(lanes)
+    }
+
+    /// Whether each position is null, in one or more of the first batches.
+    fn read_ahead<'s>(&self, batches: impl Iterator<Item = &'s [Stroke]>) -> Result<Vec<u8>> {
+        let sides = [&self.long, &self.short];
+        let share: f64 =
+            sides.iter().map(|side| side.chunk.offsets.len() as f64 / side.piece.len as f64).product();
+        if let Some(slice) = self.patch.slice.as_ref().filter(|slice| share >= slice.least_share) {
+            let strokes = batches.flatten().map(|stroke| (stroke.long.clone(), stroke.short));
+            return slice.gather(self.patch.long_side, sides.map(|side| &side.chunk.keys.split), strokes);
+        }
+        let strokes = batches.take(LOOK_AHEAD).flatten();
+        let lanes = strokes.flat_map(|stroke| stroke.long.clone().map(|long| [long, stroke.short]));
+        source::look_up(self.query.scan.table(), &self.positions(lanes).iter().collect_vec())
     }
 }
 

@@ -7,20 +7,13 @@ use itertools::Itertools;
 
 use super::expression::Measure;
 use super::scan::{Scan, ScanEvent};
-use super::side::Side;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Mex};
-use crate::rank::Cores;
-#[cfg(not(target_family = "wasm"))]
-use crate::solve::temporary_table::steps_to_make;
+use crate::rank::{Partitions, Side};
 
 const MOST_BYTES: f64 = (1u64 << 30) as f64;
 /// Counted generously: about half a minute.
 const MOST_MOVES: f64 = 3e10;
-/// Moves are solved many columns at a time. With this, solving is chosen where a table is mostly tiny blocks.
-const MOVES_A_STEP: f64 = 8.0;
-/// A table that takes fewer steps is made in a moment.
-const SLOW_TABLE: u64 = 50_000_000;
 
 /// It comes first, because spicy moves from the other bars lead to it.
 const SPICE_BARRED: usize = 0;
@@ -117,7 +110,7 @@ impl Options<'_> {
 }
 
 pub(super) struct SpaceValues {
-    cores: [Cores; 2],
+    cores: [Partitions; 2],
     /// How many spicy multisets have a smaller total.
     spicy_starts: Vec<usize>,
     slabs: Vec<Slab>,
@@ -129,15 +122,10 @@ pub(super) struct SpaceValues {
 }
 
 impl SpaceValues {
-    /// Whether solving is quicker than a temporary table, as it is where rows are very short or very few.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn beats_table(scan: &Scan) -> Result<bool> {
+    /// The moves that solving a scan's space takes, if it is well within reach.
+    pub fn moves_if_small(scan: &Scan) -> Result<Option<u64>> {
         let cost = SpaceCost::of(scan, &scan.multisets()?, scan.max_total);
-        if !cost.is_in_reach() || cost.bytes > MOST_BYTES / 2.0 {
-            return Ok(false);
-        }
-        let solving = SLOW_TABLE.max((cost.moves / MOVES_A_STEP) as u64);
-        Ok(steps_to_make(scan.space, scan.max_total, solving).is_none())
+        Ok((cost.is_in_reach() && cost.bytes <= MOST_BYTES / 2.0).then_some(cost.moves as u64))
     }
 
     pub fn new(scan: &Scan, wants_grundy: bool) -> Result<Self> {
@@ -303,7 +291,7 @@ impl SpaceCost {
     }
 
     /// Of the scan's space up to this total.
-    fn of(scan: &Scan, cores: &[Cores; 2], max_total: u32) -> Self {
+    fn of(scan: &Scan, cores: &[Partitions; 2], max_total: u32) -> Self {
         let count = |side: Side, total| cores[side as usize].count(total) as f64;
         let moves = |side: Side, total: u32| {
             let longest = side.bounds(scan.space).longest.map_or(total, |longest| longest.min(total));

@@ -1,15 +1,21 @@
 //! Where a scan finds its outcomes in a table, whose space may be wider than the scan's.
+//!
+//! | The table | How it is read | Memory, at any total |
+//! |---|---|---|
+//! | Has the reduced layout | By slices, in `gather` | 256 MiB of shelves, and about 24 MiB a thread |
+//! | Has blocks | By planes, here | The planes of one wave, and 256 MiB of small ones |
+//! | Lacks the heat, or little of it is wanted | By plain lookups | 64 batches of positions a thread |
 
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::gather::SplitRows;
 use super::scan::Scan;
-use super::side::Side;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Outcome, Position};
-use crate::rank::{BlockId, Space};
-use crate::table::{Plane, Shape, Table};
+use crate::rank::{Side, Space};
+use crate::table::{BlockId, Plane, Shape, Slices, Table};
 
 /// A block with fewer words than this takes longer to find and decode than to scan.
 const SMALL_BLOCK: u64 = 256;
@@ -21,17 +27,46 @@ pub(crate) fn holds(table: &Table, space: Space, max_total: u32) -> bool {
     table.space().covers(&space) && table.max_total() >= max_total
 }
 
-/// The ranks of some multisets of one total, or none if that total occurs in settled blocks only.
+/// What finds the outcomes of a chunk's lanes in the scan's table. Each is empty unless that table needs it.
+#[derive(Default)]
+pub(super) struct Keys {
+    /// For the reduced layout.
+    pub split: SplitRows,
+    /// Of each bland multiset. In misère play they decide the settled positions.
+    pub row_counts: Vec<u16>,
+}
+
+impl Keys {
+    pub fn new<'a>(
+        scan: &Scan,
+        slices: Option<&Slices>,
+        side: Side,
+        multisets: impl Iterator<Item = &'a [u32]> + Clone,
+    ) -> Self {
+        let mut keys = Self::default();
+        if let Some(slices) = slices {
+            keys.split = SplitRows::new(slices, side, multisets);
+        } else if scan.space.misere && side == Side::Bland {
+            keys.row_counts = multisets.map(|rows| rows.len() as u16).collect();
+        }
+        keys
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.split.bytes() + size_of_val(&self.row_counts[..])
+    }
+}
+
+/// The ranks of some multisets of one total in a table's blocks, or none if no stored block has that total.
 pub(super) fn ranks<'a>(
     scan: &Scan,
     side: Side,
     total: u32,
     multisets: impl Iterator<Item = &'a [u32]>,
 ) -> Vec<usize> {
-    if side == Side::Spicy && !scan.space.misere && 2 * total > scan.max_total {
-        return Vec::new();
-    }
-    let (index, folds) = (scan.table().index(), scan.table().space().folds());
+    let is_stored = side == Side::Bland || 2 * total <= scan.max_total;
+    let Some(index) = scan.table().index().filter(|_| is_stored) else { return Vec::new() };
+    let folds = index.folds;
     let cores = [&index.bland, &index.spicy][side as usize];
     let rank = |rows: &[u32]| {
         let core = if folds { &rows[..rows.partition_point(|&row| row > 1)] } else { rows };
@@ -40,10 +75,10 @@ pub(super) fn ranks<'a>(
     multisets.map(rank).collect()
 }
 
-/// Whether each position is null, from a table that has no whole planes.
-pub(super) fn look_up(table: &Table, positions: &[Position]) -> Result<Vec<i64>> {
+/// Whether each position is null, by plain lookups.
+pub(super) fn look_up(table: &Table, positions: &[Position]) -> Result<Vec<u8>> {
     let is_null = |outcome: Result<Option<Outcome>>| {
-        Ok(i64::from(outcome?.expect("the table holds the scan's space") == Outcome::Null))
+        Ok(u8::from(outcome?.expect("the table holds the scan's space") == Outcome::Null))
     };
     table.outcomes_on_this_thread(positions).into_iter().map(is_null).collect()
 }
@@ -96,7 +131,8 @@ impl Blocks {
 
     /// The one block that holds the positions with these totals and numbers of single sticks, bland first.
     pub fn get(&mut self, table: &Table, totals: [u32; 2], singles: [u32; 2]) -> Arc<SharedBlock> {
-        let folds = table.space().folds();
+        let index = table.index().expect("the table has planes");
+        let folds = index.folds;
         let [bland, spicy] = if folds { singles } else { [0, 0] };
         let id = BlockId {
             bland: totals[0] - bland,
@@ -108,7 +144,7 @@ impl Blocks {
         }
         let block =
             self.previous.remove(&id).unwrap_or_else(|| Arc::new(SharedBlock { id, plane: OnceLock::new() }));
-        let words = Shape::of(table.index(), id).words();
+        let words = Shape::of(index, id).words();
         if folds && words < SMALL_BLOCK && self.small_bytes < KEPT_BYTES {
             self.small_bytes += 2 * size_of::<SharedBlock>() + words as usize * size_of::<u64>();
             self.small.insert(id, Arc::clone(&block));

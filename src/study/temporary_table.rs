@@ -3,25 +3,57 @@
 use std::sync::Arc;
 
 use super::scan::{Scan, ScanEvent};
+use super::solved::SpaceValues;
 use crate::error::{Error, Result};
 use crate::generate::{Event, GenerateOptions, fits_in_memory, table_in_memory};
-use crate::rank::Space;
+use crate::rank::{Layout, Space};
 use crate::solve::temporary_table::steps_to_make;
+use crate::table::Table;
 
 // Costs are in steps, each about a nanosecond.
-/// Seconds: about total 76, or 600 with few rows.
-const QUICK: u64 = 6_250_000_000;
+/// Seconds: about total 85, or 600 with few rows.
+const QUICK: u64 = 12_500_000_000;
+/// Less than this does not show.
+const MOMENT: u64 = 50_000_000;
+/// Of the solver's moves, as it counts them, and of the pairs in the blocks that are restored.
+const MOVES_A_STEP: u64 = 2;
+const RESTORED_PAIRS_A_STEP: u64 = 2;
+const LOOKUP: u64 = 350;
 /// A compact table stores no hot position, and tries each bland move.
-const HOT_LOOKUP: u64 = 5_000;
-/// A table of a wider space restores whole blocks, of which a scan may want little.
-const RESTORED_PAIRS_A_STEP: u64 = 4;
-/// Below this, slow reading does not show.
-const SLOW_READING: u64 = 25_000_000;
+const HOT_LOOKUP: u64 = 10_000;
+/// For each pair of the reduced layout. It is decompressed once for each of some dozens of balances.
+const SLICING: u64 = 4;
 
-/// What generating a table costs, if this machine does it in seconds.
+/// What making a table and reading it back cost, if this machine does it in seconds.
 fn quick_cost(space: Space, max_total: u32) -> Option<u64> {
     let steps = steps_to_make(space, max_total, QUICK)?;
     fits_in_memory(&GenerateOptions::new(max_total).space(space)).then_some(steps)
+}
+
+/// What reading `positions` from a table costs, beyond reading them from a full table of the scan's own space.
+fn extra_reading_cost(scan: &Scan, table: &Table, positions: u64) -> Result<u64> {
+    if !table.stores(scan.heat) {
+        return Ok(positions.saturating_mul(HOT_LOOKUP));
+    }
+    if table.space() == scan.space {
+        return Ok(0);
+    }
+    // A scan may want little of the blocks, or the slices, of a wider space.
+    Ok(match table.index() {
+        Some(index) => index.stored_pairs(scan.max_total) / RESTORED_PAIRS_A_STEP,
+        None => {
+            let pairs = Layout::new(table.space(), scan.max_total)?.pairs(scan.max_total);
+            pairs.saturating_mul(SLICING).min(positions.saturating_mul(LOOKUP))
+        }
+    })
+}
+
+/// Whether solving is quicker than a temporary table, as it is where rows are very few.
+pub(super) fn solver_is_quicker(scan: &Scan) -> Result<bool> {
+    let is_quicker = |moves: u64| {
+        quick_cost(scan.space, scan.max_total).is_none_or(|table| table > MOMENT.max(moves / MOVES_A_STEP))
+    };
+    Ok(SpaceValues::moves_if_small(scan)?.is_some_and(is_quicker))
 }
 
 /// Whether a table takes only seconds to generate.
@@ -29,8 +61,8 @@ pub(crate) fn is_quick(space: Space, max_total: u32) -> bool {
     quick_cost(space, max_total).is_some()
 }
 
-/// Gives the scan a table in memory if it has none, or if making one beats reading its own for `pairs` pairs.
-pub(super) fn provide(scan: &mut Scan, pairs: u64) -> Result<()> {
+/// Gives the scan a table in memory if it has none, or if making one beats reading its own for so many positions.
+pub(super) fn provide(scan: &mut Scan, positions: u64) -> Result<()> {
     let cost = || quick_cost(scan.space, scan.max_total);
     match &scan.table {
         None if cost().is_none() => {
@@ -40,12 +72,8 @@ pub(super) fn provide(scan: &mut Scan, pairs: u64) -> Result<()> {
         }
         None => {}
         Some(table) => {
-            let reading = match table.has_planes(scan.heat) {
-                true if table.space() == scan.space => 0,
-                true => table.index().stored_pairs(scan.max_total) / RESTORED_PAIRS_A_STEP,
-                false => pairs.saturating_mul(HOT_LOOKUP),
-            };
-            if reading < SLOW_READING || cost().is_none_or(|cost| 2 * cost >= reading) {
+            let reading = extra_reading_cost(scan, table, positions)?;
+            if reading < MOMENT || cost().is_none_or(|cost| 2 * cost >= reading) {
                 return Ok(());
             }
         }

@@ -1,60 +1,40 @@
-//! Tables: their formats, and reading, writing and checking them.
+//! Tables: their files, and reading, writing and checking them. Each folder uses only those above it:
+//!
+//! - `format/`: the bytes of manifests, censuses, parts, records and frames.
+//! - `disk/`: a table's directory, and the right to write there.
+//! - `blocks/`: reading bits that are laid out as bland rows against spicy rows.
+//! - `old/`: formats 1 and 2, which are only read.
+//! - `read/`: an open table, its lookups and its census.
+//! - `write/`: the engine's bits as records of format 3, and their counts.
+//! - `audit/`: testing checksums, and testing bits against the rules.
+//!
+//! The WebAssembly module has no disk, and only reads.
 
-mod cache;
-mod census;
 #[cfg(not(target_family = "wasm"))]
-mod compact;
-mod contents;
-mod damage;
-mod digest;
-#[cfg(not(target_family = "wasm"))]
-mod directory;
+mod audit;
+mod blocks;
 #[cfg(not(target_family = "wasm"))]
 mod disk;
-mod envelope;
-mod files;
-mod format1;
-mod format2;
-mod frame_list;
+mod format;
+mod old;
+mod read;
 #[cfg(not(target_family = "wasm"))]
-mod lease;
-mod lookup;
-mod manifest;
-mod masks;
-#[cfg(not(target_family = "wasm"))]
-mod new_files;
-mod part;
-mod plane;
-mod reader;
-#[cfg(not(target_family = "wasm"))]
-mod rederive;
-mod restore;
-mod sample;
+mod write;
 
-mod tally;
-mod verify;
-mod window;
-mod writer;
+pub(crate) use blocks::{BlockId, Plane, Shape};
 #[cfg(not(target_family = "wasm"))]
-mod written;
-
-pub use census::{Census, SidesCensus};
-pub(crate) use contents::Contents;
-pub(crate) use damage::unless_damaged;
+pub(crate) use disk::{
+    CHECKPOINT, Directory, Lease, Lock, UNFINISHED_COPY, lines_name, read_ahead, read_exact_at, sync,
+    write_all_at, write_error,
+};
+pub(crate) use format::{
+    CensusFile, Destination, FORMAT, Files, Form, Manifest, Memory, Part, PartKind, PartSummary, Parts,
+    StoredSpace, digest_of, seal, unless_damaged, unseal,
+};
+pub(crate) use old::{Salvage, is_old_census, salvage};
+pub use read::{Census, SidesCensus, Table};
+pub(crate) use read::{
+    SHELF_CORES, Shelf, ShortRows, Slice, Slices, census_by_sides, check_part, found_part,
+};
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use directory::{CHECKPOINT, Directory, Lock, UNFINISHED_COPY, lines_name};
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use disk::{read_exact_at, sync, write_all_at, write_error};
-pub(crate) use envelope::{FORMAT, seal, unseal};
-pub(crate) use files::{Destination, Files, Memory};
-pub(crate) use format2::{Coverage, Record, RecordEncoder};
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use lease::Lease;
-pub(crate) use manifest::{CensusFile, Manifest, StoredSpace};
-pub(crate) use part::{Form, Part, PartKind, PartSummary};
-pub(crate) use plane::{Plane, Shape};
-pub use reader::Table;
-pub(crate) use tally::{Tally, TaskTally};
-pub(crate) use writer::PartWriter;
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use written::check_written;
+pub(crate) use write::{Counter, Coverage, PartWriter, RecordEncoder, Tally, check_written};

@@ -9,9 +9,9 @@ use super::letter::{Letter, Mailbox, Post, Watch};
 use super::ranks::{Seat, Team};
 use crate::error::{Error, ErrorKind, Result};
 
-const LANES: usize = 4;
+const THREADS: usize = 4;
 
-/// By rank and lane.
+/// By rank and thread.
 struct Channels {
     seat: Seat,
     senders: Vec<Sender<Letter>>,
@@ -19,15 +19,15 @@ struct Channels {
 }
 
 impl Post for Channels {
-    fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_> {
-        Box::new((self, lane))
+    fn mailbox(&self, thread: usize) -> Box<dyn Mailbox + '_> {
+        Box::new((self, thread))
     }
 }
 
 impl Mailbox for (&Channels, usize) {
     fn send(&mut self, outbox: &mut [Letter]) {
         for rank in self.0.seat.others() {
-            let _ = self.0.senders[rank * LANES + self.1].send(std::mem::take(&mut outbox[rank]));
+            let _ = self.0.senders[rank * THREADS + self.1].send(std::mem::take(&mut outbox[rank]));
         }
     }
 
@@ -37,7 +37,7 @@ impl Mailbox for (&Channels, usize) {
 
     fn receive(&mut self, inbox: &mut [Letter], watch: Watch) -> Result<()> {
         for rank in self.0.seat.others() {
-            let receiver = self.0.receivers[rank * LANES + self.1].lock().unwrap();
+            let receiver = self.0.receivers[rank * THREADS + self.1].lock().unwrap();
             inbox[rank] = loop {
                 match receiver.recv_timeout(std::time::Duration::from_millis(20)) {
                     Ok(letter) => break letter,
@@ -55,7 +55,7 @@ pub(crate) fn on_ranks<T: Send>(ranks: usize, work: impl Fn(Team) -> T + Sync) -
     let seats = (0..ranks).map(|rank| Seat { rank, ranks });
     let mut posts =
         seats.map(|seat| Channels { seat, senders: Vec::new(), receivers: Vec::new() }).collect_vec();
-    for (from, to, _) in itertools::iproduct!(0..ranks, 0..ranks, 0..LANES) {
+    for (from, to, _) in itertools::iproduct!(0..ranks, 0..ranks, 0..THREADS) {
         let (sender, receiver) = channel();
         posts[from].senders.push(sender);
         posts[to].receivers.push(Mutex::new(receiver));

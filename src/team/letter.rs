@@ -43,7 +43,7 @@ impl Letter {
 /// Ends a wait if it fails.
 pub(crate) type Watch<'a> = &'a dyn Fn() -> Result<()>;
 
-/// One lane's way to the other ranks. A box has a letter for each rank, and this rank's own is left alone.
+/// One thread's way to the other ranks. A box has a letter for each rank, and this rank's own is left alone.
 pub(crate) trait Mailbox {
     /// Takes the letters without waiting, and leaves others in their place.
     fn send(&mut self, outbox: &mut [Letter]);
@@ -54,5 +54,5 @@ pub(crate) trait Mailbox {
 }
 
 pub(super) trait Post: Send + Sync {
-    fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_>;
+    fn mailbox(&self, thread: usize) -> Box<dyn Mailbox + '_>;
 }

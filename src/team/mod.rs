@@ -1,7 +1,7 @@
 //! The processes that fill one table together, and the letters that they send one another.
 //!
-//! Each process is a **rank**. Every rank makes the same calls in the same order, on each of its **lanes**: a
-//! lane is a thread, which talks to the thread of the same number on every other rank.
+//! Each process is a **rank**. Every rank makes the same calls in the same order, on each of its threads. A thread
+//! talks to the thread of the same number on every other rank.
 
 #[cfg(test)]
 mod channels;

@@ -48,14 +48,14 @@ impl MpiJob {
 struct Messages {
     seat: Seat,
     patience: Duration,
-    /// Held during each call of MPI. None of them waits, so one lane never holds up another.
+    /// Held during each call of MPI. None of them waits, so one thread never holds up another.
     library: Mutex<()>,
 }
 
 impl Post for Messages {
-    fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_> {
+    fn mailbox(&self, thread: usize) -> Box<dyn Mailbox + '_> {
         let sending = (0..self.seat.ranks).map(|_| VecDeque::new()).collect();
-        Box::new(Tagged { messages: self, tag: lane as i32, sending })
+        Box::new(Tagged { messages: self, tag: thread as i32, sending })
     }
 }
 
@@ -103,7 +103,7 @@ impl Transfer {
     }
 }
 
-/// The messages of one lane.
+/// The messages of one thread.
 struct Tagged<'a> {
     messages: &'a Messages,
     tag: i32,

@@ -48,8 +48,8 @@ impl Team {
     }
 
     /// There must be other ranks.
-    pub fn mailbox(&self, lane: usize) -> Box<dyn Mailbox + '_> {
-        self.post.as_ref().expect("there are other ranks").mailbox(lane)
+    pub fn mailbox(&self, thread: usize) -> Box<dyn Mailbox + '_> {
+        self.post.as_ref().expect("there are other ranks").mailbox(thread)
     }
 
     /// Waits for every rank to give a value, and gives them all, by rank.

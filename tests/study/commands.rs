@@ -198,7 +198,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("check null --max-total 90", 3, "spicy-nim generate --max-total 90`"),
         ("list --max-total 90 --misere", 3, "generate --max-total 90 --misere`"),
         ("list --max-total 200 --bland-rows 1", 3, "too large for a temporary one"),
-        ("list --max-total 900 --longest-bland 2 --longest-spicy 2", 3, "too large for a temporary one"),
+        ("list --max-total 400 --longest-bland 6 --longest-spicy 6", 3, "too large for a temporary one"),
         ("check null --max-total 120 --bland-rows 1", 3, "at most a billion multisets"),
         ("list --max-total 900 --bland-rows 0 --hot --count", 3, "at most 2^64 positions"),
         ("check null --max-total 90 --where 1+", 2, "expected a value"),

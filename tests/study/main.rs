@@ -13,6 +13,7 @@ mod others;
 mod patterns;
 mod pictures;
 mod scans;
+mod sources;
 mod variants;
 
 use std::collections::HashMap;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use spicy_nim::{GenerateOptions, Heat, Outcome, Position, Space, Table, generate};
 
+use super::fingerprints::fingerprints_of;
 use super::naive::{self, Limits, Solution, UNLIMITED};
 use super::{FIXTURES, compact, least_memory, run, scratch, table_of, undisturbed_digest, verified_digest};
 
@@ -23,6 +24,8 @@ pub fn assert_holds(table: &Table, solution: &Solution) {
 #[track_caller]
 fn assert_agrees(table: &Table, solution: &Solution) {
     assert_holds(table, solution);
+    assert_eq!(table.fingerprints().unwrap(), fingerprints_of(solution, table.max_total()), "{table:?}");
+    spicy_nim::Audit::new().deep(table, table.max_total()).unwrap();
     for census in table.census().unwrap() {
         let total = |(bland, spicy): &(Vec<u64>, Vec<u64>)| bland.iter().chain(spicy).sum::<u64>();
         let nulls = solution.iter().filter(|(rows, _)| total(rows) == u64::from(census.total));
@@ -95,10 +98,15 @@ fn the_census_is_the_known_one() {
 }
 
 #[test]
-fn blocks_of_several_strips_pass_the_deep_check() {
-    for flags in
-        ["48", "30 --misere", "100 --bland-rows 3 --spicy-rows 2", "50 --longest-bland 6 --longest-spicy 4"]
-    {
+fn tables_of_several_strips_pass_the_deep_check() {
+    for flags in [
+        "48",
+        "44 --compact",
+        "30 --misere",
+        "100 --bland-rows 3 --spicy-rows 2",
+        "50 --longest-bland 6 --longest-spicy 4",
+        "200 --longest-bland 3 --longest-spicy 3",
+    ] {
         let dir = scratch();
         run(&format!("generate --max-total {flags}"), &dir).succeeds();
         assert!(run("verify --deep --sample 300", &dir).succeeds().contains("follows from the rules"));
@@ -155,6 +163,10 @@ fn a_table_extended_by_any_steps_is_the_table_made_at_once() {
         assert_eq!(generate(&dir, &GenerateOptions::new(total)).unwrap().max_total(), total);
     }
     assert_eq!(verified_digest(&dir), undisturbed_digest(44));
+    run("verify --deep", &dir).succeeds();
+    let copy = scratch();
+    compact("", &dir, &copy).succeeds();
+    assert_eq!(verified_digest(&copy), verified_digest(&dir));
     assert_eq!(generate(&dir, &GenerateOptions::new(9)).unwrap().max_total(), 44, "a table never shrinks");
 }
 

@@ -190,7 +190,7 @@ fn readers_change_nothing_and_need_no_right_to_write() {
 
 #[test]
 fn a_census_of_another_table_or_total_is_not_believed() {
-    let census = |dir: &TempDir, total: u32| dir.path().join(format!("spicy-nim-census-{total}.json"));
+    let census = |dir: &TempDir, total: u32| dir.path().join(format!("spicy-nim-census-{total}.3.json"));
     for (space, total) in [(Space::default().misere(), 12), (Space::default(), 11)] {
         let ((dir, table), (other, _)) = (table_of(Space::default(), 12), table_of(space, total));
         fs::copy(census(&other, total), census(&dir, 12)).unwrap();
@@ -205,5 +205,5 @@ fn a_census_of_another_table_or_total_is_not_believed() {
 fn an_extended_table_keeps_only_its_last_census() {
     let dir = table_in_parts();
     let censuses: Vec<_> = contents(&dir).into_keys().filter(|path| name(path).contains("census")).collect();
-    assert_eq!(censuses, [Path::new("spicy-nim-census-14.json")]);
+    assert_eq!(censuses, [Path::new("spicy-nim-census-14.3.json")]);
 }

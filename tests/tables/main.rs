@@ -7,6 +7,7 @@ mod answers;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod damage;
+mod fingerprints;
 mod fixtures;
 #[cfg(target_os = "linux")]
 mod memory;

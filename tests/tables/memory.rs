@@ -25,11 +25,11 @@ fn watch(args: &str, measure: &str) -> (u64, bool, String) {
 
 #[test]
 fn a_run_stays_within_a_budget_that_its_lines_exceed() {
-    let args = "generate --max-total 62 --compact --threads 2";
+    let args = "generate --max-total 68 --compact --threads 2";
     let (unlimited, has_lines, digest) = watch(args, "VmHWM:");
-    assert!(unlimited > 60 << 20 && !has_lines, "{unlimited}");
-    let (limited, has_lines, same_digest) = watch(&format!("{args} --memory 48M"), "VmHWM:");
-    assert!(limited <= 48 << 20 && has_lines, "{limited}");
+    assert!(unlimited > 120 << 20 && !has_lines, "{unlimited}");
+    let (limited, has_lines, same_digest) = watch(&format!("{args} --memory 100M"), "VmHWM:");
+    assert!(limited <= 100 << 20 && has_lines, "{limited}");
     assert_eq!(same_digest, digest);
 }
 

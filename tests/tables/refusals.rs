@@ -36,7 +36,7 @@ fn a_table_is_not_overwritten_by_another() {
 #[test]
 fn a_newer_format_is_refused_and_left_alone() {
     let (dir, _) = table_of(Space::default(), 6);
-    fs::write(dir.path().join(MANIFEST), r#"{"format": 3, "anything": []}"#).unwrap();
+    fs::write(dir.path().join(MANIFEST), r#"{"format": 4, "anything": []}"#).unwrap();
     let before = contents(&dir);
     for args in ["generate --max-total 8", "info", "verify", "lookup 2,5/3,1"] {
         run(args, &dir).fails(1, "upgrade spicy-nim");
@@ -50,8 +50,8 @@ fn a_file_that_a_newer_program_left_is_never_removed() {
         let (dir, _) = table_of(Space::default(), 6);
         let mut part = fs::read(&parts(&dir)[0]).unwrap();
         let end = part.len();
-        (part[end - 20], part[end - 1]) = (3, !part[end - 1]);
-        fs::write(dir.path().join(name), if name == CHECKPOINT { br#"{"format": 3}"#.into() } else { part })
+        (part[end - 20], part[end - 1]) = (4, !part[end - 1]);
+        fs::write(dir.path().join(name), if name == CHECKPOINT { br#"{"format": 4}"#.into() } else { part })
             .unwrap();
         let before = contents(&dir);
         run("generate --max-total 8", &dir).fails(1, "upgrade spicy-nim");

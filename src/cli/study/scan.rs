@@ -12,7 +12,7 @@ use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::note;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Rules, amounts};
-use crate::rank::{Index, Space};
+use crate::rank::{Layout, Space};
 use crate::study::{Expression, Scan, ScanEvent, holds, is_quick};
 use crate::table::Table;
 
@@ -129,7 +129,7 @@ impl ScanArgs {
             return Ok(Some(table));
         }
         // Refuses what no table can hold, before `generate` is advised.
-        Index::new(space, max_total)?;
+        Layout::new(space, max_total)?;
         if is_quick(space, max_total) {
             return Ok(None);
         }
@@ -137,9 +137,7 @@ impl ScanArgs {
             format!("{} holds {} up to total {}", dir.display(), table.space(), table.max_total())
         });
         let target = match global.table_flag() {
-            _ if found.is_some_and(|table| table.space() != space || !table.can_grow()) => {
-                " --table NEW_DIR".into()
-            }
+            _ if found.is_some_and(|table| table.space() != space) => " --table NEW_DIR".into(),
             Some(dir) => table_flag(dir),
             None => String::new(),
         };

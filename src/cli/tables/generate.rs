@@ -136,9 +136,6 @@ fn reporter(ranks: usize) -> impl Fn(Event) {
             HumanBytes(traffic)
         )),
         Event::Checked { done, total } => phases.show("checking what is stored", "B", [0, done, total]),
-        Event::Compared { done, total } => {
-            phases.show("comparing with the old digest", "bit", [0, done, total])
-        }
         Event::Computed { done, total, resumed, max_total } => {
             phases.show(&format!("total {max_total}"), "bit", [resumed, done, total].map(|pairs| 2 * pairs));
         }

@@ -8,7 +8,7 @@ use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, report};
 use crate::error::Result;
-use crate::generate::{Audit, Checking, parse_digest};
+use crate::generate::{Audit, Checking, Checks, has_old_digest, parse_digest};
 use crate::table::Table;
 
 #[derive(clap::Args)]
@@ -22,12 +22,13 @@ pub struct Args {
     /// Also rederive N random positions of the top totals from their moves
     #[arg(long, value_name = "N")]
     sample: Option<u64>,
-    /// Also fail unless the bits give this digest, by the method of either format
+    /// Also fail unless the bits give this digest, or a table of format 1 or 2 has recorded it
     #[arg(long, value_name = "HEX", value_parser = parse_digest)]
     digest: Option<String>,
 }
 
-fn audit() -> Audit {
+/// Its progress is shown until it is dropped.
+pub fn audit() -> Audit {
     let phases = Phases::default();
     let listener = move |checking: Checking, done, total| {
         let unit = match checking {
@@ -41,18 +42,13 @@ fn audit() -> Audit {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let (table, audit) = (Table::open(global.table_dir())?, audit());
+    let table = Table::open(global.table_dir())?;
     let deep = args.deep.then(|| args.max_total.unwrap_or(table.max_total()));
-    deep.map_or(Ok(()), |max_total| table.check_reaches(max_total))?;
-    let faults = audit.faults(&table)?;
+    let faults =
+        audit().verify(&table, &Checks { digest: args.digest.clone(), sample: args.sample, deep })?;
     if !faults.is_empty() {
-        drop(audit);
         return Ok(faults.iter().map(report).fold(Status::Failure, Status::and));
     }
-    args.digest.iter().try_for_each(|digest| audit.has_digest(&table, digest))?;
-    args.sample.map_or(Ok(()), |count| audit.sample(&table, count))?;
-    deep.map_or(Ok(()), |max_total| audit.deep(&table, max_total))?;
-    drop(audit);
 
     let names = ["max_total", "bytes", "digest", "rederived_total", "sampled"];
     if let Some(mut records) = Records::start(global.format, &names)? {
@@ -72,7 +68,8 @@ pub fn run(args: &Args, global: &Global) -> Result<Status> {
         table.max_total()
     ))?;
     if let Some(digest) = &args.digest {
-        out.line(format_args!("The bits give the digest {digest}."))?;
+        let source = if has_old_digest(&table, digest) { "table has recorded" } else { "bits give" };
+        out.line(format_args!("The {source} the digest {digest}."))?;
     }
     if let Some(count) = args.sample {
         out.line(format_args!(

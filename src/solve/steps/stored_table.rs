@@ -55,7 +55,6 @@ pub(super) fn with_table_remedy(context: &Context, error: Error, position: &Posi
     let max_total = total as u32;
     let is_small = max_total <= LARGEST_UNBOUNDED;
     if let Some(table) = &context.table
-        && table.can_grow()
         && table.space().contains(position)
         && (is_small || table.space() != whole_space(&context.rules))
     {

@@ -14,7 +14,7 @@ use super::graph::{Expression, Function, MAX_FUNCTION_DEPTH, Measure, NodeId, Op
 use super::question::{Ask, Question, Unanswered};
 use super::rows::{self, RowOperator, length, row_at, runs, same_rows};
 use crate::game::Position;
-use crate::study::side::Side;
+use crate::rank::Side;
 
 const ZERO: Column = Column::Same(0);
 const ONE: Column = Column::Same(1);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::column::Operator;
 use super::question::Question;
 use super::rows::RowOperator;
-use crate::study::side::Side;
+use crate::rank::Side;
 
 /// How deep functions such as `r -> r / 2` may nest. Each level multiplies the work by the number of rows.
 pub(super) const MAX_FUNCTION_DEPTH: usize = 4;

@@ -14,7 +14,7 @@ use super::graph::{Expression, MAX_FUNCTION_DEPTH, Measure, NodeId, Operation, T
 use super::question::Question;
 use super::typing::{Argument, Builder, BytesLeft, FUNCTIONS, Mistake, Term, usage};
 use crate::error::{Error, Result};
-use crate::study::side::Side;
+use crate::rank::Side;
 
 const MAX_BYTES: usize = 100_000;
 /// How deep brackets, calls, signs, `if` and `let` may nest.

@@ -6,7 +6,7 @@ use super::column::Operator;
 use super::graph::{Function, Node, NodeId, Operation, Reads, Type};
 use super::question::Question;
 use super::rows::RowOperator;
-use crate::study::side::Side;
+use crate::rank::Side;
 
 /// The most operations that may be applied one to the result of another.
 const MAX_HEIGHT: usize = 500;

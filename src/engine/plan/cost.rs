@@ -1,0 +1,31 @@
+//! The time that some cores take, in that of one pair in a wide strip.
+
+use std::ops::Range;
+
+use crate::engine::lines::Cut;
+use crate::rank::Layout;
+
+/// A core costs as much as this many more columns, for finding its lines. From profiles of total 90.
+const CORE_COLUMNS: u64 = 150;
+
+/// That of one core of a weight and balance. One that is settled beside every column is skipped.
+pub(super) fn core_cost(layout: &Layout, weight: u32, balance: i32) -> u64 {
+    match layout.columns.count_unsettled(0..layout.columns_of(weight), balance) {
+        0 => 0,
+        columns => columns + CORE_COLUMNS,
+    }
+}
+
+/// Saturates.
+pub(crate) fn cost(layout: &Layout, weight: u32, cores: Range<u64>) -> u64 {
+    let classes = layout.classes(weight, cores);
+    let costs =
+        classes.map(|(class, cores)| cores.saturating_mul(core_cost(layout, weight, class.balance())));
+    costs.fold(0, u64::saturating_add)
+}
+
+/// That of all the cores of a cut. Saturates.
+pub(crate) fn cost_of(layout: &Layout, cut: &Cut) -> u64 {
+    let costs = (0..=layout.last_weight()).map(|weight| cost(layout, weight, cut.cores(layout, weight)));
+    costs.fold(0, u64::saturating_add)
+}
