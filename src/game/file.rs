@@ -221,9 +221,12 @@ fn listed(line: &str) -> Result<String> {
         side.contains(',')
             && pairs.any(|(one, next)| !one.ends_with(',') && !next.starts_with([',', 'H', 'h']))
     };
-    let may_be_cells = text.contains([' ', '\t'])
-        && !text.contains(['(', '[', '{'])
-        && (text.contains('\t') || text.split([';', '/', '|', '+']).any(has_gap));
+    let has_third_cell =
+        |term: &str| term.split(';').skip(2).any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    let may_be_cells = !text.contains(['(', '[', '{'])
+        && (text.contains('\t')
+            || text.split('+').any(has_third_cell)
+            || (text.contains(' ') && text.split([';', '/', '|', '+']).any(has_gap)));
     if may_be_cells && text.parse::<Position>().is_ok() {
         let problem = format!("{text:?} may be one position or several columns");
         return Err(Error::input(problem).advise(

@@ -94,7 +94,9 @@ fn misleading(owner: Token, key: &str, value: &str) -> Option<&'static str> {
     match (owner, key, value) {
         (Token::Node, ..) if is_hidden => Some("no vertex"),
         (Token::Edge, ..) if is_hidden => Some("no edge"),
-        (Token::Edge, "color", "invis" | "none" | "transparent") => Some("no edge"),
+        (Token::Edge, "color", "invis" | "none" | "transparent") | (Token::Edge, "penwidth", "0") => {
+            Some("no edge")
+        }
         (Token::Edge, "dir", "back") => Some("the edge reversed"),
         (Token::Edge, "dir", "both") => Some("the edge both ways"),
         (Token::Edge, "dir" | "arrowhead", "none") => Some("the edge with no direction"),
@@ -189,7 +191,14 @@ impl<'a> DotReader<'a> {
             self.mentions.push(self.draft.vertex(&name, self.last_name.1)?);
             for _ in 0..2 {
                 if self.tokens.eat(Mark(b':')) {
-                    self.name()?;
+                    let port = self.name()?;
+                    if [&name, &port].iter().all(|part| part.parse::<u64>().is_ok()) {
+                        let readings = format!(
+                            "{} is a vertex and a port in Graphviz, but may be meant as one name; if so, quote it",
+                            excerpt(&format!("{name}:{port}"))
+                        );
+                        self.options.doubt(self.last_name.1, readings)?;
+                    }
                 }
             }
             if self.tokens.token != Mark(b',') || !self.tokens.following().is_name() {

@@ -14,7 +14,7 @@ use crate::remedy::Remedy;
 
 /// How people, languages and databases write a missing value, in lower case.
 const NO_VALUE: &str = r"na n/a n.a. <na> nan nat inf none (none) <none> null (null) <null> nil <nil>
-    nothing missing undefined \n #n/a '' - -- – — . ? -1";
+    nothing missing undefined \n #n/a '' - -- – — . ? ∅ (blank) na_integer_ na_character_";
 
 /// What may stand between the thousands of a number.
 const GROUP_MARKS: [char; 5] = [',', '.', '\'', '\u{a0}', '\u{202f}'];
@@ -57,13 +57,19 @@ impl Draft {
 
     fn check_no_value(&self, vertices: impl Iterator<Item = NodeIndex>, options: &Options) -> Result<()> {
         let words = NO_VALUE.split_whitespace().collect_vec();
+        // No list has every phrase and language, but a lone word among numbers stands out.
+        let lone_word = self.graph.names().filter(|name| name.parse::<f64>().is_err()).exactly_one().ok();
+        let lone_word = lone_word.filter(|_| self.lines.len() > 3);
         for vertex in vertices.filter(|&at| self.graph.has_moves(at) != self.graph.is_reached(at)) {
             let name = self.graph.name(vertex);
             // As `#REF!` and `#NAME?` are.
             let is_spreadsheet_fault = name.starts_with('#') && name.ends_with(['!', '?']);
             let is_listed = words.iter().any(|word| word.eq_ignore_ascii_case(name));
-            let is_among_negatives = name == "-1" && self.graph.names().filter(is_negative).count() > 1;
-            if !(is_spreadsheet_fault || is_listed) || is_among_negatives {
+            let is_minus_one = name.starts_with('-')
+                && plain_spelling(name) == "-1"
+                && self.graph.names().filter(is_negative).count() == 1;
+            let is_lone_end = lone_word == Some(name) && self.graph.is_reached(vertex);
+            if !(is_spreadsheet_fault || is_listed || is_minus_one || is_lone_end) {
                 continue;
             }
             let line = self.lines[vertex.index()];
@@ -119,7 +125,7 @@ impl Draft {
 }
 
 fn is_negative(name: &&str) -> bool {
-    name.parse::<i64>().is_ok_and(|number| number < 0)
+    name.parse::<f64>().is_ok_and(|number| number < 0.0)
 }
 
 /// A name without what a reader would overlook: case, padding, invisible characters, emphasis, a full stop, and `.0`.

@@ -74,6 +74,8 @@ fn dot_that_draws_or_suggests_another_graph_is_refused_until_it_is_taken_as_writ
         ("a -> { b } [w=1][style=\"bold, invis\"]", "no edge", "a=1 b=0"),
         ("a [style=invis] a -> b", "no vertex", "a=1 b=0"),
         ("s-1 -> s-2", "\"s-1\" is two names", "-1=1 -2=0 s=0"),
+        ("3:1 -> 2:1", "a vertex and a port", "2=0 3=1"),
+        ("a -> b [penwidth=0]", "no edge", "a=1 b=0"),
         ("2b -> c", "\"2b\" is two names", "2=0 b=1 c=0"),
         ("a -> b \u{a0}b -> c", "spell them alike", "a=1 b=0 c=0 \u{a0}b=1"),
     ] {

@@ -161,7 +161,10 @@ fn a_first_row_that_may_be_a_header_or_an_edge_is_refused_until_a_flag_chooses()
 
 #[test]
 fn a_word_for_no_move_is_refused_until_a_flag_chooses() {
-    for word in ["NA", "null", "NULL", r"\N", "<NA>", "none", "None", "-", "nan", "#N/A", "#REF!", "-1"] {
+    for word in [
+        "NA", "null", "NULL", r"\N", "<NA>", "none", "None", "-", "nan", "#N/A", "#REF!", "-1", "-1.0", "∅",
+        "False", "rien",
+    ] {
         let file = format!("\"from\",\"to\"\n2,1\n1,0\n0,{word}\n");
         assert_settled(&file, 4, &format!("--missing {word}"), "0=0 1=1 2=0");
         let as_vertex = ["0=1", "1=0", "2=1", &format!("{word}=0")].iter().sorted().join(" ");

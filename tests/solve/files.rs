@@ -50,6 +50,8 @@ fn a_line_that_may_be_a_row_of_a_spreadsheet_is_not_answered() {
         ("2,9  6,4", "several columns"),
         ("2 9,6 4", "several columns"),
         ("0 2,9;6,4", "several columns"),
+        ("2,9;6,4;21", "several columns"),
+        ("1;2,9;6,4", "several columns"),
         (";", "blank row"),
         (";,", "blank row"),
         ("#N/A", "bad position"),
