@@ -1,6 +1,6 @@
 import pytest
 
-from spicy_nim import Automaton, Oracle, OutOfReachError, Position, prove_period, prove_shift
+from spicy_nim import Automaton, Oracle, OutOfReachError, Position, complete, prove_period, prove_shift
 
 
 def test_a_period_gives_the_completion_at_any_length() -> None:
@@ -41,6 +41,7 @@ def test_a_certificate_is_checked_and_answered_from() -> None:
     automaton = Automaton.from_certificate(text)
     assert (automaton.states, automaton.least_states) == (20, 17)
     assert Oracle(proofs=[automaton]).is_null("(2,9;6,4)")
+    assert [member["row"] for member in complete("2,?;6,4", proofs=[automaton])] == [9]
     with pytest.raises(ValueError, match="does not hold"):
         Automaton.from_certificate(text.replace('"shifts":[0,1,', '"shifts":[0,-1,', 1))
     with pytest.raises(ValueError, match="normal play"):

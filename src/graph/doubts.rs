@@ -14,7 +14,7 @@ use crate::remedy::Remedy;
 
 /// How people, languages and databases write a missing value, in lower case.
 const NO_VALUE: &str = r"na n/a n.a. <na> nan nat inf none (none) <none> null (null) <null> nil <nil>
-    nothing missing undefined \n #n/a '' - -- – — . ? ∅ (blank) na_integer_ na_character_";
+    nothing missing undefined \n #n/a '' - -- – — . ? (blank) na_integer_ na_character_";
 
 /// What may stand between the thousands of a number.
 const GROUP_MARKS: [char; 5] = [',', '.', '\'', '\u{a0}', '\u{202f}'];

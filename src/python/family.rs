@@ -11,6 +11,7 @@ use super::calls::{Threads, watch};
 use super::errors::exception;
 use super::found::Shown;
 use super::position::{PyPosition, count};
+use super::prove::PyAutomaton;
 use super::table::PyTable;
 use crate::error::Result;
 use crate::game::{Position, Rules};
@@ -32,9 +33,9 @@ struct Record {
 /// Finds the bland row that makes a pattern such as "x,?;x+1,4" null, for each choice of its variables.
 ///
 /// `ranges` maps each variable to a `range`. It gives a dict for each member that `where` keeps, with the keys
-/// "position", "row", the variables, "shift", and those of `show`.
+/// "position", "row", the variables, "shift", and those of `show`. `proofs` are automata to answer from.
 #[pyfunction]
-#[pyo3(signature = (pattern, ranges = None, *, r#where = None, show = None, table = None))]
+#[pyo3(signature = (pattern, ranges = None, *, r#where = None, show = None, table = None, proofs = None))]
 pub(super) fn complete<'py>(
     py: Python<'py>,
     pattern: &str,
@@ -42,6 +43,7 @@ pub(super) fn complete<'py>(
     r#where: Option<&str>,
     show: Option<&Bound<'py, PyMapping>>,
     table: Option<&PyTable>,
+    proofs: Option<Vec<PyRef<'_, PyAutomaton>>>,
 ) -> PyResult<Vec<Bound<'py, PyDict>>> {
     let ranges = ranges.map(ranges_of).transpose()?.unwrap_or_default();
     let variables = ranges.iter().map(|(name, _)| &**name).collect_vec();
@@ -60,6 +62,8 @@ pub(super) fn complete<'py>(
 
     let interrupt = Interrupt::new();
     let oracle = Oracle::new(Rules::default()).interrupt(interrupt.clone());
+    let mut proofs = proofs.iter().flatten().map(|automaton| &automaton.0);
+    let oracle = proofs.try_fold(oracle, Oracle::proof).map_err(exception)?;
     let oracle = table
         .into_iter()
         .try_fold(oracle, |oracle, table| oracle.table(table.0.clone()))
