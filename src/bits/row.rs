@@ -90,6 +90,17 @@ pub(crate) fn first_bits(count: usize) -> BitRow {
     from_fn(|word| u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * word).min(64) as u32))
 }
 
+/// Shows `visit` the place of each set bit. This is for inner loops: `bitvec` serves the others.
+#[inline(always)]
+pub(crate) fn for_each_one(words: impl IntoIterator<Item = u64>, mut visit: impl FnMut(usize)) {
+    for (at, mut word) in words.into_iter().enumerate() {
+        while word != 0 {
+            visit(64 * at + word.trailing_zeros() as usize);
+            word &= word - 1;
+        }
+    }
+}
+
 /// ORs some words into a row from a bit on, which may be up to 63 before its start. Only the row's first `bits` change.
 #[inline(always)]
 pub(crate) fn or_at(row: &mut BitRow, first: i64, words: &[u64], bits: u64) {

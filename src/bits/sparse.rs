@@ -3,6 +3,8 @@
 use super::isa::Isa;
 use super::row::BitRow;
 
+/// Bytes are moved a row at a time, so this many past the end may be read or written.
+pub(crate) const SPARE_BYTES: usize = 72;
 const LOW_BITS: u64 = u64::MAX / 255;
 
 /// The lowest bit of each byte of a word that is not zero.
@@ -45,13 +47,13 @@ static PLACES: [[u8; 8]; 256] = {
     places
 };
 
-/// Copies the nonzero bytes of a row's first `N` words to the start of `kept`, which has room for 72, and gives
-/// their map.
+/// Copies the nonzero bytes of a row's first `N` words to the start of `kept`, which has room for `SPARE_BYTES`, and
+/// gives their map.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn keep_nonzero<const N: usize>(isa: Isa, row: &BitRow, kept: &mut [u8]) -> u64 {
     let map = nonzero_bytes(isa, row) & (u64::MAX >> (64 - 8 * N));
-    let kept: &mut [u8; 72] = kept.first_chunk_mut().expect("there is room");
+    let kept: &mut [u8; SPARE_BYTES] = kept.first_chunk_mut().expect("there is room");
     #[cfg(target_arch = "x86_64")]
     if isa.has_avx2() {
         use std::arch::x86_64::{__m128i, _mm_shuffle_epi8};

@@ -5,12 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use crate::error::Result;
 use crate::table::Table;
 
-/// The file whose replacement commits every change to a table.
-pub(crate) const MANIFEST: &str = "spicy-nim-manifest.json";
-
 /// Where the explorer's table is, or may come to be.
 pub(crate) trait TablePlace: Send + Sync {
-    /// The text of [`MANIFEST`] as it is now, or `None` if there is no table.
+    /// The text of its manifest as it is now, or `None` if there is no table.
     fn manifest(&self) -> Result<Option<Vec<u8>>>;
     /// Gives `None` if the table holds nothing yet.
     fn open(&self) -> Result<Option<Table>>;

@@ -19,4 +19,4 @@ mod strategy;
 mod worker;
 
 pub(crate) use explorer::{Explorer, Response};
-pub(crate) use followed::{FollowedTable, MANIFEST, TablePlace};
+pub(crate) use followed::{FollowedTable, TablePlace};

@@ -10,10 +10,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::explorer::{Explorer, Response};
-use super::{FollowedTable, MANIFEST, TablePlace};
+use super::{FollowedTable, TablePlace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
-use crate::table::{Files, Table};
+use crate::table::{Files, MANIFEST, Table};
 
 // What `size` and `fetch` give when they fail. After any other negative number, the worker tells the cause.
 const MISSING: f64 = -1.0;

@@ -211,9 +211,19 @@ impl Layout {
         }
     }
 
+    /// In the reduced layout, the rows of the core that has a rank.
+    pub fn rows_of_core(&self, weight: u32, core: u64) -> Vec<EqualRows> {
+        let reduced = self.reduced().expect("the layout is the reduced one");
+        let mut rows = Vec::new();
+        if weight > 0 {
+            let group = self.groups(weight, core..core + 1).next().expect("the core exists");
+            reduced.cores.unrank_from_top(group.top, group.class, core - group.first, &mut rows);
+        }
+        rows
+    }
+
     /// The rows of a pair, longest first on each side.
     pub fn rows_of(&self, pair: Pair) -> [Vec<u64>; 2] {
-        let group = self.groups(pair.weight, pair.core..pair.core + 1).next().expect("the core exists");
         let run = self.columns.runs(pair.column..pair.column + 1).next().expect("the column exists");
         match &self.scheme {
             Scheme::Sided([bland, spicy]) => {
@@ -221,10 +231,7 @@ impl Layout {
                     .map(|rows| rows.into_iter().map(u64::from).collect())
             }
             Scheme::Reduced(reduced) => {
-                let mut rows = Vec::new();
-                if pair.weight > 0 {
-                    reduced.cores.unrank_from_top(group.top, group.class, pair.core - group.first, &mut rows);
-                }
+                let mut rows = self.rows_of_core(pair.weight, pair.core);
                 reduced.columns.unrank(run.class, run.ranks().start, &mut rows);
                 Side::BOTH.map(|side| EqualRows::lengths(&rows, side).collect())
             }

@@ -1,4 +1,5 @@
-//! The long rows of a chunk's multisets, each of which is **half** of a core. Many multisets share each half, so the work on a pair of halves serves many positions.
+//! The long rows of a chunk's multisets, each of which is **half** of a core. Many multisets share each half, so
+//! the work on a pair of halves serves many positions.
 
 use std::cmp::Ordering;
 

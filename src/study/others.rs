@@ -11,7 +11,7 @@ use crate::game::{Outcome, Position, Rules};
 use crate::machine::cores;
 use crate::solve::Oracle;
 
-/// The solver answers any position of this total: see docs/performance.md.
+/// The solver answers any position of this total: `benches/oracle.rs` has the hardest.
 const SURELY_IN_REACH: u128 = 60;
 
 /// The oracles for spicy nim with any amount taken.

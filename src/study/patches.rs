@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::batch::{self, Batch};
 use super::cutter::{Cutter, Patch};
-use super::expression::Expression;
 use super::multisets::LANES;
 use super::query::{Prospect, Query};
 use super::scan::{Scan, ScanEvent};
@@ -82,8 +81,7 @@ impl Patches {
         if query.scan.needs_solver(&query.outputs)
             || (lacks_table && temporary_table::solver_is_quicker(&query.scan)?)
         {
-            let wants_grundy = query.expressions().any(Expression::reads_grundy);
-            query.solved = Some(SpaceValues::new(&query.scan, wants_grundy)?);
+            query.solved = Some(SpaceValues::new(&query.scan, &query.scan.measures_read(&query.outputs))?);
         } else if query.needs_table() {
             temporary_table::provide(&mut query.scan, pairs)?;
             let Scan { table, heat, .. } = &query.scan;

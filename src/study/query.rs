@@ -38,7 +38,7 @@ pub(super) enum Prospect {
 impl Query {
     pub fn new(scan: &Scan, outputs: Vec<Expression>) -> Self {
         Self {
-            scan: Scan { measures: scan.measures_read(&outputs), ..scan.clone() },
+            scan: scan.clone(),
             outputs,
             solved: None,
             slices: None,

@@ -87,8 +87,6 @@ pub struct Scan {
     pub(super) outcome: Option<Outcome>,
     pub(super) reduced: bool,
     pub(super) filters: Vec<Expression>,
-    /// What the expressions of a pass read of the solver. It is empty outside one.
-    pub(super) measures: Vec<Measure>,
     pub(super) threads: usize,
     pub(super) interrupt: Interrupt,
     pub(super) listener: Arc<dyn Fn(ScanEvent) + Send + Sync>,
@@ -115,7 +113,6 @@ impl Scan {
             outcome: None,
             reduced: false,
             filters: Vec::new(),
-            measures: Vec::new(),
             threads: cores().min(MAX_THREADS),
             interrupt: Interrupt::new(),
             listener: Arc::new(drop),

@@ -124,16 +124,17 @@ pub(super) struct SpaceValues {
 impl SpaceValues {
     /// The moves that solving a scan's space takes, if it is well within reach.
     pub fn moves_if_small(scan: &Scan) -> Result<Option<u64>> {
-        let cost = SpaceCost::of(scan, &scan.multisets()?, scan.max_total);
+        let cost = SpaceCost::of(scan, &[], &scan.multisets()?, scan.max_total);
         Ok((cost.is_in_reach() && cost.bytes <= MOST_BYTES / 2.0).then_some(cost.moves as u64))
     }
 
-    pub fn new(scan: &Scan, wants_grundy: bool) -> Result<Self> {
+    pub fn new(scan: &Scan, measures: &[Measure]) -> Result<Self> {
+        let wants_grundy = measures.contains(&Measure::Grundy);
         if wants_grundy && scan.space.misere {
             return Err(Error::input("misère play has no Grundy values"));
         }
         let cores = scan.multisets()?;
-        let is_in_reach = |&total: &u32| SpaceCost::of(scan, &cores, total).is_in_reach();
+        let is_in_reach = |&total: &u32| SpaceCost::of(scan, measures, &cores, total).is_in_reach();
         if !is_in_reach(&scan.max_total) {
             let reach = (0..scan.max_total).rfind(is_in_reach).unwrap_or(0);
             let problem = "Grundy values, remoteness, wins, limited takes and no repeat need the solver";
@@ -151,7 +152,7 @@ impl SpaceValues {
             states += cores[0].count(total) as usize * bars * width;
         }
         let [remotenesses, wins] = [Measure::Remoteness, Measure::Wins]
-            .map(|measure| scan.measures.contains(&measure).then(|| vec![0; states]));
+            .map(|measure| measures.contains(&measure).then(|| vec![0; states]));
         let mut solved = Self { cores, spicy_starts, slabs, values: vec![0; states], remotenesses, wins };
         solved.fill(scan, wants_grundy)?;
         Ok(solved)
@@ -291,7 +292,7 @@ impl SpaceCost {
     }
 
     /// Of the scan's space up to this total.
-    fn of(scan: &Scan, cores: &[Partitions; 2], max_total: u32) -> Self {
+    fn of(scan: &Scan, measures: &[Measure], cores: &[Partitions; 2], max_total: u32) -> Self {
         let count = |side: Side, total| cores[side as usize].count(total) as f64;
         let moves = |side: Side, total: u32| {
             let longest = side.bounds(scan.space).longest.map_or(total, |longest| longest.min(total));
@@ -302,8 +303,7 @@ impl SpaceCost {
         let listing = |side, total| {
             count(side, total) * (1.0 + moves(side, total)) * f64::from(20 + most_rows(scan, side, total).0)
         };
-        let numbers =
-            1.0 + scan.measures.iter().filter(|&&measure| measure != Measure::Grundy).count() as f64;
+        let numbers = 1.0 + measures.iter().filter(|&&measure| measure != Measure::Grundy).count() as f64;
         let (mut width, mut bytes, mut work) = (0.0, 0.0, 0.0);
         for (spicy, bland) in (0..=max_total).zip((0..=max_total).rev()) {
             width += count(Side::Spicy, spicy);

@@ -27,6 +27,8 @@ pub(crate) use disk::{
     CHECKPOINT, Directory, Lease, Lock, UNFINISHED_COPY, lines_name, read_ahead, read_exact_at, sync,
     write_all_at, write_error,
 };
+#[cfg(any(feature = "serve", target_family = "wasm"))]
+pub(crate) use format::MANIFEST;
 pub(crate) use format::{
     CensusFile, Destination, FORMAT, Files, Form, Manifest, Memory, Part, PartKind, PartSummary, Parts,
     StoredSpace, digest_of, seal, unless_damaged, unseal,

@@ -4,8 +4,8 @@ use std::{fs, io};
 
 use crate::cli::args::Global;
 use crate::error::{Error, Result};
-use crate::explore::{MANIFEST, TablePlace};
-use crate::table::Table;
+use crate::explore::TablePlace;
+use crate::table::{MANIFEST, Table};
 
 impl TablePlace for Global {
     fn manifest(&self) -> Result<Option<Vec<u8>>> {

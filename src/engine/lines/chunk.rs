@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::{Band, Bands};
 use super::pool::Page;
-use super::squeeze::{MOST_BYTES, SPARE_BYTES, squeeze, squeezed_length};
-use crate::bits::Isa;
+use super::squeeze::{MOST_BYTES, squeeze, squeezed_length};
+use crate::bits::{Isa, SPARE_BYTES};
 use crate::engine::backing::{Backing, Stored};
 use crate::engine::recurrence::Sheet;
 use crate::error::Result;

@@ -7,12 +7,10 @@
 use bytemuck::{cast_mut, cast_ref};
 
 use super::pool::{PAGE_WORDS, Page};
-use crate::bits::{BitRow, Isa, keep_nonzero, spread_bytes};
+use crate::bits::{BitRow, Isa, SPARE_BYTES, keep_nonzero, spread_bytes};
 
 /// A bit for each word of a page.
 const BITMAP_BYTES: usize = PAGE_WORDS / 8;
-/// Words are moved whole, so this many bytes past the end may be read or written.
-pub(super) const SPARE_BYTES: usize = 72;
 pub(super) const MOST_BYTES: usize = 2 + 8 * PAGE_WORDS + 2 * BITMAP_BYTES + PAGE_WORDS + SPARE_BYTES;
 
 /// Writes the page at the start of `out`, which has room for `MOST_BYTES`, and gives its length.

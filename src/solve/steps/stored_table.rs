@@ -9,7 +9,7 @@ use crate::solve::context::Context;
 use crate::solve::steps::step::{Attempts, Step};
 use crate::table::Table;
 
-/// Past this total, a table without bounds takes many minutes, and tens of gigabytes of disk while it is made.
+/// Past this total, a table without bounds takes minutes and gigabytes.
 const LARGEST_UNBOUNDED: u32 = 90;
 
 pub(super) struct StoredTable;

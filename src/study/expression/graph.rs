@@ -219,10 +219,6 @@ impl Expression {
         Reads::measure(measure).within(self.nodes[self.root].reads)
     }
 
-    pub(crate) fn reads_grundy(&self) -> bool {
-        self.reads_measure(Measure::Grundy)
-    }
-
     /// Whether it has a question about another position.
     pub(crate) fn asks(&self) -> bool {
         self.nodes[self.root].asks()

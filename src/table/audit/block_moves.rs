@@ -8,8 +8,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Done, for_each_one};
-use crate::bits::{count_ones, words_for};
+use super::Done;
+use crate::bits::{count_ones, for_each_one, words_for};
 use crate::error::Result;
 use crate::game::{Heat, Outcome};
 use crate::interrupt::Interrupt;

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::strips::{Strip, map_columns, rows_of_core};
-use super::{Done, for_each_one};
-use crate::bits::{BitRow, ROW_BITS, Words};
+use super::Done;
+use super::strips::{Strip, map_columns};
+use crate::bits::{BitRow, ROW_BITS, Words, for_each_one};
 use crate::error::Result;
 use crate::game::Heat;
 use crate::interrupt::Interrupt;
@@ -93,7 +93,7 @@ impl Table {
             self.visit_strip(layout, &strip, Heat::Cold, interrupt, |column, row| {
                 for_each_one(row.without(is_known), |lane| {
                     cores[lane] =
-                        Key::of_rows(&rows_of_core(layout, strip.weight, strip.cores.start + lane as u64));
+                        Key::of_rows(&layout.rows_of_core(strip.weight, strip.cores.start + lane as u64));
                 });
                 is_known = is_known.or(*row);
                 let (weight, key) = columns[column];

@@ -17,14 +17,3 @@ mod strips;
 
 /// Hears how much more is done.
 type Done<'a> = &'a (dyn Fn(u64) + Sync);
-
-/// Shows `visit` the place of each set bit. This is for inner loops: `bitvec` serves the others.
-#[inline(always)]
-fn for_each_one(words: impl IntoIterator<Item = u64>, mut visit: impl FnMut(usize)) {
-    for (at, mut word) in words.into_iter().enumerate() {
-        while word != 0 {
-            visit(64 * at + word.trailing_zeros() as usize);
-            word &= word - 1;
-        }
-    }
-}

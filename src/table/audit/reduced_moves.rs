@@ -8,9 +8,9 @@ use bitvec::prelude::*;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::strips::{Rows, Strip, map_columns, rows_of_core};
-use super::{Done, for_each_one};
-use crate::bits::{ROW_BITS, words_for};
+use super::Done;
+use super::strips::{Rows, Strip, map_columns};
+use crate::bits::{ROW_BITS, for_each_one, words_for};
 use crate::error::Result;
 use crate::game::{Heat, Position};
 use crate::interrupt::Interrupt;
@@ -155,7 +155,7 @@ impl<'a> Moves<'a> {
         let mut level = Level::zeros(self.layout, weight);
         let columns = self.layout.columns_of(weight) as usize;
         level.words.par_chunks_mut(level.stride).enumerate().try_for_each(|(core, null)| {
-            let rows = rows_of_core(self.layout, weight, core as u64);
+            let rows = self.layout.rows_of_core(weight, core as u64);
             if heat == Heat::Hot {
                 let balance = EqualRows::sides_of(&rows).balance() + self.layout.max_total as i32;
                 null.view_bits_mut()[..columns]

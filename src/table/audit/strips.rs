@@ -36,22 +36,9 @@ impl Strip {
     }
 }
 
-fn reduced(layout: &Layout) -> &Reduced {
-    layout.reduced().expect("the layout is the reduced one")
-}
-
-pub(super) fn rows_of_core(layout: &Layout, weight: u32, core: u64) -> Vec<EqualRows> {
-    let mut rows = Vec::new();
-    if weight > 0 {
-        let group = layout.groups(weight, core..core + 1).next().expect("the core exists");
-        reduced(layout).cores.unrank_from_top(group.top, group.class, core - group.first, &mut rows);
-    }
-    rows
-}
-
 /// Something about each column in order, from its rows.
 pub(super) fn map_columns<T>(layout: &Layout, map: impl Fn(&[EqualRows]) -> T) -> Vec<T> {
-    let Reduced { columns, short, .. } = reduced(layout);
+    let Reduced { columns, short, .. } = layout.reduced().expect("the layout is the reduced one");
     let mut mapped = Vec::with_capacity(layout.columns.count() as usize);
     for run in layout.columns.runs(0..layout.columns.count()) {
         columns.for_each(run.class, short + 1, &mut Vec::new(), &mut |rows| mapped.push(map(rows)));

@@ -8,10 +8,7 @@ use bytemuck::cast_slice_mut;
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::zstd_safe::{self, CParameter, ParamSwitch};
 
-use crate::bits::{BitRow, Isa, keep_nonzero, spread_bytes};
-
-/// Bytes are moved a row at a time, so this many past the end may be read or written.
-const SPARE_BYTES: usize = 72;
+use crate::bits::{BitRow, Isa, SPARE_BYTES, keep_nonzero, spread_bytes};
 
 /// Collects the words of one frame after another.
 pub(in crate::table) struct FrameWriter {

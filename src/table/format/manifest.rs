@@ -12,7 +12,7 @@ use super::part::{Form, PartSummary};
 use crate::error::{Error, ErrorKind, Result};
 use crate::rank::{Bounds, Space, short_length};
 
-pub(in crate::table) const MANIFEST: &str = "spicy-nim-manifest.json";
+pub(crate) const MANIFEST: &str = "spicy-nim-manifest.json";
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Space")]

@@ -36,10 +36,10 @@ pub(super) fn blocks(parts: &Arc<Parts>) -> Result<Blocks> {
 }
 
 /// The null pairs of the stored blocks of a table, up to its total.
-pub(super) fn counts(parts: &Parts, manifest: &Manifest, max_total: u32) -> Result<Counts> {
-    match manifest.format {
+pub(super) fn counts(parts: &Parts, manifest: Option<&Manifest>, max_total: u32) -> Result<Counts> {
+    match parts.kind.format {
         1 => format1::counts(parts, &index(parts)?, max_total),
-        _ => format2::counts(&*parts.source, max_total, manifest.census.as_ref()),
+        _ => format2::counts(&*parts.source, max_total, manifest.and_then(|it| it.census.as_ref())),
     }
 }
 
@@ -64,10 +64,8 @@ pub(crate) fn salvage(
         None => names.iter().filter_map(|name| format2::total_of(name)).max(),
     };
     let Some(max_total) = max_total else { return Ok(None) };
-    let counts = match format {
-        1 if parts.reach < max_total => return Ok(Some(Salvage { format, max_total, counts: None })),
-        1 => format1::counts(parts, &index(parts)?, max_total),
-        _ => format2::counts(&*parts.source, max_total, manifest.and_then(|it| it.census.as_ref())),
-    };
-    Ok(Some(Salvage { format, max_total, counts: unless_damaged(counts)?.ok() }))
+    if format == 1 && parts.reach < max_total {
+        return Ok(Some(Salvage { format, max_total, counts: None }));
+    }
+    Ok(Some(Salvage { format, max_total, counts: unless_damaged(counts(parts, manifest, max_total))?.ok() }))
 }

@@ -4,7 +4,7 @@
 //! - `contents`: some parts, seen as the bits that they hold.
 //! - `table`: a table that follows its manifest.
 //! - `lookup`, `census`: what it answers.
-//! - `slices`: the reduced layout, rearranged for scans.
+//! - `places`, `slices`: the reduced layout, rearranged for scans.
 
 mod census;
 mod contents;

@@ -7,15 +7,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bitvec::order::Lsb0;
-use bitvec::view::BitView;
-use bytemuck::cast_slice;
-
 use super::contents::Bits;
 use super::places::Places;
 use super::reduced::Cursor;
 use super::table::Table;
-use crate::bits::{BitRow, ROW_BITS};
+use crate::bits::{BitRow, ROW_BITS, for_each_one};
 use crate::error::Result;
 use crate::game::Heat;
 use crate::rank::{Group, Layout, Reduced, Sides, length_of, overlap};
@@ -132,7 +128,7 @@ impl Slices {
                 shelf.bits.resize(shelf.bits.len() + core_bytes, 0);
             }
             let words = length_of(&group.cores).div_ceil(64) as usize;
-            let bits = shelf.bits[first_byte..].view_bits_mut::<Lsb0>();
+            let bits = &mut shelf.bits[first_byte..];
             for class in column_classes(slice, group.class) {
                 let first = layout.columns.first_of(class);
                 let columns = first..first + reduced.column_count(class);
@@ -142,9 +138,9 @@ impl Slices {
                 rows.resize(length_of(&columns) as usize, BitRow::default());
                 cursor.cells(group.class.weight(), group.cores.clone(), columns, self.heat, &mut rows)?;
                 for (place, row) in (self.places.first_of(class)..).zip(&rows) {
-                    for lane in cast_slice::<_, usize>(&row[..words]).view_bits::<Lsb0>().iter_ones() {
-                        bits.set(8 * core_bytes * lane + place, true);
-                    }
+                    for_each_one(row[..words].iter().copied(), |lane| {
+                        bits[core_bytes * lane + place / 8] |= 1 << (place % 8)
+                    });
                 }
             }
         }

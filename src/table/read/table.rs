@@ -72,7 +72,7 @@ impl Edition {
     pub fn counts(&self) -> Result<Counts> {
         match self.manifest.format {
             FORMAT => Ok(self.census_file()?.nulls),
-            _ => old::counts(&self.contents.parts, &self.manifest, self.max_total),
+            _ => old::counts(&self.contents.parts, Some(&self.manifest), self.max_total),
         }
     }
 }
