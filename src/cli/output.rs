@@ -104,6 +104,10 @@ impl TextOut {
         write!(self.0, "{text}").map_err(stdout_error)
     }
 
+    pub fn write_all<const N: usize>(&mut self, texts: [&str; N]) -> Result<()> {
+        texts.iter().try_for_each(|text| self.0.write_all(text.as_bytes())).map_err(stdout_error)
+    }
+
     pub fn line(&mut self, line: impl Display) -> Result<()> {
         writeln!(self.0, "{line}").map_err(stdout_error)
     }

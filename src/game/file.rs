@@ -95,7 +95,7 @@ impl<R: Read> PositionFile<R> {
                 self.line += 1;
                 return Ok(self.bytes.len() > start);
             }
-            let end = buffer.iter().position(|byte| b"\r\n".contains(byte));
+            let end = memchr::memchr2(b'\r', b'\n', buffer);
             let (length, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
             self.bytes.extend_from_slice(&buffer[..length]);
             self.input.consume(length + usize::from(ending.is_some()));
@@ -276,7 +276,8 @@ fn unwrapped(line: &str) -> &str {
 
 /// Reads a line as a header, if one of its cells is `position`.
 fn header(line: &[u8]) -> Option<Columns> {
-    if !line.windows(8).any(|word| word.eq_ignore_ascii_case(b"position")) {
+    let is_name = |at: usize| line.get(at..at + 8).is_some_and(|word| word.eq_ignore_ascii_case(b"position"));
+    if !memchr::memchr2_iter(b'p', b'P', line).any(is_name) {
         return None;
     }
     b",;\t|".iter().find_map(|&delimiter| {

@@ -31,7 +31,7 @@ impl FromStr for Position {
         while parser.eat(&['+']) {
             components.push(parser.component()?);
         }
-        if !parser.eat_text(closing) {
+        if !closing.is_empty() && !parser.eat_text(closing) {
             return Err(parser.missing(closing));
         }
         match parser.peek() {
@@ -122,7 +122,8 @@ impl<'a> Parser<'a> {
         {
             return self.pair_of_lists(closing);
         }
-        let (mut marked, mut spices) = (Vec::new(), MostlyOne::new());
+        let mut marked = Vec::new();
+        let mut spices = MostlyOne::new();
         let bland = self.rows(&[','], Some(&mut marked))?;
         let mut more = self.eat(&[';', '/']);
         while more {

@@ -121,16 +121,19 @@ impl Component {
 
 impl fmt::Display for Component {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The formatter takes longer over a number than a lookup does, so it gets all the rows at once.
+        let mut text = SmallVec::<[u8; 128]>::new();
         for (spice, rows) in self.groups() {
-            f.write_str(spice.map_or("(", |spice| if spice == 0 { ";" } else { "|" }))?;
+            text.push(spice.map_or(b'(', |spice| if spice == 0 { b';' } else { b'|' }));
             for (index, &row) in rows.iter().enumerate() {
                 if index > 0 {
-                    f.write_str(",")?;
+                    text.push(b',');
                 }
-                write!(f, "{row}")?;
+                itoa::Buffer::new().format(row).bytes().for_each(|digit| text.push(digit));
             }
         }
-        f.write_str(")")?;
+        text.push(b')');
+        f.write_str(str::from_utf8(&text).expect("it is ASCII"))?;
         match self.hot {
             None => Ok(()),
             Some(_) if self.spices.len() == 1 => f.write_str("H"),

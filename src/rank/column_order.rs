@@ -78,17 +78,21 @@ impl ColumnOrder {
     }
 
     pub fn count_unsettled(&self, columns: Range<u64>, balance: i32) -> u64 {
+        let before =
+            |column| self.unsettled_before(column, self.weight_of(column).min(self.weights - 1), balance);
+        before(columns.end) - if columns.start > 0 { before(columns.start) } else { 0 }
+    }
+
+    /// How many columns before one, whose weight is given, are not settled beside a core of some balance.
+    #[inline]
+    pub fn unsettled_before(&self, column: u64, weight: u32, balance: i32) -> u64 {
         let reach = self.weights as i32;
         let lighter =
             self.unsettled_lighter[(balance.clamp(-reach, reach) + reach) as usize].get_or_init(|| {
                 running_sums((0..self.weights).map(|weight| length_of(&self.unsettled(weight, balance))))
             });
-        let before = |column: u64| {
-            let weight = self.weight_of(column).min(self.weights - 1);
-            lighter[weight as usize]
-                .saturating_add(length_of(&overlap(&self.unsettled(weight, balance), &(0..column))))
-        };
-        before(columns.end) - if columns.start > 0 { before(columns.start) } else { 0 }
+        let in_weight = overlap(&self.unsettled(weight, balance), &(0..column));
+        lighter[weight as usize].saturating_add(length_of(&in_weight))
     }
 
     /// Some columns, class by class.

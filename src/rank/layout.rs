@@ -55,9 +55,9 @@ impl Layout {
         let scheme = match space.reduced_lengths() {
             Some(longest) => Scheme::Reduced(Reduced::new(longest, max_total)),
             None => {
-                let bland = Partitions::new(space.bland, false, max_total)?;
+                let bland = Partitions::new(space.bland, 1, max_total)?;
                 // Heavier columns are settled beside every core.
-                let spicy = Partitions::new(space.spicy, false, bland.last_total().min(max_total / 2))?;
+                let spicy = Partitions::new(space.spicy, 1, bland.last_total().min(max_total / 2))?;
                 Scheme::Sided([bland, spicy])
             }
         };

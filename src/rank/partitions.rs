@@ -17,7 +17,7 @@ const MAX_ENTRIES: usize = 1 << 25;
 
 /// The cores of one side, for every total up to a limit.
 pub(crate) struct Partitions {
-    /// 2 where single sticks are folded away, else 1.
+    /// The least and the most sticks in a row.
     pub shortest: usize,
     pub longest: usize,
     /// How many rows a core may have. Without a bound it is 0, and so is `row_cost`.
@@ -31,16 +31,18 @@ pub(crate) struct Partitions {
 }
 
 impl Partitions {
-    pub fn new(bounds: Bounds, folded: bool, max_total: u32) -> Result<Self> {
+    pub fn new(bounds: Bounds, shortest: u32, max_total: u32) -> Result<Self> {
+        let shortest = shortest as usize;
         let rows = bounds.rows.filter(|&rows| rows < max_total);
         let longest = bounds.longest.map_or(max_total, |longest| longest.min(max_total)) as usize;
-        let (room, max_total) = (rows.unwrap_or(0) as usize, max_total as usize);
+        let room = rows.unwrap_or(0) as usize;
+        let max_total = max_total as usize;
         let entries = (room + 1) * (max_total + 1) * (longest + 1);
         if entries > MAX_ENTRIES {
             let problem = format!("{room} rows of {max_total} sticks are too many to tabulate");
             return Err(Error::input(problem).mended_by(Remedy::NarrowerSpace));
         }
-        let (shortest, row_cost) = (1 + usize::from(folded), usize::from(rows.is_some()));
+        let row_cost = usize::from(rows.is_some());
         let counts = Vec::with_capacity(entries);
         let mut cores = Self { shortest, longest, room, row_cost, max_total, counts, before: vec![[0; 2]] };
         for room in 0..=room {
@@ -166,7 +168,7 @@ pub struct Multisets {
 impl Multisets {
     /// The multisets of `total` sticks. Past 416 sticks their number overflows 64 bits, which is an error.
     pub fn new(total: u32) -> Result<Self> {
-        let cores = Partitions::new(Bounds::default(), false, total.min(MAX_TOTAL))?;
+        let cores = Partitions::new(Bounds::default(), 1, total.min(MAX_TOTAL))?;
         if total > MAX_TOTAL || cores.count(total) == u64::MAX {
             return Err(Error::input(format!(
                 "the multisets of {total} sticks are too many to rank in 64 bits"
@@ -229,7 +231,7 @@ pub(super) mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
             let ((bounds, folded), total) = (random_side(&mut random), random.u32(0..24));
-            let cores = Partitions::new(bounds, folded, total + random.u32(0..3)).unwrap();
+            let cores = Partitions::new(bounds, 1 + u32::from(folded), total + random.u32(0..3)).unwrap();
             let listed = listed(bounds, folded, total);
             assert_eq!(cores.count(total), listed.len() as u64, "{bounds:?} {total}");
             for (rank, rows) in (0..).zip(&listed) {

@@ -160,7 +160,8 @@ mod tests {
                     expected.extend(line.map(|line| (rank, row, line as u64)));
                 }
             }
-            let (cores, mut found, mut first) = (Partitions::new(bounds, folded, 30).unwrap(), Vec::new(), 0);
+            let (cores, mut found, mut first) =
+                (Partitions::new(bounds, 1 + u32::from(folded), 30).unwrap(), Vec::new(), 0);
             while first < cores.count(total) {
                 let end = cores.count(total).min(first + random.u64(1..600));
                 let mut next = cores.rows_before(total, first);

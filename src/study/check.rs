@@ -94,13 +94,14 @@ impl Scan {
     ) -> Result<()> {
         let wanted = AtomicUsize::new(limit);
         let visit = |tally: &mut Findings, batch: &mut Batch| {
-            let fails = batch.output(0)?.not();
-            let fails = batch.kept.select(&fails, &Column::Same(0));
-            let failures = fails
+            let holds = batch.output(0)?;
+            let holds = batch.kept.select(&holds, &Column::Same(1));
+            let held = holds
                 .count_true(batch.width())
                 .map_err(|(lane, fault)| batch.output_fault(0, lane, fault))?;
+            let failures = batch.width() as u64 - held;
             if failures > 0 && tally.failures < wanted.load(Ordering::Relaxed) as u64 {
-                tally.counterexamples.push(batch.positions(fails.true_lanes(batch.width())));
+                tally.counterexamples.push(batch.positions(holds.not().true_lanes(batch.width())));
             }
             tally.checked += batch.kept_count;
             tally.failures += failures;

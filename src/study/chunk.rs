@@ -54,7 +54,7 @@ impl Chunk {
             None => Vec::new(),
         };
         let keys = if query.needs_table() {
-            Keys::new(scan, query.slices.as_deref(), side, kept())
+            Keys::new(scan, query.sliced.as_deref(), side, kept())
         } else {
             Keys::default()
         };

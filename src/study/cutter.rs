@@ -56,7 +56,7 @@ pub(super) struct Patch {
     /// For each long group, the block of each short group. Empty if no plane of a table is read.
     pub blocks: Vec<Arc<SharedBlock>>,
     /// There if a table of the reduced layout stores its bits.
-    pub slice: Option<RectangleSlice>,
+    pub slice: Option<Arc<RectangleSlice>>,
 }
 
 impl Patch {
@@ -88,7 +88,7 @@ struct Rectangle {
     next_long: usize,
     /// How the table stores its bits, if it is read and does.
     has_planes: bool,
-    slice: Option<RectangleSlice>,
+    slice: Option<Arc<RectangleSlice>>,
 }
 
 pub(super) struct Cutter {
@@ -166,8 +166,9 @@ impl Cutter {
         let scan = &query.scan;
         let is_stored = query.needs_table() && totals[0] >= totals[1] && scan.table().stores(scan.heat);
         let has_planes = is_stored && scan.table().index().is_some();
-        let slices = query.slices.as_ref().filter(|_| is_stored);
-        let slice = slices.map(|slices| RectangleSlice::new(slices, totals, bland * spicy));
+        let sliced = query.sliced.as_ref().filter(|_| is_stored);
+        let slice =
+            sliced.map(|table| Arc::new(RectangleSlice::new(table, totals, long_side, bland * spicy)));
         Some(Rectangle { totals, long_side, long, short, next_long: 0, has_planes, slice })
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use crate::rank::{EqualRows, Row, Side, Sides};
+use crate::rank::{EqualRows, Partitions, Row, Side, Sides};
 
 /// The same half of each lane's multiset.
 #[derive(Default)]
@@ -15,8 +15,9 @@ pub(super) struct Halves {
     /// The rows of all the distinct halves, and where those of each end.
     rows: Vec<EqualRows>,
     ends: Vec<u32>,
-    /// The sticks of each.
+    /// The sticks of each, and its number.
     sticks: Vec<u32>,
+    numbers: Vec<u64>,
 }
 
 /// Some rows of one side, longest first.
@@ -24,10 +25,13 @@ pub(super) struct Halves {
 pub(super) struct Half<'a> {
     rows: &'a [EqualRows],
     sticks: u32,
+    /// Among all the halves of its side, the lightest first.
+    pub number: u64,
 }
 
 impl Halves {
-    pub fn new<'a>(side: Side, halves: impl Iterator<Item = &'a [u32]>) -> Self {
+    /// `order` counts the halves of the side.
+    pub fn new<'a>(side: Side, order: &Partitions, halves: impl Iterator<Item = &'a [u32]>) -> Self {
         let mut all = Self::default();
         let mut known = FxHashMap::default();
         for half in halves {
@@ -36,7 +40,9 @@ impl Halves {
                     |rows: &[u32]| EqualRows { row: Row::new(side, rows[0]), count: rows.len() as u32 };
                 all.rows.extend(half.chunk_by(u32::eq).map(equal));
                 all.ends.push(all.rows.len() as u32);
-                all.sticks.push(half.iter().sum());
+                let sticks = half.iter().sum();
+                all.sticks.push(sticks);
+                all.numbers.push(order.count_before(sticks) + order.rank(sticks, half.iter().copied()));
                 all.ends.len() as u16 - 1
             });
             all.of_lane.push(nth);
@@ -52,11 +58,18 @@ impl Halves {
     pub fn get(&self, nth: u16) -> Half<'_> {
         let nth = usize::from(nth);
         let start = nth.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Half { rows: &self.rows[start as usize..self.ends[nth] as usize], sticks: self.sticks[nth] }
+        Half {
+            rows: &self.rows[start as usize..self.ends[nth] as usize],
+            sticks: self.sticks[nth],
+            number: self.numbers[nth],
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.of_lane[..]) + size_of_val(&self.rows[..]) + 2 * size_of_val(&self.ends[..])
+        size_of_val(&self.of_lane[..])
+            + size_of_val(&self.rows[..])
+            + 2 * size_of_val(&self.ends[..])
+            + size_of_val(&self.numbers[..])
     }
 }
 

@@ -162,7 +162,7 @@ mod tests {
         let limits = [Some(0), Some(1), Some(2), Some(3), Some(4), Some(7), None];
         for (rows, longest) in iproduct!(limits, limits) {
             let bounds = Bounds { rows, longest };
-            let counts = crate::rank::Partitions::new(bounds, false, 33).unwrap();
+            let counts = crate::rank::Partitions::new(bounds, 1, 33).unwrap();
             for total in 0..=33 {
                 let pieces = Piece::cut(bounds, total).iter().map(Piece::unpack).collect_vec();
                 let all = pieces.iter().flat_map(Unpacked::iter).collect_vec();

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::batch::{self, Batch};
 use super::cutter::{Cutter, Patch};
+use super::gather::SlicedTable;
 use super::multisets::LANES;
 use super::query::{Prospect, Query};
 use super::scan::{Scan, ScanEvent};
@@ -14,7 +15,6 @@ use super::solved::SpaceValues;
 use super::{source, temporary_table};
 use crate::error::{Error, Result};
 use crate::rank::MAX_TOTAL;
-use crate::table::Slices;
 
 /// The pieces of a side stay in memory. This allows an unbounded side 114 sticks.
 const MAX_MULTISETS: u64 = 1_000_000_000;
@@ -84,9 +84,7 @@ impl Patches {
             query.solved = Some(SpaceValues::new(&query.scan, &query.scan.measures_read(&query.outputs))?);
         } else if query.needs_table() {
             temporary_table::provide(&mut query.scan, pairs)?;
-            let Scan { table, heat, .. } = &query.scan;
-            query.slices =
-                table.as_ref().and_then(|table| Slices::new(table, *heat, max_total)).map(Arc::new);
+            query.sliced = SlicedTable::of(&query.scan)?.map(Arc::new);
         }
         (query.scan.listener)(ScanEvent::Started { positions: pairs });
         let cutter = Cutter::new(counts, totals);

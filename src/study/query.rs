@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
 use super::expression::{Ask, Column, Evaluator, Expression, Facts, Fault, Operator, Question, Unanswered};
+use super::gather::SlicedTable;
 use super::others::ScanOracles;
 use super::scan::Scan;
 use super::solved::SpaceValues;
 use crate::error::Result;
 use crate::game::{Outcome, Position};
-use crate::table::Slices;
 
 /// A scan, with the expressions that it evaluates on the positions that it keeps.
 pub(super) struct Query {
@@ -18,7 +18,7 @@ pub(super) struct Query {
     /// There once the pass is under way, if it needs the solver.
     pub solved: Option<SpaceValues>,
     /// There if the scan reads a table of the reduced layout.
-    pub slices: Option<Arc<Slices>>,
+    pub sliced: Option<Arc<SlicedTable>>,
     /// No patch of a greater total is cut, until this is raised.
     pub open_to: Arc<AtomicU32>,
     /// The order of the first patch known to fail. The pass ends there, so later ones need not run.
@@ -41,7 +41,7 @@ impl Query {
             scan: scan.clone(),
             outputs,
             solved: None,
-            slices: None,
+            sliced: None,
             open_to: Arc::new(AtomicU32::new(u32::MAX)),
             first_failed: AtomicUsize::new(usize::MAX),
             oracles: OnceLock::new(),

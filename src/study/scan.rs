@@ -125,7 +125,7 @@ impl Scan {
 
     /// Counts and ranks for the multisets of each side.
     pub(super) fn multisets(&self) -> Result<[Partitions; 2]> {
-        let within = |bounds| Partitions::new(bounds, false, self.max_total);
+        let within = |bounds| Partitions::new(bounds, 1, self.max_total);
         Ok([within(self.space.bland)?, within(self.space.spicy)?])
     }
 

@@ -74,7 +74,8 @@ impl Pairing {
         {
             return Self::Against(only.short);
         }
-        let (mut long, mut short) = (Vec::with_capacity(LANES), Vec::with_capacity(LANES));
+        let mut long = Vec::with_capacity(LANES);
+        let mut short = Vec::with_capacity(LANES);
         for stroke in strokes {
             long.extend(stroke.long.start as u16..stroke.long.end as u16);
             short.resize(long.len(), stroke.short as u16);
@@ -172,9 +173,9 @@ impl Sides<'_> {
             if ahead.len() == 0 {
                 *ahead = self.read_ahead(std::iter::once(strokes).chain(batches))?.into_iter();
             }
-            let lanes = ahead.as_slice()[..width].iter().copied().map(i64::from).collect();
+            let null = Column::of_truths(&ahead.as_slice()[..width]);
             ahead.nth(width - 1);
-            Column::new(lanes)
+            null
         };
         Ok(Facts { null: Some(null), ..Facts::default() })
     }
@@ -205,7 +206,7 @@ impl Sides<'_> {
             sides.iter().map(|side| side.chunk.offsets.len() as f64 / side.piece.len as f64).product();
         if let Some(slice) = self.patch.slice.as_ref().filter(|slice| share >= slice.least_share) {
             let strokes = batches.flatten().map(|stroke| (stroke.long.clone(), stroke.short));
-            return slice.gather(self.patch.long_side, sides.map(|side| &side.chunk.keys.split), strokes);
+            return slice.gather(sides.map(|side| &side.chunk.keys.split), strokes);
         }
         let strokes = batches.take(LOOK_AHEAD).flatten();
         let lanes = strokes.flat_map(|stroke| stroke.long.clone().map(|long| [long, stroke.short]));

@@ -2,7 +2,7 @@
 //!
 //! | The table | How it is read | Memory, at any total |
 //! |---|---|---|
-//! | Has the reduced layout | By slices, in `gather` | 256 MiB of shelves, and about 24 MiB a thread |
+//! | Has the reduced layout | By slices, in `gather` | 256 MiB of shelves, 64 MiB of cores, and about 24 MiB a thread |
 //! | Has blocks | By planes, here | The planes of one wave, and 256 MiB of small ones |
 //! | Lacks the heat, or little of it is wanted | By plain lookups | 64 batches of positions a thread |
 
@@ -10,12 +10,12 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::gather::SplitRows;
+use super::gather::{SlicedTable, SplitRows};
 use super::scan::Scan;
 use crate::error::{Error, Result};
 use crate::game::{Heat, Outcome, Position};
 use crate::rank::{Side, Space};
-use crate::table::{BlockId, Plane, Shape, Slices, Table};
+use crate::table::{BlockId, Plane, Shape, Table};
 
 /// A block with fewer words than this takes longer to find and decode than to scan.
 const SMALL_BLOCK: u64 = 256;
@@ -39,13 +39,13 @@ pub(super) struct Keys {
 impl Keys {
     pub fn new<'a>(
         scan: &Scan,
-        slices: Option<&Slices>,
+        sliced: Option<&SlicedTable>,
         side: Side,
         multisets: impl Iterator<Item = &'a [u32]> + Clone,
     ) -> Self {
         let mut keys = Self::default();
-        if let Some(slices) = slices {
-            keys.split = SplitRows::new(slices, side, multisets);
+        if let Some(table) = sliced {
+            keys.split = SplitRows::new(table, side, multisets);
         } else if scan.space.misere && side == Side::Bland {
             keys.row_counts = multisets.map(|rows| rows.len() as u16).collect();
         }

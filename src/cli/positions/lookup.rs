@@ -17,7 +17,7 @@ use crate::cli::positions::rules::RulesArgs;
 use crate::cli::signals::interrupt_on_signal;
 use crate::cli::status::{Status, note, report};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Position, PositionFile, PositionText, unreadable};
+use crate::game::{Outcome, Position, PositionFile, PositionText, unreadable};
 use crate::solve::{Answer, Oracle, PARALLEL_BATCH, Source};
 
 /// A file is answered in batches of this many positions or bytes. A table decodes a frame once a batch.
@@ -179,7 +179,7 @@ impl Printer {
             match &mut self.records {
                 Some(records) => found.write_record(records, text)?,
                 None => {
-                    lines.write(format_args!("{text}{}", spaces.get(text.len()..).unwrap_or("")))?;
+                    lines.write_all([text, spaces.get(text.len()..).unwrap_or("")])?;
                     found.write_verdict(&mut lines)?;
                 }
             }
@@ -233,7 +233,9 @@ impl Found {
     fn write_verdict(&self, lines: &mut TextOut) -> Result<()> {
         let Ok(Answer { outcome, source }) = self.answer else { return lines.line("  unknown") };
         if self.grundy.is_none() && self.remoteness.is_none() {
-            return lines.line(format_args!("  {outcome:8}  by {source}"));
+            // Printing is on one thread, so a long file would wait for a formatter.
+            let outcome = if outcome == Outcome::Null { "  null      by " } else { "  non-null  by " };
+            return lines.write_all([outcome, source.name(), "\n"]);
         }
         lines.write(format_args!("  {outcome:8}  by {source:7}"))?;
         match self.grundy {

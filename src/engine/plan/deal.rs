@@ -74,8 +74,8 @@ pub(in crate::engine) struct TaskQueue<'a> {
     layout: &'a Layout,
     weight: u32,
     threads: u64,
-    /// The cores in a strip, where there are enough.
-    widest: u64,
+    /// The cores in a strip.
+    strip: u64,
     runs: VecDeque<Range<u64>>,
     /// In all the runs.
     left: u64,
@@ -92,15 +92,17 @@ impl<'a> TaskQueue<'a> {
             if next.start - run.end < LEAST_GAP { Ok(run.start..next.end) } else { Err((run, next)) }
         };
         let runs: VecDeque<_> = needed.map(|group| group.cores).coalesce(join).collect();
-        let left = runs.iter().map(length_of).sum();
-        Self { layout, weight, threads: threads as u64, widest, runs, left }
+        let left: u64 = runs.iter().map(length_of).sum();
+        let threads = threads as u64;
+        // A narrow strip takes much of the time of a wide one, so strips are narrowed only to give each thread one.
+        let strip = left.div_ceil(threads).next_multiple_of(LEAST_STRIP).min(widest);
+        Self { layout, weight, threads, strip, runs, left }
     }
 
     /// `latest_end` tells where a task that begins with some cores must end.
     pub fn next(&mut self, latest_end: impl Fn(Range<u64>) -> u64) -> Option<Task> {
         let run = self.runs.front_mut()?;
-        // The last strips are narrowed, so that no thread stands idle while another has a whole one.
-        let strip = self.left.div_ceil(self.threads).next_multiple_of(LEAST_STRIP).min(self.widest);
+        let strip = self.strip;
         let strips = (CELLS_A_TASK / self.layout.columns_of(self.weight))
             .min(self.left / strip / self.threads / TASKS_A_THREAD)
             .clamp(1, MOST_STRIPS_A_TASK);

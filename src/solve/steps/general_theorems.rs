@@ -5,18 +5,15 @@ use rayon::prelude::*;
 use crate::game::{Position, theorems};
 use crate::solve::answer::{Answer, Source};
 use crate::solve::context::Context;
+use crate::solve::steps::step::Attempts;
 
 /// Smaller batches take under a millisecond, which is not worth starting threads for.
 pub(crate) const PARALLEL_BATCH: usize = 1024;
 
-/// For each position its answer, or else what is left of it. Only those that stay open are copied.
-pub(super) fn decide(context: &Context, positions: &[Position]) -> Vec<Result<Answer, Position>> {
+pub(super) fn decide(context: &Context, positions: &[Position]) -> Attempts<Answer> {
     let decide = |position: &Position| {
-        let reduced = theorems::reduce(position, &context.rules);
-        match theorems::decide(&reduced, &context.rules) {
-            Some((outcome, _)) => Ok(Source::Theorem.says(outcome)),
-            None => Err(reduced.into_owned()),
-        }
+        let (outcome, _) = theorems::decide(&theorems::reduce(position, &context.rules), &context.rules)?;
+        Some(Ok(Source::Theorem.says(outcome)))
     };
     if positions.len() < PARALLEL_BATCH {
         positions.iter().map(decide).collect()

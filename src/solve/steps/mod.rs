@@ -35,10 +35,9 @@ pub(super) use one_move_ahead::proved_win;
 pub(super) use row_values::with_row_values;
 use step::{Open, Step};
 
-/// For one spice with any amount taken, after the general theorems. The cheapest step comes first.
+/// For one spice with any amount taken, after the general theorems and the table. The cheapest step comes first.
 const ONE_SPICE: &[&dyn Step] = &[
-    // These take microseconds. The table is first because it answers a large batch fastest.
-    &stored_table::StoredTable,
+    // These take microseconds.
     &formulas::Formulas,
     &given_automata::GivenAutomata,
     // It must see the whole batch before the sweep does, as it weighs a table against all the sweeps.
@@ -67,16 +66,17 @@ fn is_one_spice(context: &Context, reduced: &Position) -> bool {
 }
 
 pub(super) fn answers(context: &Context, positions: &[Position]) -> Vec<Result<Answer>> {
-    let mut answers = Vec::with_capacity(positions.len());
+    // These two read the batch where it is, and answer a large one fastest.
+    let mut answers = general_theorems::decide(context, positions);
+    stored_table::answer_open(context, positions, &mut answers);
+
     let mut one_spice = Open::default();
     let mut other_games = Open::default();
-    for (index, decided) in general_theorems::decide(context, positions).into_iter().enumerate() {
-        answers.push(decided.as_ref().ok().copied().map(Ok));
-        match decided {
-            Ok(_) => {}
-            Err(reduced) if is_one_spice(context, &reduced) => one_spice.push(index, reduced),
+    for (index, position) in positions.iter().enumerate().filter(|&(index, _)| answers[index].is_none()) {
+        match theorems::reduce(position, &context.rules) {
+            reduced if is_one_spice(context, &reduced) => one_spice.push(index, reduced.into_owned()),
             // With its empty spices, a position is still within the solution of the one it came from.
-            Err(_) => other_games.push(index, positions[index].clone()),
+            _ => other_games.push(index, position.clone()),
         }
     }
     one_spice.settle(ONE_SPICE, &mut answers, |step, open| step.outcomes(context, open));

@@ -1,23 +1,32 @@
 //! The table that the oracle was given, and advice on the table that a position needs.
 
+use std::borrow::{Borrow, Cow};
+
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
-use crate::game::{Position, Rules};
+use crate::game::{Position, Rules, theorems};
 use crate::rank::{MAX_TOTAL, Space};
 use crate::remedy::Remedy;
 use crate::solve::answer::{Answer, Source};
 use crate::solve::context::Context;
-use crate::solve::steps::step::{Attempts, Step};
+use crate::solve::steps::step::Attempts;
 use crate::table::Table;
 
 /// Past this total, a table without bounds takes minutes and gigabytes.
 const LARGEST_UNBOUNDED: u32 = 90;
 
-pub(super) struct StoredTable;
-
-impl Step for StoredTable {
-    fn outcomes(&self, context: &Context, positions: &[Position]) -> Attempts<Answer> {
-        context.table.as_ref().map_or(Vec::new(), |table| read(table, positions, Source::Table))
-    }
+/// Gives the positions that have no answer yet the one of the oracle's table, if it holds them.
+pub(super) fn answer_open(context: &Context, positions: &[Position], answers: &mut Attempts<Answer>) {
+    let Some(table) = &context.table else { return };
+    let open = answers.iter().positions(Option::is_none).collect_vec();
+    let as_asked = |&index: &usize| match &positions[index] {
+        // The table cancels these rows itself. Copying them would take a fifth of the time of a long file.
+        position if position.is_simple() && !context.rules.is_misere() => Cow::Borrowed(position),
+        position => theorems::reduce(position, &context.rules),
+    };
+    let found = read(table, &open.iter().map(as_asked).collect_vec(), Source::Table);
+    open.into_iter().zip(found).for_each(|(index, found)| answers[index] = found);
 }
 
 /// Every position, under these rules.
@@ -26,8 +35,12 @@ pub(super) fn whole_space(rules: &Rules) -> Space {
 }
 
 /// The answers for the positions that a table holds.
-pub(super) fn read(table: &Table, positions: &[Position], source: Source) -> Attempts<Answer> {
-    let outcomes = table.outcomes(positions).into_iter().map(Result::transpose);
+pub(super) fn read(
+    table: &Table,
+    positions: &[impl Borrow<Position> + Sync],
+    source: Source,
+) -> Attempts<Answer> {
+    let outcomes = table.outcomes_on_all_cores(positions).into_iter().map(Result::transpose);
     outcomes.map(|outcome| Some(outcome?.map(|outcome| source.says(outcome)))).collect()
 }
 

@@ -68,6 +68,14 @@ impl Column {
         }
     }
 
+    /// The same for zeros and ones, at least one. Outcomes mostly agree, and then no lane is made.
+    pub fn of_truths(truths: &[u8]) -> Self {
+        if truths.iter().fold(0, |differ, truth| differ | (truth ^ truths[0])) == 0 {
+            return Self::Same(truths[0].into());
+        }
+        Self::Each(Arc::new(truths.iter().copied().map(i64::from).collect()))
+    }
+
     pub fn lane(&self, lane: usize) -> i64 {
         match self {
             Self::Same(value) => *value,

@@ -115,6 +115,18 @@ impl Builder {
         self.add(place, Type::Boolean, Operation::Binary(Operator::Equal, id, no))
     }
 
+    /// Most claims have the form `!a || b`, which needs no negation.
+    fn either(&mut self, place: BytesLeft, left: NodeId, right: NodeId) -> Typed<Operation> {
+        let yes = self.boolean(place, true)?.id;
+        let no = self.ids.get(&(Operation::Constant(0), Type::Boolean));
+        Ok(match self.nodes[left].operation {
+            Operation::Binary(Operator::Equal, negated, other) if Some(&other) == no => {
+                Operation::If(negated, right, yes)
+            }
+            _ => Operation::If(left, yes, right),
+        })
+    }
+
     pub fn choice(&mut self, place: BytesLeft, test: Term, then: Term, otherwise: Term) -> Typed {
         let kind = self.kind(then);
         let test = self.expect(test, Type::Boolean, "`if`")?;
@@ -154,7 +166,7 @@ impl Builder {
         let arithmetic = |operator| (operands, Operation::Binary(operator, a, b));
         let (kind, operation) = match symbol {
             "&&" | "and" => (operands, Operation::If(a, b, self.boolean(place, false)?.id)),
-            "||" | "or" => (operands, Operation::If(a, self.boolean(place, true)?.id, b)),
+            "||" | "or" => (operands, self.either(place, a, b)?),
             "==" | "!=" if operands == Type::Rows => (Type::Boolean, Operation::SameRows(a, b)),
             "==" | "!=" => (Type::Boolean, Operation::Binary(Operator::Equal, a, b)),
             "<" | ">=" => (Type::Boolean, Operation::Binary(Operator::Less, a, b)),

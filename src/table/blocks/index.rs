@@ -81,7 +81,7 @@ impl Index {
         if max_total > MAX_TOTAL {
             return Err(Error::input(format!("total {max_total} is too large: tables stop at {MAX_TOTAL}")));
         }
-        let cores = |bounds| Partitions::new(bounds, folds, max_total);
+        let cores = |bounds| Partitions::new(bounds, 1 + u32::from(folds), max_total);
         let column_starts = vec![OnceLock::new(); max_total as usize + 1];
         Ok(Self {
             space,

@@ -1,5 +1,7 @@
 //! Outcomes of positions, one at a time or sorted by the frame that holds them.
 
+use std::borrow::Borrow;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use smallvec::SmallVec;
@@ -57,6 +59,10 @@ impl Table {
     /// As [`outcome`](Self::outcome) for each position, on all cores, decoding each frame about once.
     /// A damaged part fails only the positions that need it.
     pub fn outcomes(&self, positions: &[Position]) -> Vec<Result<Option<Outcome>>> {
+        self.outcomes_on_all_cores(positions)
+    }
+
+    pub(crate) fn outcomes_on_all_cores<P: Borrow<Position> + Sync>(&self, positions: &[P]) -> Vec<Answer> {
         if positions.len() == 1 {
             return self.outcomes_on_this_thread(positions);
         }
@@ -77,7 +83,7 @@ impl Table {
     }
 
     /// The same for a caller with threads of its own. Rayon's global pool would hang in a forked process.
-    pub(crate) fn outcomes_on_this_thread(&self, positions: &[Position]) -> Vec<Result<Option<Outcome>>> {
+    pub(crate) fn outcomes_on_this_thread(&self, positions: &[impl Borrow<Position>]) -> Vec<Answer> {
         self.in_batches(positions, |edition, positions| {
             let mut answers = vec![Ok(None); positions.len()];
             let mut probes = self.presume(edition, positions, 0, &mut answers);
@@ -88,11 +94,7 @@ impl Table {
     }
 
     /// A run removes the files that it has replaced, so a batch that meets damage is tried on any later edition.
-    fn in_batches(
-        &self,
-        positions: &[Position],
-        answer: impl Fn(&Edition, &[Position]) -> Vec<Answer>,
-    ) -> Vec<Answer> {
+    fn in_batches<P>(&self, positions: &[P], answer: impl Fn(&Edition, &[P]) -> Vec<Answer>) -> Vec<Answer> {
         let most_probes = if self.is_compact() { self.max_total() as usize + 1 } else { 1 };
         let is_damage =
             |answer: &Answer| answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::Damaged);
@@ -113,12 +115,14 @@ impl Table {
     fn presume(
         &self,
         edition: &Edition,
-        positions: &[Position],
+        positions: &[impl Borrow<Position>],
         first: usize,
         answers: &mut [Answer],
     ) -> Vec<Probe> {
         let mut probes = Vec::with_capacity(positions.len());
-        for (at, (position, answer)) in (first as u32..).zip(positions.iter().zip(answers)) {
+        for (at, (position, answer)) in
+            (first as u32..).zip(positions.iter().map(Borrow::<Position>::borrow).zip(answers))
+        {
             let mut probe = |pair, heat, is_move| probes.push(Probe { pair, heat, position: at, is_move });
             *answer =
                 Ok(position.is_simple().then(|| self.presume_one(edition, position, &mut probe)).flatten());

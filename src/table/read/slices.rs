@@ -7,11 +7,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::contents::Bits;
 use super::places::Places;
 use super::reduced::Cursor;
 use super::table::Table;
-use crate::bits::{BitRow, ROW_BITS, for_each_one};
+use crate::bits::{Isa, ROW_BITS};
 use crate::error::Result;
 use crate::game::Heat;
 use crate::rank::{Group, Layout, Reduced, Sides, length_of, overlap};
@@ -116,32 +118,36 @@ impl Slices {
 
     fn decode(&self, cursor: &mut Cursor, slice: Slice, nth: u64) -> Result<Shelf> {
         let (layout, reduced) = self.layout();
+        let isa = Isa::best();
         let numbers = nth * SHELF_CORES..(nth + 1) * SHELF_CORES;
         let mut shelf = Shelf { starts: [0; _], bits: Vec::new() };
-        let mut rows = Vec::new();
-        for (lighter, group) in groups_of(layout, numbers.clone(), slice.reach) {
-            let Some(last) = column_classes(slice, group.class).next_back() else { continue };
+        let mut groups = groups_of(layout, numbers.clone(), slice.reach).collect_vec();
+        // The groups of a class have the same columns in the slice, so they are read together.
+        groups.sort_by_key(|group| group.class.place());
+        for groups in groups.chunk_by(|a, b| a.class == b.class) {
+            let class = groups[0].class;
+            let Some(last) = column_classes(slice, class).next_back() else { continue };
             let core_bytes = (self.places.first_of(last) + reduced.column_count(last) as usize).div_ceil(8);
-            let first_byte = shelf.bits.len();
-            for core in group.cores.clone() {
-                shelf.starts[(lighter + core - numbers.start) as usize] = shelf.bits.len() as u32;
-                shelf.bits.resize(shelf.bits.len() + core_bytes, 0);
+            let lighter = layout.lighter_cores(class.weight());
+            let lane = |core: u64| (lighter + core - numbers.start) as usize;
+            let mut end = shelf.bits.len();
+            for Group { cores, .. } in groups {
+                for start in &mut shelf.starts[lane(cores.start)..lane(cores.end)] {
+                    *start = end as u32;
+                    end += core_bytes;
+                }
             }
-            let words = length_of(&group.cores).div_ceil(64) as usize;
-            let bits = &mut shelf.bits[first_byte..];
-            for class in column_classes(slice, group.class) {
-                let first = layout.columns.first_of(class);
-                let columns = first..first + reduced.column_count(class);
-                if columns.is_empty() {
-                    continue;
-                }
-                rows.resize(length_of(&columns) as usize, BitRow::default());
-                cursor.cells(group.class.weight(), group.cores.clone(), columns, self.heat, &mut rows)?;
-                for (place, row) in (self.places.first_of(class)..).zip(&rows) {
-                    for_each_one(row[..words].iter().copied(), |lane| {
-                        bits[core_bytes * lane + place / 8] |= 1 << (place % 8)
-                    });
-                }
+            shelf.bits.resize(end, 0);
+            for columns in column_classes(slice, class).filter(|&class| reduced.column_count(class) > 0) {
+                let first_place = self.places.first_of(columns);
+                let set = |core: u64, column: usize| {
+                    let place = first_place + column;
+                    shelf.bits[shelf.starts[lane(core)] as usize + place / 8] |= 1 << (place % 8);
+                };
+                isa.run(
+                    #[inline(always)]
+                    || cursor.for_each_null(groups, columns, reduced.column_count(columns), self.heat, set),
+                )?;
             }
         }
         shelf.bits.shrink_to_fit();
@@ -149,14 +155,14 @@ impl Slices {
     }
 }
 
-/// The groups of the cores with these numbers, up to a weight. Each comes after the count of all lighter cores.
-fn groups_of(layout: &Layout, numbers: Range<u64>, max_weight: u32) -> impl Iterator<Item = (u64, Group)> {
-    (0..=max_weight).flat_map(move |weight| {
+/// The groups of the cores with these numbers, up to a weight.
+fn groups_of(layout: &Layout, numbers: Range<u64>, max_weight: u32) -> impl Iterator<Item = Group> {
+    let ranks = move |weight| {
         let lighter = layout.lighter_cores(weight);
         let own = overlap(&(lighter..layout.lighter_cores(weight + 1)), &numbers);
-        let groups = (!own.is_empty()).then(|| layout.groups(weight, own.start - lighter..own.end - lighter));
-        groups.into_iter().flatten().map(move |group| (lighter, group))
-    })
+        (!own.is_empty()).then(|| (weight, own.start - lighter..own.end - lighter))
+    };
+    (0..=max_weight).filter_map(ranks).flat_map(|(weight, ranks)| layout.groups(weight, ranks))
 }
 
 /// The classes of the columns that a slice has beside a core of some class, by rising weight.
