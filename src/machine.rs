@@ -8,7 +8,7 @@ mod threads;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use memory::{is_in_memory, machine_budget, process_budget, shared_budget};
 #[cfg(feature = "cli")]
-pub(crate) use threads::{share_one_heap_if_limited, start_global_pool};
+pub(crate) use threads::{share_one_heap_if_limited, start_global_pool, stay_on_this_thread};
 
 #[cfg(not(target_family = "wasm"))]
 pub(crate) fn host_name() -> String {

@@ -82,9 +82,13 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         return status::report(&no_bfile()) as u8;
     }
     crate::machine::share_one_heap_if_limited();
-    // `generate` has a pool of its own.
-    if !matches!(command, Command::Tables(tables::Command::Generate(_))) {
-        crate::machine::start_global_pool();
+    match &command {
+        // It has a pool of its own.
+        Command::Tables(tables::Command::Generate(_)) => {}
+        Command::Positions(positions::Command::Lookup(lookup)) if lookup.is_single() => {
+            crate::machine::stay_on_this_thread()
+        }
+        _ => crate::machine::start_global_pool(),
     }
     let result = match command {
         Command::Tables(command) => command.run(&global),

@@ -7,15 +7,23 @@ use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use super::cores;
 
-/// Gives rayon's global pool as many threads as will start, or else the caller's own. Left to itself, rayon
-/// panics if one is refused, and it allows no second attempt.
+/// Gives rayon's global pool a thread for each core, as far as they start.
 pub(crate) fn start_global_pool() {
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
+    build_global_pool(asked.filter(|&threads| threads > 0).unwrap_or(usize::MAX).min(cores()));
+}
+
+/// Gives it only the caller's own. Starting threads takes longer than a lookup.
+pub(crate) fn stay_on_this_thread() {
+    build_global_pool(0);
+}
+
+/// Left to itself, rayon panics if a thread is refused, and it allows no second attempt.
+fn build_global_pool(wanted: usize) {
     let start = |_| {
         let (sender, receiver) = channel::<ThreadBuilder>();
         thread::Builder::new().spawn(move || receiver.recv().map(ThreadBuilder::run)).ok().map(|_| sender)
     };
-    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());
-    let wanted = asked.filter(|&threads| threads > 0).unwrap_or(usize::MAX).min(cores());
     let waiting: Vec<_> = (0..wanted).map_while(start).collect();
     let builder = ThreadPoolBuilder::new().num_threads(waiting.len().max(1));
     let builder = if waiting.is_empty() { builder.use_current_thread() } else { builder };

@@ -44,7 +44,9 @@ pub(crate) fn length_of(range: &Range<u64>) -> u64 {
 
 /// Zero, and then the sum so far after each count. Saturates.
 pub(super) fn running_sums(counts: impl IntoIterator<Item = u64>) -> Vec<u64> {
-    let mut sums = vec![0u64];
-    counts.into_iter().for_each(|count| sums.push(sums[sums.len() - 1].saturating_add(count)));
+    let counts = counts.into_iter();
+    let mut sums = Vec::with_capacity(counts.size_hint().0 + 1);
+    sums.push(0u64);
+    counts.for_each(|count| sums.push(sums[sums.len() - 1].saturating_add(count)));
     sums
 }

@@ -84,14 +84,21 @@ impl ReducedSets {
     fn count_length(&self, length: u32) -> Vec<Counts> {
         let below = (length > self.shortest).then(|| self.counts(length - 1));
         let mut counts: Vec<Counts> = Vec::with_capacity(Sides::count_below(self.reach - length + 1));
-        for class in (0..=self.reach - length).flat_map(Sides::of_weight) {
-            let shorter = below.map_or(u64::from(class.weight() == 0), |below| below[counts.len()].all);
-            let with = |side: Side| {
-                let fits = length <= class.of(side).min(self.longest[side as usize]);
-                shorter + if fits { counts[class.less(side, length).place()].with[side as usize] } else { 0 }
-            };
-            let with = [with(Side::Bland), with(Side::Spicy)];
-            counts.push(Counts { with, all: with[0] + with[1] - shorter });
+        let [has_bland, has_spicy] = self.longest.map(|longest| length <= longest);
+        for weight in 0..=self.reach - length {
+            // The first class that has one such row less.
+            let lighter = Sides::count_below(weight.saturating_sub(length));
+            for spicy in 0..=weight {
+                let shorter = below.map_or(u64::from(weight == 0), |below| below[counts.len()].all);
+                let mut with = [shorter; 2];
+                if has_bland && length + spicy <= weight {
+                    with[0] += counts[lighter + spicy as usize].with[0];
+                }
+                if has_spicy && length <= spicy {
+                    with[1] += counts[lighter + (spicy - length) as usize].with[1];
+                }
+                counts.push(Counts { with, all: with[0] + with[1] - shorter });
+            }
         }
         counts
     }

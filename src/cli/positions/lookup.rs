@@ -58,6 +58,10 @@ pub struct Lookup {
 }
 
 impl Lookup {
+    pub fn is_single(&self) -> bool {
+        self.positions.len() <= 1 && self.file.is_none()
+    }
+
     pub fn run(self, global: &Global) -> Result<Status> {
         let mut oracle = self.proofs.give_to(open_oracle(global, self.rules.rules()?)?)?;
         if self.table_only {

@@ -97,7 +97,9 @@ impl Schedule {
         let passes = planner.best_passes(room)?;
         let keep_bytes =
             if passes.peak <= room { room } else { room.saturating_sub(with_margin(passes.working)) };
-        let expected_bytes = passes.peak.min(room.max(passes.working));
+        // Lines are kept only between steps that work in few, so the largest step finds just those beside it.
+        let crowded = passes.working.max(keep_bytes + fresh(passes.working));
+        let expected_bytes = passes.peak.min(crowded);
         Ok(Self {
             cuts: passes.cuts,
             ranks,
@@ -117,6 +119,11 @@ impl Schedule {
 /// The size of the working lines is an estimate.
 fn with_margin(working: u64) -> u64 {
     working + working / 8
+}
+
+/// The part of the working lines that were not carried, as measured at totals 80 to 100.
+fn fresh(working: u64) -> u64 {
+    working / 5 * 4
 }
 
 fn scratch_bytes(layout: &Layout, weight: u32, width: u64) -> u64 {
@@ -162,8 +169,7 @@ impl Planner<'_> {
             cuts.push(to);
         }
         let carried = cuts.iter().map(|cut| self.footprint.carried(cut)).collect_vec();
-        // Part of the working lines are the carried ones.
-        let at_once = |(&working, ends): (&u64, &[u64])| working.max(ends[0].max(ends[1]) + working / 5 * 4);
+        let at_once = |(&working, ends): (&u64, &[u64])| working.max(ends[0].max(ends[1]) + fresh(working));
         Ok(Passes {
             working: working.iter().copied().max().unwrap_or(0),
             carried: carried.iter().copied().max().unwrap_or(0),

@@ -28,6 +28,7 @@ pub(crate) enum Operator {
     BitOr,
     Equal,
     Less,
+    AtMost,
     Min,
     Max,
     /// The minimum, where zero stands for no row.
@@ -234,6 +235,7 @@ fn apply(operator: Operator, left: &Column, right: &Column) -> Column {
         (Operator::BitOr, _) => strict(left, right, |a, b| a | b),
         (Operator::Equal, _) => strict(left, right, |a, b| i64::from(a == b)),
         (Operator::Less, _) => strict(left, right, |a, b| i64::from(a < b)),
+        (Operator::AtMost, _) => strict(left, right, |a, b| i64::from(a <= b)),
         (Operator::Min, _) => strict(left, right, i64::min),
         (Operator::Max, _) => strict(left, right, i64::max),
         (Operator::Shorter, _) => strict(left, right, |a, b| if a == 0 || b == 0 { a | b } else { a.min(b) }),

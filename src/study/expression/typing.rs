@@ -169,8 +169,10 @@ impl Builder {
             "||" | "or" => (operands, self.either(place, a, b)?),
             "==" | "!=" if operands == Type::Rows => (Type::Boolean, Operation::SameRows(a, b)),
             "==" | "!=" => (Type::Boolean, Operation::Binary(Operator::Equal, a, b)),
-            "<" | ">=" => (Type::Boolean, Operation::Binary(Operator::Less, a, b)),
-            ">" | "<=" => (Type::Boolean, Operation::Binary(Operator::Less, b, a)),
+            "<" => (Type::Boolean, Operation::Binary(Operator::Less, a, b)),
+            ">" => (Type::Boolean, Operation::Binary(Operator::Less, b, a)),
+            "<=" => (Type::Boolean, Operation::Binary(Operator::AtMost, a, b)),
+            ">=" => (Type::Boolean, Operation::Binary(Operator::AtMost, b, a)),
             "+" => arithmetic(Operator::Add),
             "-" => arithmetic(Operator::Subtract),
             "*" => arithmetic(Operator::Multiply),
@@ -186,7 +188,7 @@ impl Builder {
             _ => unreachable!("the parser knows no operator {symbol}"),
         };
         let term = self.add(place, kind, operation)?;
-        if matches!(symbol, "!=" | ">=" | "<=") { self.not(place, term) } else { Ok(term) }
+        if symbol == "!=" { self.not(place, term) } else { Ok(term) }
     }
 
     /// One of the operands is rows.
