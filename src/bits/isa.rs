@@ -75,7 +75,8 @@ impl Isa {
             return unsafe { std::arch::x86_64::_pext_u64(word, mask) };
         }
         // Null positions are rare, so this goes by the set bits.
-        let (mut left, mut packed) = (word & mask, 0);
+        let mut left = word & mask;
+        let mut packed = 0;
         while left != 0 {
             packed |= 1 << (mask & !left & (left - 1)).count_ones();
             left &= left - 1;

@@ -74,8 +74,10 @@ pub(crate) fn words_for(bits: usize) -> usize {
 /// Sets a range of bits, which is not empty.
 #[inline(always)]
 pub(crate) fn set_bits(row: &mut BitRow, bits: Range<usize>) {
-    let (first, last) = (bits.start / 64, (bits.end - 1) / 64);
-    let (from_start, to_end) = (u64::MAX << (bits.start % 64), u64::MAX >> (63 - (bits.end - 1) % 64));
+    let first = bits.start / 64;
+    let last = (bits.end - 1) / 64;
+    let from_start = u64::MAX << (bits.start % 64);
+    let to_end = u64::MAX >> (63 - (bits.end - 1) % 64);
     if first == last {
         row[first] |= from_start & to_end;
     } else {

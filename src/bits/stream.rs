@@ -30,15 +30,18 @@ impl BitWriter {
 
     #[inline(always)]
     fn append<const N: usize>(&mut self, isa: Isa, rows: impl Iterator<Item = ([u64; N], [u64; N])>) {
-        let (words, mut bits) = (&mut self.words[..], self.bits);
+        let words = &mut self.words[..];
+        let mut bits = self.bits;
         let mut open = words[bits / 64];
         for (row, masks) in rows {
             if masks.iter().fold(0, |any, mask| any | mask) == 0 {
                 continue;
             }
             for word in 0..N {
-                let (packed, used) = (isa.extract(row[word], masks[word]), bits % 64);
-                let (at, count) = (bits / 64, masks[word].count_ones() as usize);
+                let packed = isa.extract(row[word], masks[word]);
+                let used = bits % 64;
+                let at = bits / 64;
+                let count = masks[word].count_ones() as usize;
                 let wide = u128::from(packed) << used;
                 open |= wide as u64;
                 words[at] = open;

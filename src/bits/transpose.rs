@@ -74,8 +74,10 @@ impl Vector<4> for std::arch::x86_64::__m256i {
         use std::arch::x86_64::*;
         // SAFETY: as in `trade`.
         unsafe {
-            let (even_ab, even_cd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpacklo_epi64(c, d));
-            let (odd_ab, odd_cd) = (_mm256_unpackhi_epi64(a, b), _mm256_unpackhi_epi64(c, d));
+            let even_ab = _mm256_unpacklo_epi64(a, b);
+            let even_cd = _mm256_unpacklo_epi64(c, d);
+            let odd_ab = _mm256_unpackhi_epi64(a, b);
+            let odd_cd = _mm256_unpackhi_epi64(c, d);
             [
                 _mm256_permute2x128_si256::<0x20>(even_ab, even_cd),
                 _mm256_permute2x128_si256::<0x20>(odd_ab, odd_cd),
@@ -155,7 +157,9 @@ fn transpose<const L: usize, V: Vector<L>>(
     width: usize,
     ahead: &mut Prefetcher,
 ) {
-    let (groups, short, long) = (tile.0.as_chunks_mut().0, height.min(width), height.max(width));
+    let groups = tile.0.as_chunks_mut().0;
+    let short = height.min(width);
+    let long = height.max(width);
     if height > width {
         move_squares::<L, V>(groups, short, long);
     }
@@ -192,7 +196,8 @@ mod tests {
 
     #[test]
     fn every_instruction_set_transposes_as_single_bits_do() {
-        let (mut random, mut before) = (fastrand::Rng::with_seed(3), Tile::boxed());
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut before = Tile::boxed();
         let bit = |tile: &Tile, row: usize, column: usize| tile.0[row][column / 64] >> (column % 64) & 1;
         for (isa, height, width) in iproduct!(Isa::all(), 1..=8, 1..=8) {
             before.0.as_flattened_mut().fill_with(|| random.u64(..));

@@ -28,10 +28,10 @@ pub fn table_flag(dir: &Path) -> String {
 /// The flags that select a space, each after a space.
 pub fn space_flags(space: Space) -> String {
     let bounds = [
-        ("bland-rows", space.get_bland_rows()),
-        ("spicy-rows", space.get_spicy_rows()),
-        ("longest-bland", space.get_longest_bland()),
-        ("longest-spicy", space.get_longest_spicy()),
+        ("bland-rows", space.bland.rows),
+        ("spicy-rows", space.spicy.rows),
+        ("longest-bland", space.bland.longest),
+        ("longest-spicy", space.spicy.longest),
     ];
     let bounds = bounds.into_iter().filter_map(|(flag, bound)| Some(format!(" --{flag} {}", bound?)));
     bounds.chain(space.is_misere().then(|| " --misere".to_owned())).collect()

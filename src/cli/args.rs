@@ -9,7 +9,7 @@ use clap::{Arg, Args, Command};
 use crate::cli::advice::with_advice;
 use crate::cli::output::Format;
 use crate::cli::status::note;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::rank::{Bounds, Space};
 use crate::table::{Directory, Manifest, Table};
 
@@ -76,27 +76,6 @@ impl Global {
             }
             table => table.map(Some),
         }
-    }
-}
-
-// Rule flags that a command reads only to say why they do not apply.
-#[derive(Args)]
-pub struct OtherGames {
-    #[arg(long, hide = true)]
-    take: Option<String>,
-    #[arg(long, hide = true)]
-    game: Option<String>,
-    #[arg(long, hide = true)]
-    no_repeat: bool,
-}
-
-impl OtherGames {
-    pub fn refuse(&self, reason: &str) -> Result<()> {
-        if self.take.is_some() || self.game.is_some() || self.no_repeat {
-            return Err(Error::input(reason)
-                .advise("`spicy-nim lookup` and `moves` solve --take, --game and --no-repeat"));
-        }
-        Ok(())
     }
 }
 

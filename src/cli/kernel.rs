@@ -176,7 +176,8 @@ fn print_text(kernel: &Kernel) -> Result<()> {
     let widths = kernel.vertices().map(|vertex| vertex.name.chars().count());
     let width = widths.max().unwrap_or(0).min(WIDEST_COLUMN);
     let mut out = TextOut::unstyled();
-    let (mut all, mut null) = (0, 0);
+    let mut all = 0;
+    let mut null = 0;
     for vertex in kernel.vertices() {
         let name = vertex.name.replace(char::is_control, " ");
         let outcome = vertex.outcome;

@@ -31,7 +31,8 @@ impl Command {
         let text = match self {
             Self::Completions { shell } => {
                 // Into memory, because clap_complete panics when a write fails.
-                let (name, mut script) = (program.get_name().to_owned(), Vec::new());
+                let name = program.get_name().to_owned();
+                let mut script = Vec::new();
                 clap_complete::generate(shell, &mut program, name, &mut script);
                 // Its bash script spells a name with a hyphen in two ways, and then completes no flag.
                 String::from_utf8_lossy(&script).replace("spicy__subcmd__nim", "spicy__nim")

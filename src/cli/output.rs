@@ -39,7 +39,8 @@ pub fn print_bfile(terms: impl IntoIterator<Item = (impl Display, impl Display)>
 
 /// Prints a b-file with a line for each of the `indexes`. Those that have no count get 0.
 pub fn print_counts_as_bfile(indexes: RangeInclusive<i64>, counts: &BTreeMap<i64, u64>) -> Result<()> {
-    let (least, greatest) = (indexes.start(), indexes.end());
+    let least = indexes.start();
+    let greatest = indexes.end();
     if greatest.abs_diff(*least) >= MAX_BFILE_LINES {
         return Err(Error::input(format!(
             "a b-file has a line for every value from {least} to {greatest}, and at most {MAX_BFILE_LINES} lines"

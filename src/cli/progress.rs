@@ -43,7 +43,9 @@ impl Progress {
     pub fn add(&self, work: u64, doing: &str) {
         let mut state = self.state.lock().unwrap();
         state.done += work;
-        let (done, total, elapsed) = (state.done, self.bar.length().unwrap_or(0), self.started.elapsed());
+        let done = state.done;
+        let total = self.bar.length().unwrap_or(0);
+        let elapsed = self.started.elapsed();
         // The first moments say nothing about the rate.
         let own = done - state.resumed;
         let is_early = own <= total / 100 && elapsed < LOG_INTERVAL;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use itertools::Itertools;
 
-use crate::cli::args::{Global, OtherGames};
+use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Records, TextOut};
 use crate::cli::progress::Progress;
 use crate::cli::save::{FileKind, save};
@@ -45,8 +45,6 @@ enum Goal {
     Period {
         /// A position with ? for the row F, and a variable for one other bland row: 'x,?;6,4'
         pattern: String,
-        #[command(flatten)]
-        rules: OtherRules,
     },
     /// Find and prove an automaton that reads any spicy rows and gives the shift: F less the spicy sticks
     Shift {
@@ -58,37 +56,17 @@ enum Goal {
         /// Write the whole proof as JSON, for --proof and for scripts/check-certificate.py; `-` as for --dot
         #[arg(long, value_name = "F")]
         certificate: Option<PathBuf>,
-        #[command(flatten)]
-        rules: OtherRules,
     },
-}
-
-// Read only to say why they do not apply.
-#[derive(Args)]
-struct OtherRules {
-    #[arg(long, hide = true)]
-    misere: bool,
-    #[command(flatten)]
-    games: OtherGames,
-}
-
-impl OtherRules {
-    fn refuse(&self) -> Result<()> {
-        let reason = "the provers are for normal play, with any amount taken";
-        if self.misere { Err(Error::input(reason)) } else { self.games.refuse(reason) }
-    }
 }
 
 impl Prove {
     pub fn run(self, global: &Global) -> Result<Status> {
         match &self.claim {
-            Goal::Period { pattern, rules } => {
-                rules.refuse()?;
+            Goal::Period { pattern } => {
                 let proved = self.prover().period(pattern)?;
                 print_period(&proved, global.format)?;
             }
-            Goal::Shift { rows, dot, certificate, rules } => {
-                rules.refuse()?;
+            Goal::Shift { rows, dot, certificate } => {
                 if dot.is_some() && dot == certificate {
                     return Err(Error::input("--dot and --certificate need a file each"));
                 }

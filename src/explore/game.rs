@@ -55,7 +55,8 @@ fn as_text<S: Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error
 
 impl Played {
     fn new(before: &Board, place: usize, taken: u64) -> Self {
-        let (position, played) = (before.position(), before.rows()[place].take(taken));
+        let position = before.position();
+        let played = before.rows()[place].take(taken);
         Self {
             position: position.after(played).to_string(),
             words: played.in_words(position),
@@ -76,7 +77,8 @@ impl Played {
 
 /// The board after moves written `ROW:TAKEN,…`, each of which must be legal.
 pub(super) fn replay(rules: &Rules, start: Position, played: &str) -> Result<(Board, Vec<Played>)> {
-    let (mut board, mut steps) = (Board::new(start), Vec::new());
+    let mut board = Board::new(start);
+    let mut steps = Vec::new();
     for text in played.split_terminator(',') {
         if steps.len() == LONGEST_GAME {
             return Err(Error::input(format!("a game may have at most {LONGEST_GAME} moves")));
@@ -130,7 +132,8 @@ pub(super) struct Advice {
 }
 
 pub(super) fn advice(oracle: &Oracle, board: &Board) -> Result<Advice> {
-    let (mut inquiry, position) = (Inquiry::default(), board.position());
+    let mut inquiry = Inquiry::default();
+    let position = board.position();
     let best = oracle.outcome(position).and_then(|outcome| Ok((outcome, oracle.best_move(position)?)));
     let (outcome, best) = inquiry.known(best)?.unzip();
     Ok(Advice {

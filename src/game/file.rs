@@ -96,7 +96,8 @@ impl<R: Read> PositionFile<R> {
                 return Ok(self.bytes.len() > start);
             }
             let end = memchr::memchr2(b'\r', b'\n', buffer);
-            let (length, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
+            let length = end.unwrap_or(buffer.len());
+            let ending = end.map(|end| buffer[end]);
             self.bytes.extend_from_slice(&buffer[..length]);
             self.input.consume(length + usize::from(ending.is_some()));
             if self.bytes.len() > LONGEST_LINE {
@@ -292,7 +293,9 @@ fn header(line: &[u8]) -> Option<Columns> {
 fn split(reader: &mut csv_core::Reader, record: &[u8]) -> Option<Vec<String>> {
     reader.reset();
     let record = [record, b"\n"].concat();
-    let (mut rest, mut cell, mut cells) = (&record[..], vec![0; record.len()], Vec::new());
+    let mut rest = &record[..];
+    let mut cell = vec![0; record.len()];
+    let mut cells = Vec::new();
     while !rest.is_empty() {
         // People type a space between a comma and a quote.
         rest = &rest[rest.iter().take_while(|&&byte| byte == b' ').count()..];

@@ -8,7 +8,8 @@ pub(crate) fn only_if_packed(bland: &[u64], spicy: &[u64]) -> Option<Theorem> {
     let [small @ .., first, second] = bland else { return None };
     let has = |row: u128| spicy.binary_search_by(|&other| row.cmp(&other.into())).is_ok();
     (0..u64::BITS).map(|power| 1u128 << power).find_map(|w| {
-        let (x, y) = (9 * w, 12 * w - 1);
+        let x = 9 * w;
+        let y = 12 * w - 1;
         let excess = u128::from(*first).saturating_sub(x).max(u128::from(*second).saturating_sub(y));
         if excess >= w || !has(x) || !has(y) {
             return None;

@@ -133,7 +133,8 @@ impl Position {
         let Row { component, spice, length } = played.row;
         let mut components = self.components().to_vec();
         let term = &components[component];
-        let (mut bland, mut spices) = (term.bland().to_vec(), term.spices().to_vec());
+        let mut bland = term.bland().to_vec();
+        let mut spices = term.spices().to_vec();
         let rows = spice.map_or(&mut bland, |spice| &mut spices[spice]);
         *rows.iter_mut().find(|row| **row == length).expect("the move is in this position") -= played.taken;
         components[component] = Component::new(bland, spices, spice);
@@ -216,7 +217,8 @@ impl Rules {
     /// People leave out the `H` and reorder spices, so neither is compared: go on from `from.after(move)`.
     pub(crate) fn move_between(&self, from: &Position, to: &Position) -> Result<Move, Illegal> {
         let taken = from.total().checked_sub(to.total()).and_then(|taken| u64::try_from(taken).ok());
-        let (taken, target) = (taken.ok_or(Illegal::NotOneMove)?, to.layout());
+        let taken = taken.ok_or(Illegal::NotOneMove)?;
+        let target = to.layout();
         let fitting = (from.rows_missing_from(to))
             .filter(|row| row.length >= taken)
             .map(|row| row.take(taken))

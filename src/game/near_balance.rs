@@ -53,7 +53,8 @@ impl Excess {
 
 /// Standard rules and one spice.
 pub(super) fn decide(position: &Position) -> Option<Outcome> {
-    let (bland, spicy) = (position.bland(), position.spicy());
+    let bland = position.bland();
+    let spicy = position.spicy();
     if spicy.first().is_some_and(|&longest| longest > 3) {
         return None;
     }

@@ -36,7 +36,8 @@ impl Clock {
         else {
             return false;
         };
-        let (most_lost, left) = (MOST_LOST.max(whole / 10), whole.mul_f64((1.0 - done).max(0.0)));
+        let most_lost = MOST_LOST.max(whole / 10);
+        let left = whole.mul_f64((1.0 - done).max(0.0));
         // On a slow disk, compute for about as long as a save takes, up to the most that may be lost.
         let interval = most_lost.mul_f64(0.9).saturating_sub(self.saving).max(self.saving.min(most_lost));
         unsaved >= interval.mul_f64(if is_between_passes { 0.8 } else { 1.0 })
@@ -44,7 +45,8 @@ impl Clock {
     }
 
     pub fn time<T>(&mut self, save: impl FnOnce() -> T) -> T {
-        let (began, result) = (Instant::now(), save());
+        let began = Instant::now();
+        let result = save();
         (self.saved, self.saving) = (Instant::now(), began.elapsed());
         result
     }

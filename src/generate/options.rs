@@ -124,41 +124,6 @@ impl GenerateOptions {
         Self { interrupt, ..self }
     }
 
-    /// The total that is asked for.
-    pub fn max_total(&self) -> u32 {
-        self.max_total
-    }
-
-    /// The space, if one is asked for.
-    pub fn get_space(&self) -> Option<Space> {
-        self.space
-    }
-
-    /// Whether a compact table is asked for.
-    pub fn is_compact(&self) -> bool {
-        self.compact
-    }
-
-    /// Whether the checkpoint of a run to another total may be discarded.
-    pub fn may_restart(&self) -> bool {
-        self.restart
-    }
-
-    /// The number of threads, if it is set.
-    pub fn get_threads(&self) -> Option<usize> {
-        self.threads
-    }
-
-    /// The memory budget, if it is set.
-    pub fn get_memory(&self) -> Option<u64> {
-        self.memory
-    }
-
-    /// The time between checkpoints, if it is set.
-    pub fn get_checkpoint_every(&self) -> Option<Duration> {
-        self.checkpoint_every
-    }
-
     pub(super) fn means<'a>(&'a self, backing: &'a dyn Backing) -> Means<'a> {
         Means { backing, isa: self.isa, team: &self.team, interrupt: &self.interrupt }
     }

@@ -7,7 +7,8 @@ use crate::machine::{core_names, cores, host_name, process_budget, shared_budget
 
 /// By default, ranks divide among them the cores and the memory that they have in common.
 pub(super) fn shared_out(options: &GenerateOptions) -> Result<GenerateOptions> {
-    let (team, interrupt) = (&options.team, &options.interrupt);
+    let team = &options.team;
+    let interrupt = &options.interrupt;
     if team.seat.ranks == 1 {
         return Ok(options.clone());
     }

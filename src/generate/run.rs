@@ -32,8 +32,10 @@ pub fn generate(dir: impl AsRef<Path>, options: &GenerateOptions) -> Result<Tabl
 
 /// One rank's part in that.
 pub(crate) fn fill(dir: &Path, options: &GenerateOptions) -> Result<()> {
-    let (options, directory) = (&shared_out(options)?, Arc::new(Directory::new(dir)));
-    let (team, interrupt) = (&options.team, &options.interrupt);
+    let options = &shared_out(options)?;
+    let directory = Arc::new(Directory::new(dir));
+    let team = &options.team;
+    let interrupt = &options.interrupt;
     Request::new(options)?.thread_pool()?.install(|| {
         let mut claimed = None;
         let start: Option<(Request, Lease)> = team.lead(interrupt, || {
@@ -85,7 +87,8 @@ struct Claim {
 
 /// Gives `None` if the table is to stay as it is.
 fn claim(directory: &Directory, options: &GenerateOptions) -> Result<Option<Claim>> {
-    let (dir, stored) = (directory.place(), stored_kind(directory)?);
+    let dir = directory.place();
+    let stored = stored_kind(directory)?;
     let request = Request::for_table(options, stored, dir)?;
     if stored.is_some_and(|kind| kind.format < FORMAT) && is_good_enough(dir, options)? {
         return Ok(None);

@@ -61,7 +61,8 @@ impl Stock {
         let listed: Vec<_> =
             manifest.iter().flat_map(|manifest| &manifest.parts).map(|part| part.number).collect();
         let numbers = directory.part_numbers()?;
-        let (team, interrupt) = (&options.team, &options.interrupt);
+        let team = &options.team;
+        let interrupt = &options.interrupt;
         let ([first, second, present], mut damaged) = survey.sort_parts(&numbers, &listed)?;
         let seen = (&manifest, &checkpoint, census.is_some(), &numbers, Vec::from_iter(damaged.keys()));
         team.agree(&seen, interrupt, "they see different files; wait a minute, and run the job again")?;
@@ -165,13 +166,15 @@ impl Survey<'_> {
         numbers: &[u64],
         listed: &[u64],
     ) -> Result<([Arc<Parts>; FORMAT as usize], Damaged)> {
-        let (Request { space, form, .. }, tell) = (self.request, &self.options.listener);
+        let Request { space, form, .. } = self.request;
+        let tell = &self.options.listener;
         let path = |number| self.directory.place().join(Part::name_of(number));
         for &number in listed.iter().filter(|number| numbers.binary_search(number).is_err()) {
             tell(Event::Discarded(Error::new(ErrorKind::Damaged, "missing").at(&path(number))));
         }
         let found = numbers.iter().map(|&number| unless_damaged(found_part(&**self.directory, number)));
-        let (mut by_format, mut damaged) = (<[Vec<Part>; FORMAT as usize]>::default(), Damaged::new());
+        let mut by_format = <[Vec<Part>; FORMAT as usize]>::default();
+        let mut damaged = Damaged::new();
         for (&number, found) in numbers.iter().zip(found.collect::<Result<Vec<_>>>()?) {
             match found {
                 Ok((part, kind)) if (kind.space, kind.form) == (space, form) => {
@@ -194,7 +197,8 @@ impl Survey<'_> {
     fn test_share(&self, parts: &Arc<Parts>, listed: &[u64]) -> Result<Damaged> {
         let seat = self.options.team.seat;
         let own: Vec<_> = parts.list.iter().skip(seat.rank).step_by(seat.ranks).collect();
-        let (done, total) = (AtomicU64::new(0), own.iter().map(|part| part.summary.bytes).sum());
+        let done = AtomicU64::new(0);
+        let total = own.iter().map(|part| part.summary.bytes).sum();
         let check_part = check_part(parts)?;
         let check = |part: &Part| {
             let PartSummary { number, bytes, .. } = part.summary;

@@ -1,5 +1,6 @@
 //! Several ranks, as threads of one process, make the table that one makes.
 
+use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
@@ -10,7 +11,7 @@ use super::{Audit, forecast, table_in_memory};
 use crate::error::{ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::rank::Space;
-use crate::table::{CHECKPOINT, Table, lines_name};
+use crate::table::{CHECKPOINT, Table, lines_name, read_exact_at, write_all_at};
 use crate::team::{Seat, on_ranks};
 
 fn on(ranks: usize, dir: &Path, options: &GenerateOptions) -> Result<()> {
@@ -21,7 +22,8 @@ fn on(ranks: usize, dir: &Path, options: &GenerateOptions) -> Result<()> {
 fn assert_is_the_plain_table(dir: &Path, options: &GenerateOptions) {
     let plain =
         table_in_memory(&GenerateOptions::new(options.max_total).space(options.space.unwrap())).unwrap();
-    let (table, audit) = (Table::open(dir).unwrap(), Audit::new());
+    let table = Table::open(dir).unwrap();
+    let audit = Audit::new();
     assert_eq!((table.digest(), table.census().unwrap()), (plain.digest(), plain.census().unwrap()));
     // This reads the stored bits, hot and cold.
     audit.deep(&table, table.max_total()).unwrap();
@@ -52,10 +54,13 @@ fn any_ranks_and_threads_make_the_table_of_a_plain_run() {
 #[test]
 fn a_stopped_job_goes_on_from_its_checkpoint_on_any_ranks() {
     for options in &spaces()[..5] {
-        let (dir, mut reached) = (tempfile::tempdir().unwrap(), 0);
+        let dir = tempfile::tempdir().unwrap();
+        let mut reached = 0;
         for (nth, ranks) in (1..).zip([3, 3, 4, 1, 2]) {
-            let (interrupt, resumed_at) = (Interrupt::new(), Arc::new(Mutex::new(0)));
-            let (stop, seen) = (interrupt.clone(), Arc::clone(&resumed_at));
+            let interrupt = Interrupt::new();
+            let resumed_at = Arc::new(Mutex::new(0));
+            let stop = interrupt.clone();
+            let seen = Arc::clone(&resumed_at);
             let listener = move |event| match event {
                 Event::Computed { done, total, resumed, .. } => {
                     *seen.lock().unwrap() = resumed;
@@ -85,16 +90,14 @@ fn a_stopped_job_goes_on_from_its_checkpoint_on_any_ranks() {
 fn ranks_with_little_memory_put_lines_away() {
     // The system's temporary files may be in memory.
     let on_disk = std::env::current_exe().unwrap();
-    let (dir, options) = (
-        tempfile::tempdir_in(on_disk.parent().unwrap()).unwrap(),
-        GenerateOptions::new(56).space(Space::default()).threads(1),
-    );
+    let dir = tempfile::tempdir_in(on_disk.parent().unwrap()).unwrap();
+    let options = GenerateOptions::new(56).space(Space::default()).threads(1);
     let fits = |megabytes: &u64| forecast(dir.path(), &options.clone().memory(megabytes << 20), 2).is_ok();
     let tight = options.clone().memory(((0..).find(fits).unwrap() + 8) << 20);
     let plan = forecast(dir.path(), &tight, 2).unwrap();
     assert!(plan.passes > 1 && plan.temporary_bytes > 0);
-    let (lines, is_used) =
-        (dir.path().join(lines_name(Seat { rank: 0, ranks: 2 })), Arc::new(OnceLock::new()));
+    let lines = dir.path().join(lines_name(Seat { rank: 0, ranks: 2 }));
+    let is_used = Arc::new(OnceLock::new());
     let seen = Arc::clone(&is_used);
     let listener = move |_| {
         if lines.metadata().is_ok_and(|file| file.len() > 0) {
@@ -107,9 +110,44 @@ fn ranks_with_little_memory_put_lines_away() {
 }
 
 #[test]
+fn lines_that_are_damaged_during_a_run_end_it_and_the_next_run_is_right() {
+    let on_disk = std::env::current_exe().unwrap();
+    for ranks in [1, 2] {
+        let dir = tempfile::tempdir_in(on_disk.parent().unwrap()).unwrap();
+        let options = GenerateOptions::new(56).space(Space::default()).threads(2);
+        let fits =
+            |megabytes: &u64| forecast(dir.path(), &options.clone().memory(megabytes << 20), ranks).is_ok();
+        let tight = options.clone().memory(((0..).find(fits).unwrap() + 6) << 20);
+        let lines = dir.path().join(lines_name(Seat { rank: 0, ranks }));
+        let is_spoiled = Mutex::new(false);
+        // One bit of every block. Some of those are free, but the file is as long as its chunks ever were.
+        let spoil = move |_| {
+            let mut is_spoiled = is_spoiled.lock().unwrap();
+            let length = lines.metadata().map_or(0, |file| file.len());
+            if length > 1 << 16 && !std::mem::replace(&mut *is_spoiled, true) {
+                let file = File::options().read(true).write(true).open(&lines).unwrap();
+                for offset in (0..length).step_by(4096) {
+                    let mut byte = [0];
+                    read_exact_at(&file, offset, &mut byte).unwrap();
+                    write_all_at(&file, offset, &[byte[0] ^ 1]).unwrap();
+                }
+            }
+        };
+        let spoiling = tight.clone().listener(spoil);
+        let failures = on_ranks(ranks, |team| fill(dir.path(), &spoiling.clone().team(team)));
+        let failure = failures[0].as_ref().unwrap_err();
+        assert_eq!(failure.kind(), ErrorKind::Damaged, "{failure}");
+        assert!(failure.to_string().contains("some lines fail their checksum"), "{failure}");
+
+        on(ranks, dir.path(), &tight).unwrap();
+        assert_eq!(Table::open(&dir).unwrap().digest(), table_in_memory(&options).unwrap().digest());
+    }
+}
+
+#[test]
 fn ranks_share_the_testing_of_parts_and_repair_what_any_finds() {
-    let (dir, options) =
-        (tempfile::tempdir().unwrap(), GenerateOptions::new(40).space(Space::default()).threads(1));
+    let dir = tempfile::tempdir().unwrap();
+    let options = GenerateOptions::new(40).space(Space::default()).threads(1);
     on(4, dir.path(), &options).unwrap();
     for number in [1, 2] {
         let path = dir.path().join(crate::table::Part::name_of(number));
@@ -124,8 +162,10 @@ fn ranks_share_the_testing_of_parts_and_repair_what_any_finds() {
 #[test]
 fn a_dry_run_tells_what_the_ranks_do() {
     for options in &spaces()[..3] {
-        let (dir, told) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(None)));
-        let (options, heard) = (options.clone().threads(1).memory(1 << 30), Arc::clone(&told));
+        let dir = tempfile::tempdir().unwrap();
+        let told = Arc::new(Mutex::new(None));
+        let options = options.clone().threads(1).memory(1 << 30);
+        let heard = Arc::clone(&told);
         let plan = forecast(dir.path(), &options, 4).unwrap();
         let listener = move |event| {
             if let Event::Shared { busiest, pairs, traffic } = event {

@@ -296,7 +296,8 @@ impl<'a> DotReader<'a> {
         if self.is_empty(tail) || self.is_empty(head) {
             return Ok(());
         }
-        let (tails, heads) = (self.vertices(tail), self.vertices(head));
+        let tails = self.vertices(tail);
+        let heads = self.vertices(head);
         self.draft.graph.join(&tails, &heads)
     }
 

@@ -177,7 +177,8 @@ fn is_word_byte(byte: &u8) -> bool {
 
 /// `\"` is a quote, and a backslash that ends a line joins it to the next. `\\` stays as it is.
 fn unescape(quoted: &str) -> String {
-    let (mut chars, mut name) = (quoted.chars(), String::new());
+    let mut chars = quoted.chars();
+    let mut name = String::new();
     while let Some(c) = chars.next() {
         match if c == '\\' { chars.next() } else { None } {
             Some('\n') => {}

@@ -20,7 +20,8 @@ impl Kernel<'_> {
             writeln!(out, "\"{}];", if null { ", style=filled, fillcolor=gold, peripheries=2" } else { "" })?;
         }
         for edge in self.graph.moves.raw_edges() {
-            let (from, to) = (self.vertex(edge.source()), self.vertex(edge.target()));
+            let from = self.vertex(edge.source());
+            let to = self.vertex(edge.target());
             let look = if to.outcome == Outcome::Null { "penwidth=2" } else { "color=gray60" };
             writeln!(out, "  \"{}\" -> \"{}\" [{look}];", escape(from.name), escape(to.name))?;
         }
@@ -33,7 +34,8 @@ fn escape(name: &str) -> Cow<'_, str> {
     if !name.contains(['"', '\\']) {
         return name.into();
     }
-    let (mut chars, mut escaped) = (name.chars().peekable(), String::new());
+    let mut chars = name.chars().peekable();
+    let mut escaped = String::new();
     while let Some(c) = chars.next() {
         match (c, chars.peek()) {
             ('"', _) => escaped.push_str("\\\""),

@@ -95,7 +95,8 @@ impl Draft {
             let twin =
                 (plain != name).then(|| self.graph.find(&plain).or_else(|| respelled.insert(plain, vertex)));
             if let Some(twin) = twin.flatten().or_else(|| self.twin_in_other_column(vertex)) {
-                let (first, second) = (twin.min(vertex), twin.max(vertex));
+                let first = twin.min(vertex);
+                let second = twin.max(vertex);
                 let readings = format!(
                     "{} may be a vertex of its own, or the {} of line {}; if they are one, spell them alike",
                     self.shown(second),

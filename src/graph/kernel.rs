@@ -93,7 +93,8 @@ impl Graph {
             show(&cycle)
         } else {
             let end = LONGEST_CYCLE_SHOWN / 2;
-            let (start, finish) = (show(&cycle[..end]), show(&cycle[cycle.len() - end..]));
+            let start = show(&cycle[..end]);
+            let finish = show(&cycle[cycle.len() - end..]);
             format!("{start} -> ... -> {finish} ({} edges)", cycle.len() - 1)
         };
         Error::input(format!("the graph has a cycle, so play might never end: {shown}"))

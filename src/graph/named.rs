@@ -54,7 +54,8 @@ impl Graph {
 
     /// Adds a move, and its ends if they are new. Fails past 50 million edges.
     pub fn add_edge(&mut self, from: &str, to: &str) -> Result<()> {
-        let (from, to) = (self.vertex(from)?, self.vertex(to)?);
+        let from = self.vertex(from)?;
+        let to = self.vertex(to)?;
         self.join(&[from], &[to])
     }
 

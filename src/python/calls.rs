@@ -74,7 +74,8 @@ pub(super) fn answer_all<'py, T: Element>(
     positions: &Bound<'py, PyAny>,
     ask: impl Fn(&[Position]) -> PyResult<Vec<T>>,
 ) -> PyResult<Bound<'py, PyArray1<T>>> {
-    let (mut items, mut answers) = (items(positions, "positions")?, Vec::new());
+    let mut items = items(positions, "positions")?;
+    let mut answers = Vec::new();
     loop {
         let batch =
             items.by_ref().take(BATCH).map(|item| position_of(&item?)).collect::<PyResult<Vec<_>>>()?;

@@ -159,7 +159,8 @@ impl PyOracle {
         position: &Bound<'_, PyAny>,
         question: fn(&Oracle, &Position) -> Result<T>,
     ) -> PyResult<T> {
-        let (py, position) = (position.py(), position_of(position)?);
+        let py = position.py();
+        let position = position_of(position)?;
         self.ask(py, Threads::One, |oracle| question(oracle, &position))
     }
 }

@@ -20,7 +20,8 @@ pub(super) fn with_progress<T: Send>(
     progress: Option<Py<PyAny>>,
     work: impl FnOnce(Interrupt, Tell) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (interrupt, news) = (Interrupt::new(), Arc::new(Mutex::new((None::<(String, u64, u64)>, false))));
+    let interrupt = Interrupt::new();
+    let news = Arc::new(Mutex::new((None::<(String, u64, u64)>, false)));
     let told = Arc::clone(&news);
     let tell: Tell = Arc::new(move |doing, done, total| {
         let (latest, is_new) = &mut *told.lock().unwrap();

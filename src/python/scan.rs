@@ -100,7 +100,8 @@ impl PyScan {
         keys: &Bound<'py, PyMapping>,
         null: Option<bool>,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (py, keys) = (keys.py(), Shown::new(keys, &["count"], Subject::Position)?);
+        let py = keys.py();
+        let keys = Shown::new(keys, &["count"], Subject::Position)?;
         let record = |values: &[i64], count: u64| {
             let record = PyDict::new(py);
             keys.fill(&record, values)?;

@@ -140,7 +140,8 @@ impl PyTable {
         max_total: Option<u32>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<()> {
-        let (table, digest) = (&*self.0, digest.map(parse_digest).transpose().map_err(exception)?);
+        let table = &*self.0;
+        let digest = digest.map(parse_digest).transpose().map_err(exception)?;
         if max_total.is_some() && !deep {
             return Err(exception(Error::input("max_total limits only deep=True")));
         }
@@ -173,7 +174,8 @@ impl PyTable {
         max_total: Option<u32>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let (dir, max_total) = (path::absolute(path)?, max_total.unwrap_or(self.0.max_total()));
+        let dir = path::absolute(path)?;
+        let max_total = max_total.unwrap_or(self.0.max_total());
         let copy = with_progress(py, Threads::EveryCore, progress, |interrupt, tell| {
             self.0.compact(&dir, max_total, &interrupt, |done, total| tell("compacting".into(), done, total))
         })?;
@@ -182,7 +184,8 @@ impl PyTable {
 
     /// Whether the player to move loses. Raises OutOfReachError if the table does not hold the position.
     fn is_null(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let (py, position) = (position.py(), position_of(position)?);
+        let py = position.py();
+        let position = position_of(position)?;
         py.detach(|| self.is_null_if_held(self.0.outcome(&position))).map_err(exception)
     }
 

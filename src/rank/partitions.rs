@@ -123,7 +123,9 @@ impl Partitions {
 
     /// The rank of a core among those of its total. Its rows come longest first.
     pub fn rank(&self, total: u32, rows: impl IntoIterator<Item = u32>) -> u64 {
-        let (mut left, mut room, mut rank) = (total as usize, self.room, 0);
+        let mut left = total as usize;
+        let mut room = self.room;
+        let mut rank = 0;
         for row in rows {
             rank += self.within(left, row as usize - 1, room);
             left -= row as usize;
@@ -134,7 +136,9 @@ impl Partitions {
 
     /// The rows of a core, longest first. `rank` is below `count(total)`.
     pub fn unrank(&self, total: u32, mut rank: u64) -> Vec<u32> {
-        let (mut left, mut room, mut row) = (total as usize, self.room, self.longest);
+        let mut left = total as usize;
+        let mut room = self.room;
+        let mut row = self.longest;
         let mut rows = Vec::new();
         while left > 0 {
             while self.within(left, row - 1, room) > rank {
@@ -205,7 +209,8 @@ pub(super) mod tests {
 
     /// Every core of `total`, sorted, found without a count table.
     pub fn listed(bounds: Bounds, folded: bool, total: u32) -> Vec<Vec<u32>> {
-        let (mut open, mut cores) = (vec![vec![]], vec![]);
+        let mut open = vec![vec![]];
+        let mut cores = vec![];
         while let Some(rows) = open.pop() {
             let left = total - rows.iter().sum::<u32>();
             let cap = rows.last().copied().unwrap_or(bounds.longest.unwrap_or(total)).min(left);
@@ -230,7 +235,8 @@ pub(super) mod tests {
     fn ranks_are_dense_and_in_lexicographic_order() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
-            let ((bounds, folded), total) = (random_side(&mut random), random.u32(0..24));
+            let (bounds, folded) = random_side(&mut random);
+            let total = random.u32(0..24);
             let cores = Partitions::new(bounds, 1 + u32::from(folded), total + random.u32(0..3)).unwrap();
             let listed = listed(bounds, folded, total);
             assert_eq!(cores.count(total), listed.len() as u64, "{bounds:?} {total}");

@@ -72,26 +72,6 @@ impl Space {
         self
     }
 
-    /// The most bland rows, if that is bounded.
-    pub fn get_bland_rows(&self) -> Option<u32> {
-        self.bland.rows
-    }
-
-    /// The most spicy rows, if that is bounded.
-    pub fn get_spicy_rows(&self) -> Option<u32> {
-        self.spicy.rows
-    }
-
-    /// The longest bland row, if that is bounded.
-    pub fn get_longest_bland(&self) -> Option<u32> {
-        self.bland.longest
-    }
-
-    /// The longest spicy row, if that is bounded.
-    pub fn get_longest_spicy(&self) -> Option<u32> {
-        self.spicy.longest
-    }
-
     /// Whether the player who cannot move wins.
     pub fn is_misere(&self) -> bool {
         self.misere

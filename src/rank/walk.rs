@@ -19,7 +19,9 @@ impl Partitions {
             lengths(before.len() - 1).for_each(|length| before[length] = self.lines(total - length as u32));
             return before;
         }
-        let (mut left, mut room, mut shared) = (total as usize, self.room, Vec::new());
+        let mut left = total as usize;
+        let mut room = self.room;
+        let mut shared = Vec::new();
         for row in self.unrank(total, rank).into_iter().map(|row| row as usize) {
             // These are the cores that share the rows so far, and go on with a shorter one.
             let less_room = room - self.row_cost;
@@ -146,7 +148,8 @@ mod tests {
     fn a_walk_pairs_every_core_with_the_line_of_each_row_that_it_can_lose() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..120 {
-            let ((bounds, folded), total) = (random_side(&mut random), random.u32(0..30));
+            let (bounds, folded) = random_side(&mut random);
+            let total = random.u32(0..30);
             let has_room = |rows: &Vec<u32>| bounds.rows.is_none_or(|most| rows.len() < most as usize);
             let lines: Vec<Vec<_>> = (0..=total)
                 .map(|n| listed(bounds, folded, n).into_iter().filter(has_room).collect())
@@ -160,8 +163,9 @@ mod tests {
                     expected.extend(line.map(|line| (rank, row, line as u64)));
                 }
             }
-            let (cores, mut found, mut first) =
-                (Partitions::new(bounds, 1 + u32::from(folded), 30).unwrap(), Vec::new(), 0);
+            let cores = Partitions::new(bounds, 1 + u32::from(folded), 30).unwrap();
+            let mut found = Vec::new();
+            let mut first = 0;
             while first < cores.count(total) {
                 let end = cores.count(total).min(first + random.u64(1..600));
                 let mut next = cores.rows_before(total, first);

@@ -76,7 +76,7 @@ impl Oracle {
     }
 
     /// The flag that it watches.
-    pub(crate) fn get_interrupt(&self) -> &Interrupt {
+    pub(crate) fn watched(&self) -> &Interrupt {
         &self.context.interrupt
     }
 

@@ -52,14 +52,16 @@ fn run_batches<T: Default>(
     if long.offsets.is_empty() {
         return Ok(result);
     }
-    let (long, short) = (PatchSide::new(&patch.long.piece, long), PatchSide::new(&patch.short.piece, &short));
+    let long = PatchSide::new(&patch.long.piece, long);
+    let short = PatchSide::new(&patch.short.piece, &short);
     let sides = &Sides { query, patch, long, short };
     let mut evaluators = query
         .expressions()
         .map(|expression| Evaluator::new(expression, patch.totals()).asking(query))
         .collect_vec();
     let strokes = sides.strokes();
-    let (mut rest, mut ahead) = (batches(&strokes), Vec::new().into_iter());
+    let mut rest = batches(&strokes);
+    let mut ahead = Vec::new().into_iter();
     while let Some(strokes) = rest.next()
         && !is_moot()
     {
@@ -91,7 +93,8 @@ impl<'q> Batch<'_, 'q> {
     }
 
     fn apply_filters(&mut self) -> Result<()> {
-        let (Sides { long, short, .. }, scan) = (self.sides, &self.sides.query.scan);
+        let Sides { long, short, .. } = self.sides;
+        let scan = &self.sides.query.scan;
         if let (Some(outcome), Some(null)) = (scan.outcome, &self.facts.null) {
             self.kept = if outcome == Outcome::Null { null.clone() } else { null.not() };
         }
@@ -136,7 +139,8 @@ impl<'q> Batch<'_, 'q> {
 
     fn evaluator(&mut self, expression: usize) -> &mut Evaluator<'q> {
         let Sides { patch, long, short, .. } = self.sides;
-        let (long, short) = (&long.chunk.values[expression], &short.chunk.values[expression]);
+        let long = &long.chunk.values[expression];
+        let short = &short.chunk.values[expression];
         let one_sided = |side, index: usize| match (&self.pairing, side == patch.long_side) {
             (Pairing::Against(_), true) => long[index].clone(),
             (Pairing::Against(lane), false) => short[index].spread(*lane),

@@ -34,7 +34,8 @@ impl Chunk {
         let rows = Value::Rows(if needs_rows { slots(side, piece, &multisets).into() } else { [].into() });
         let evaluator = |expression| Evaluator::new(expression, side.pair(piece.total, 0));
 
-        let (mut values, mut kept) = (Vec::new(), Column::Same(1));
+        let mut values = Vec::new();
+        let mut kept = Column::Same(1);
         for filter in &scan.filters {
             let mut evaluator = evaluator(filter);
             values.push(evaluator.one_sided(side, &rows));

@@ -176,7 +176,7 @@ pub(crate) struct Completions<'a> {
 impl<'a> Completions<'a> {
     pub fn new(family: &'a Family, oracle: &'a Oracle) -> Self {
         let misere_oracle =
-            Arc::new(Oracle::new(Rules::default().misere()).interrupt(oracle.get_interrupt().clone()));
+            Arc::new(Oracle::new(Rules::default().misere()).interrupt(oracle.watched().clone()));
         let completions = Self { family, oracle, misere_oracle, next: 0, failures: Vec::new() };
         if completions.batch_end() < family.len() {
             completions.solve_far_end();
@@ -202,7 +202,7 @@ impl<'a> Completions<'a> {
         let mut rows = 0;
         let fills_batch = |&index: &u32| {
             rows += self.family.rows(&self.family.values(index)).map_or(1, |member| member.len());
-            rows >= BATCH_ROWS || self.oracle.get_interrupt().check().is_err()
+            rows >= BATCH_ROWS || self.oracle.watched().check().is_err()
         };
         (self.next..self.family.len()).find(fills_batch).map_or(self.family.len(), |last| last + 1)
     }
@@ -210,7 +210,8 @@ impl<'a> Completions<'a> {
     /// The oracle keeps what it has solved, and that covers all shorter rows. So this spares it a new and larger
     /// solution for every batch. One member would not do, as its rows might cancel or follow a formula.
     fn solve_far_end(&self) {
-        let (family, ranges) = (self.family, self.family.ranges());
+        let family = self.family;
+        let ranges = self.family.ranges();
         let along = |step| {
             ranges.iter().map(|range| range.values.start() + (range.len() - 1) * step / STEPS).collect()
         };

@@ -125,7 +125,10 @@ impl Cutter {
         else {
             return;
         };
-        let (totals, long_side, long, long_chunk) = (*totals, *long_side, &long[*next_long], Arc::default());
+        let totals = *totals;
+        let long_side = *long_side;
+        let long = &long[*next_long];
+        let long_chunk = Arc::default();
         *next_long += 1;
         let scan = &query.scan;
         // A group must meet the whole short side before the next group starts.
@@ -139,8 +142,9 @@ impl Cutter {
                     let singles = pairs.map(|(long, short)| long_side.pair(long.singles, short.singles));
                     blocks.extend(singles.map(|singles| self.blocks.get(scan.table(), totals, singles)));
                 }
-                let (long, long_chunk, short) =
-                    (Arc::clone(long), Arc::clone(&long_chunk), Arc::clone(short));
+                let long = Arc::clone(long);
+                let long_chunk = Arc::clone(&long_chunk);
+                let short = Arc::clone(short);
                 patches.push_back(Patch {
                     order: self.patches_cut,
                     long_side,

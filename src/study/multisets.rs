@@ -81,7 +81,8 @@ pub(super) struct Piece {
 impl Piece {
     /// All the multisets of a total.
     pub fn cut(bounds: Bounds, total: u32) -> Vec<Self> {
-        let (most_rows, longest) = (bounds.rows.unwrap_or(total), bounds.longest.unwrap_or(total));
+        let most_rows = bounds.rows.unwrap_or(total);
+        let longest = bounds.longest.unwrap_or(total);
         let most_singles = if longest == 0 { 0 } else { total.min(most_rows) };
         let mut pieces = Vec::<Self>::new();
         for singles in 0..=most_singles {

@@ -54,7 +54,9 @@ impl Patches {
             return Err(Error::out_of_reach(message).at(table.dir()));
         }
         let counts = query.scan.multisets()?;
-        let (mut totals, mut pairs, mut all) = (Vec::new(), 0, 0u64);
+        let mut totals = Vec::new();
+        let mut pairs = 0;
+        let mut all = 0u64;
         for rectangle in
             (min_total..=max_total).flat_map(|total| (0..=total).map(move |spicy| [total - spicy, spicy]))
         {
@@ -98,7 +100,8 @@ impl Patches {
         pairs: usize,
         visit: impl Fn(&mut T, &mut Batch) -> Result<()> + Sync,
     ) -> Vec<Result<T>> {
-        let (mut patches, mut room) = (Vec::new(), pairs.saturating_mul(self.query.scan.threads));
+        let mut patches = Vec::new();
+        let mut room = pairs.saturating_mul(self.query.scan.threads);
         while room > 0
             && let Some(patch) = self.next_patch()
         {

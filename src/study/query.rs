@@ -68,7 +68,8 @@ impl Query {
 
     /// What these bland and spicy totals decide by themselves, with eating the spice.
     pub fn foresee(&self, totals: [u32; 2]) -> Prospect {
-        let (scan, null) = (&self.scan, self.scan.settled(totals));
+        let scan = &self.scan;
+        let null = self.scan.settled(totals);
         let blind = |expression| Evaluator::blind(expression, totals, null);
         let wanted = scan.outcome.map_or(Some(true), |wanted| Some(Outcome::null_if(null?) == wanted));
         let filters = scan.filters.iter().map(|filter| blind(filter).terms(None));

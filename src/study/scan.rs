@@ -218,49 +218,8 @@ impl Scan {
         Self { interrupt, ..self }
     }
 
-    /// The totals that it covers.
-    pub fn totals(&self) -> std::ops::RangeInclusive<u32> {
+    pub(crate) fn totals(&self) -> std::ops::RangeInclusive<u32> {
         self.min_total..=self.max_total
-    }
-
-    /// The space that it keeps to.
-    pub fn get_space(&self) -> Space {
-        self.space
-    }
-
-    /// The amounts that a move may take, ascending, if they are limited.
-    pub fn get_takes(&self) -> Option<&[u64]> {
-        self.takes.as_deref()
-    }
-
-    /// Whether a move may not use the row that was just played.
-    pub fn is_no_repeat(&self) -> bool {
-        self.no_repeat
-    }
-
-    /// The heat of its positions.
-    pub fn get_heat(&self) -> Heat {
-        self.heat
-    }
-
-    /// The outcome that it keeps to, if any.
-    pub fn get_outcome(&self) -> Option<Outcome> {
-        self.outcome
-    }
-
-    /// Whether it leaves out the positions that have a row length on both sides.
-    pub fn is_reduced(&self) -> bool {
-        self.reduced
-    }
-
-    /// Its filters, as they were given.
-    pub fn filters(&self) -> impl Iterator<Item = &str> {
-        self.filters.iter().map(Expression::text)
-    }
-
-    /// How many threads it uses.
-    pub fn get_threads(&self) -> usize {
-        self.threads
     }
 
     /// Tells `listener` how each pass goes, from any of its threads.

@@ -102,10 +102,11 @@ pub(super) struct Sides<'a> {
 
 impl Sides<'_> {
     pub fn strokes(&self) -> Vec<Stroke> {
-        let (mut strokes, mut block) = (Vec::new(), 0);
+        let mut strokes = Vec::new();
+        let mut block = 0;
         for group in self.patch.groups.clone() {
-            let (long, has_singles) =
-                (&self.long.chunk.groups[group], self.long.piece.groups[group].singles > 0);
+            let long = &self.long.chunk.groups[group];
+            let has_singles = self.long.piece.groups[group].singles > 0;
             for (group, lanes) in self.short.piece.groups.iter().zip(&self.short.chunk.groups) {
                 let singles_cancel = self.query.scan.reduced && has_singles && group.singles > 0;
                 if !singles_cancel && !long.is_empty() {
@@ -135,7 +136,8 @@ impl Sides<'_> {
         mut batches: impl Iterator<Item = &'s [Stroke]>,
         ahead: &mut std::vec::IntoIter<u8>,
     ) -> Result<Facts> {
-        let (Self { query, patch, long, short }, scan) = (self, &self.query.scan);
+        let Self { query, patch, long, short } = self;
+        let scan = &self.query.scan;
         let strokes = batches.next().expect("there is a batch");
         let width = strokes.iter().map(|stroke| stroke.long.len()).sum();
         let ranks =

@@ -145,9 +145,11 @@ impl SpaceValues {
         for total in 0..=scan.max_total {
             spicy_starts.push(spicy_starts[total as usize] + cores[1].count(total) as usize);
         }
-        let (mut slabs, mut states) = (Vec::new(), 0);
+        let mut slabs = Vec::new();
+        let mut states = 0;
         for total in 0..=scan.max_total {
-            let (bars, width) = (bars(scan, total), spicy_starts[(scan.max_total - total) as usize + 1]);
+            let bars = bars(scan, total);
+            let width = spicy_starts[(scan.max_total - total) as usize + 1];
             slabs.push(Slab { start: states, bars, width });
             states += cores[0].count(total) as usize * bars * width;
         }
@@ -192,21 +194,25 @@ impl SpaceValues {
     }
 
     fn reductions(&self, scan: &Scan, side: Side, total: u32, rows: &[u32]) -> Vec<Reduction> {
-        let (mut reductions, mut after, mut end) = (Vec::new(), Vec::new(), 0);
+        let mut reductions = Vec::new();
+        let mut after = Vec::new();
+        let mut end = 0;
         for (bar, (copies, &row)) in (ROW_BARRED..).zip(rows.iter().dedup_with_count()) {
             end += copies;
             let mut reduce = |taken: u32| {
                 let left = row - taken;
                 after.clear();
                 after.extend(rows[..end - 1].iter().chain(&rows[end..]));
-                let (longer, mut next_bar) = (after.partition_point(|&other| other > left), NO_BAR);
+                let longer = after.partition_point(|&other| other > left);
+                let mut next_bar = NO_BAR;
                 if left > 0 {
                     after.insert(longer, left);
                     if scan.no_repeat {
                         next_bar = ROW_BARRED + after[..longer].iter().dedup().count();
                     }
                 }
-                let (total, barred_by) = (total - taken, (copies == 1).then_some(bar));
+                let total = total - taken;
+                let barred_by = (copies == 1).then_some(bar);
                 reductions.push(Reduction {
                     total,
                     rank: self.rank(side, total, &after),
@@ -249,7 +255,8 @@ impl SpaceValues {
                 let allowed = moves.iter().filter(|to| to.barred_by != Some(bar));
                 let bland = allowed.map(|to| self.first_state(to.total, to.rank, to.bar)).collect();
                 let options = Options { bland, spicy: (bar != SPICE_BARRED).then_some((&spicy_moves, hot)) };
-                let (first, width) = (self.first_state(total, rank, bar), self.slabs[total as usize].width);
+                let first = self.first_state(total, rank, bar);
+                let width = self.slabs[total as usize].width;
                 let (known, values) = self.values.split_at_mut(first);
                 if wants_grundy {
                     options.grundy_values(known, &mut values[..width]);
@@ -304,7 +311,9 @@ impl SpaceCost {
             count(side, total) * (1.0 + moves(side, total)) * f64::from(20 + most_rows(scan, side, total).0)
         };
         let numbers = 1.0 + measures.iter().filter(|&&measure| measure != Measure::Grundy).count() as f64;
-        let (mut width, mut bytes, mut work) = (0.0, 0.0, 0.0);
+        let mut width = 0.0;
+        let mut bytes = 0.0;
+        let mut work = 0.0;
         for (spicy, bland) in (0..=max_total).zip((0..=max_total).rev()) {
             width += count(Side::Spicy, spicy);
             let states = count(Side::Bland, bland) * bars(scan, bland) as f64 * width * numbers;

@@ -117,11 +117,12 @@ fn oldest_if_sent(sending: &mut VecDeque<Transfer>) -> Option<Letter> {
 
 impl Mailbox for Tagged<'_> {
     fn send(&mut self, outbox: &mut [Letter]) {
-        let (_alone, world) = (self.messages.library.lock().unwrap(), SimpleCommunicator::world());
+        let _alone = self.messages.library.lock().unwrap();
+        let world = SimpleCommunicator::world();
         for rank in self.messages.seat.others() {
             let spare = oldest_if_sent(&mut self.sending[rank]).unwrap_or_default();
-            let (letter, to) =
-                (std::mem::replace(&mut outbox[rank], spare), world.process_at_rank(rank as i32));
+            let letter = std::mem::replace(&mut outbox[rank], spare);
+            let to = world.process_at_rank(rank as i32);
             let transfer =
                 Transfer::start(letter, |words| to.immediate_send_with_tag(StaticScope, &*words, self.tag));
             self.sending[rank].push_back(transfer);
@@ -134,8 +135,8 @@ impl Mailbox for Tagged<'_> {
         self.messages.wait(watch, |rank| {
             let start = || {
                 let from = world.process_at_rank(rank as i32);
-                let ((message, status), mut letter) =
-                    (from.immediate_matched_probe_with_tag(self.tag)?, take(&mut inbox[rank]));
+                let (message, status) = from.immediate_matched_probe_with_tag(self.tag)?;
+                let mut letter = take(&mut inbox[rank]);
                 letter.clear();
                 letter.grow(status.count(u64::equivalent_datatype()) as usize / 8);
                 Some(Transfer::start(letter, |words| {

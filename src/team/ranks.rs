@@ -89,7 +89,8 @@ impl Team {
 
     /// Sends each other rank its letter, and gives theirs.
     fn exchange(&self, mut outbox: Vec<Letter>, interrupt: &Interrupt) -> Result<Vec<Letter>> {
-        let (mut mailbox, watch) = (self.mailbox(0), &|| interrupt.check());
+        let mut mailbox = self.mailbox(0);
+        let watch = &|| interrupt.check();
         let mut inbox = vec![Letter::default(); self.seat.ranks];
         mailbox.send(&mut outbox);
         mailbox.receive(&mut inbox, watch).and_then(|()| mailbox.flush(watch))?;
@@ -118,7 +119,8 @@ impl Team {
 }
 
 fn letter_of(value: &impl Serialize) -> Letter {
-    let (text, mut letter) = (serde_json::to_vec(value).expect("it is plain data"), Letter::default());
+    let text = serde_json::to_vec(value).expect("it is plain data");
+    let mut letter = Letter::default();
     let bytes: &mut [u8] = cast_slice_mut(letter.grow(text.len().div_ceil(size_of::<CacheLine>())));
     bytes.fill(b' ');
     bytes[..text.len()].copy_from_slice(&text);

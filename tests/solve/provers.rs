@@ -74,7 +74,7 @@ fn a_prover_says_why_it_refuses_or_gives_up() {
         (&["period", "2,?;x,4"], 2, "among the bland rows"),
         (&["period", "x,?;6|4"], 2, "one spice"),
         (&["period", "x;6,4"], 2, "`?`"),
-        (&["period", "x,?;6,4", "--misere"], 2, "normal play"),
+        (&["period", "x,?;6,4", "--misere"], 2, "unexpected argument '--misere'"),
         (&["shift", "1;3"], 2, "more than bland rows"),
         (&["period", "x,?;600,600"], 3, "1000 sticks"),
         (&["period", "x,?;6,4", "--max-steps", "1000"], 3, "--max-steps"),

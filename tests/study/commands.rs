@@ -208,7 +208,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("list --max-total 70 --take 1-3", 3, "which reaches total 4"),
         ("check grundy<9 --max-total 60 --no-repeat", 3, "which reaches total 4"),
         ("check grundy<9 --max-total 5 --misere", 2, "misère play has no Grundy values"),
-        ("check null --max-total 5 --game marienbad", 2, "--misere, --take and --no-repeat"),
+        ("check null --max-total 5 --game marienbad", 2, "unexpected argument '--game'"),
         ("list --max-total 5 --min-total 6", 2, "is above the most"),
         ("list --max-total 5 --count --limit 6", 2, "cannot be used with"),
         ("list --max-total 5 --count --by len(bland) --by len(spicy)", 2, "two columns are named `value`"),

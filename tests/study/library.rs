@@ -1,12 +1,11 @@
 //! What the commands do, done through the library.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use itertools::Itertools;
 use spicy_nim::{
-    ErrorKind, Family, GenerateOptions, Heat, Interrupt, ObservedPeriod, Oracle, Outcome, Picture, Position,
-    Prover, Remedy, Rules, Scan, ScanEvent, Space, read_positions,
+    ErrorKind, Family, Heat, Interrupt, ObservedPeriod, Oracle, Picture, Position, Prover, Remedy, Rules,
+    Scan, ScanEvent, Space, read_positions,
 };
 
 use crate::{naive_outcomes, run_in, table, words};
@@ -98,33 +97,4 @@ fn a_game_is_read_from_a_file_and_played_on() {
     assert!(rules.moves_between(&[]).unwrap().is_empty());
     let best = oracle.best_move(&game[1]).unwrap().unwrap();
     assert!(naive_outcomes(19, false)[&rules.play(&game[1], best).unwrap()]);
-}
-
-#[test]
-fn options_tell_what_they_were_given() {
-    let (space, minute) = (Space::default().misere(), Duration::from_secs(60));
-    let options =
-        GenerateOptions::new(9).space(space).threads(3).memory(7).checkpoint_every(minute).compact();
-    assert_eq!((options.max_total(), options.get_space(), options.is_compact()), (9, Some(space), true));
-    let resources = (options.get_threads(), options.get_memory(), options.get_checkpoint_every());
-    assert_eq!(resources, (Some(3), Some(7), Some(minute)));
-}
-
-#[test]
-fn a_scan_tells_what_it_was_given() {
-    let settings = |scan: &Scan| {
-        let moves = (scan.get_takes().map(<[u64]>::to_vec), scan.is_no_repeat());
-        (scan.totals(), scan.get_space(), scan.get_heat(), scan.get_outcome(), scan.is_reduced(), moves)
-    };
-    let plain = Scan::without_table(9);
-    assert_eq!(settings(&plain), (0..=9, Space::default(), Heat::Cold, None, false, (None, false)));
-
-    let (space, rules) = (Space::default().misere(), Rules::default().take([3, 1]).unwrap());
-    let scan = plain.min_total(2).space(space).heat(Heat::Hot).outcome(Outcome::Null).reduced();
-    let scan = scan.moves(&rules, true).threads(3).filter("len(bland) == 2").unwrap();
-    assert_eq!(
-        settings(&scan),
-        (2..=9, space, Heat::Hot, Some(Outcome::Null), true, (Some(vec![1, 3]), true))
-    );
-    assert_eq!((scan.get_threads(), scan.filters().collect_vec()), (3, vec!["len(bland) == 2"]));
 }

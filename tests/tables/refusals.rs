@@ -71,8 +71,7 @@ fn a_run_that_cannot_work_is_refused_before_it_starts() {
         ("--max-total 20 --checkpoint-every=-1", 2, "a number of seconds"),
         ("--max-total 160", 1, "the disk has"),
         ("--max-total 20 --threads 0", 2, "0 threads"),
-        ("--max-total 20 --take 1-3", 2, "lookup"),
-        ("--max-total 20 --game marienbad", 2, "lookup"),
+        ("--max-total 20 --take 1-3", 2, "unexpected argument '--take'"),
     ] {
         run(&format!("generate {flags}"), dir.path().join("new")).fails(status, message);
     }

@@ -56,7 +56,8 @@ impl Play {
         // Better to refuse now than in the middle of the game.
         winning_move(&oracle, &start)?;
         let board = Board::new(start);
-        let (out, history) = (TextOut::new(), Vec::new());
+        let out = TextOut::new();
+        let history = Vec::new();
         let mut game = Session { oracle, out, start: board.clone(), board, to_move: self.first, history };
         let result = game.run();
         game.out.flush().and(result).map(|()| Status::Done)
@@ -122,7 +123,8 @@ impl Session {
             match request::read(&line, &self.board, self.oracle.rules()) {
                 Ok(Typed::Take { place, taken }) => {
                     self.play(place, taken);
-                    let (name, left) = (row_name(place), self.board.position());
+                    let name = row_name(place);
+                    let left = self.board.position();
                     self.out.line(format_args!("You take {taken} from row {name}, leaving {left}."))?;
                     return Ok(true);
                 }
@@ -219,6 +221,7 @@ impl Session {
 }
 
 fn in_words(board: &Board, played: Move) -> String {
-    let (name, left) = (row_name(board.place_of(played)), board.position().after(played));
+    let name = row_name(board.place_of(played));
+    let left = board.position().after(played);
     format!("take {} from row {name}, leaving {left}", played.taken())
 }

@@ -76,7 +76,8 @@ fn read_take(line: &str, board: &Board, rules: &Rules) -> Result<Typed, String> 
         }
         _ => return Err(format!("Type a row's letter and how many to take, as in {example}; or `help`.")),
     };
-    let (row, name) = (board.rows()[place], row_name(place));
+    let row = board.rows()[place];
+    let name = row_name(place);
     if row.length == 0 {
         return Err(format!("Row {name} is empty."));
     }

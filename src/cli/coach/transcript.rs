@@ -37,7 +37,8 @@ pub fn player(number: usize) -> &'static str {
 
 impl Transcript {
     pub fn new(start: Position, outcome: Option<Outcome>) -> Self {
-        let (start, steps) = (Board::new(start), vec![Ply { outcome, played: None, better: None }]);
+        let start = Board::new(start);
+        let steps = vec![Ply { outcome, played: None, better: None }];
         Self { end: start.clone(), start, steps }
     }
 

@@ -120,7 +120,8 @@ impl TextBatch {
         entries: impl Iterator<Item = io::Result<PositionText>>,
         rules: &RulesArgs,
     ) -> (Self, io::Result<bool>) {
-        let (mut batch, mut groups) = (Self::default(), 0);
+        let mut batch = Self::default();
+        let mut groups = 0;
         for entry in entries {
             let PositionText { line, text } = match entry {
                 Ok(entry) => entry,

@@ -48,7 +48,9 @@ impl Queues {
 
     pub async fn respond(&self, topic: &str, query: &str) -> Response {
         let work = || {
-            let (table, topic, query) = (self.table.clone(), topic.to_owned(), query.to_owned());
+            let table = self.table.clone();
+            let topic = topic.to_owned();
+            let query = query.to_owned();
             move |interrupt| Explorer::new(table, interrupt).respond(&topic, &query)
         };
         match self.quick.run(work()).await {

@@ -4,7 +4,7 @@ use clap::Args;
 use itertools::{Itertools, chain};
 
 use super::columns::{Shown, check_distinct};
-use crate::cli::args::{Global, OtherGames};
+use crate::cli::args::Global;
 use crate::cli::output::{Field, Format, Records, TextOut, print_bfile};
 use crate::cli::picture::PictureArgs;
 use crate::cli::positions::{ProofArgs, open_oracle};
@@ -53,22 +53,12 @@ pub struct Complete {
     plot: Option<String>,
     #[command(flatten)]
     proofs: ProofArgs,
-    // Read only to say why it does not apply.
-    #[arg(long, hide = true)]
-    misere: bool,
-    #[command(flatten)]
-    other_games: OtherGames,
     #[command(flatten)]
     picture: PictureArgs,
 }
 
 impl Complete {
     pub fn run(self, global: &Global) -> Result<Status> {
-        let reason = "exactly one row completes a position only in normal play, with any amount taken";
-        self.other_games.refuse(reason)?;
-        if self.misere {
-            return Err(Error::input(reason));
-        }
         if let Some(Range { name, .. }) = self.range.iter().find(|range| FIELDS.contains(&&*range.name)) {
             return Err(Error::input(format!(
                 "`{name}` is a field of the output; give the variable another name"
@@ -93,7 +83,8 @@ impl Complete {
         let mut completions = Completions::new(&family, &oracle);
 
         // The picture comes first, so that a reader who closes the pipe still gets it.
-        let (mut status, mut drawn) = (Status::Done, Vec::new());
+        let mut status = Status::Done;
+        let mut drawn = Vec::new();
         if let Some(wanted) = picture {
             drawn = completions.by_ref().collect::<Result<_>>()?;
             let file = wanted.picture.of_batches(&family, &drawn, plotted.as_ref());
@@ -177,7 +168,8 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn start(family: &'a Family, columns: &'a [Shown], fields: &[&str], format: Format) -> Result<Self> {
         let has_shift = fields.len() > FIELDS.len() + family.ranges().len() + columns.len();
-        let (records, lines) = (Records::start(format, fields)?, TextOut::unstyled());
+        let records = Records::start(format, fields)?;
+        let lines = TextOut::unstyled();
         Ok(Self { family, columns, has_shift, records, lines, row_width: 0, printed: 0, unknown: 0 })
     }
 
@@ -265,7 +257,8 @@ fn period(family: &Family, plotted: Option<&Expression>, terms: &[i128]) -> Opti
     }
     let subject =
         plotted.map_or(format!("F - {name}"), |plotted| plotted.text().split_whitespace().join(" "));
-    let (first, last) = (values.start(), values.end());
+    let first = values.start();
+    let last = values.end();
     let Some(ObservedPeriod { preperiod, length }) = ObservedPeriod::observe(terms) else {
         return Some(format!("No period of {subject} is observed for {name} = {first}..{last}."));
     };

@@ -131,7 +131,8 @@ fn list(
     limit: Option<u64>,
     format: Format,
 ) -> Result<u64> {
-    let (mut records, mut lines) = (Records::start(format, names)?, TextOut::unstyled());
+    let mut records = Records::start(format, names)?;
+    let mut lines = TextOut::unstyled();
     let mut line = String::new();
     let mut listed = 0;
     while limit.is_none_or(|limit| listed < limit) {

@@ -62,20 +62,11 @@ pub struct ScanArgs {
     /// Use T threads [default: one a core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    // Read only to say why it does not apply.
-    #[arg(long, hide = true)]
-    game: Option<String>,
 }
 
 impl ScanArgs {
     /// `prints_early` says that results go to the terminal during the scan, where a bar would garble them.
     pub fn scan(&self, prints_early: bool) -> Result<Scan> {
-        if self.game.is_some() {
-            return Err(Error::input("a scan goes through a whole space, not the game from one start")
-                .advise(
-                    "give the rules with --misere, --take and --no-repeat, and --spicy-rows 0 for no spice",
-                ));
-        }
         let mut scan = Scan::without_table(self.max_total)
             .min_total(self.min_total)
             .space(self.space())
@@ -104,7 +95,8 @@ impl ScanArgs {
     /// Gives the scan the table at hand, if a pass with these outputs needs one and a temporary one will not do
     /// better. A table that `--table` names must be for the rules, even if it is not read.
     pub fn with_table(&self, scan: Scan, outputs: &[Expression], global: &Global) -> Result<Scan> {
-        let (is_needed, is_named) = (scan.needs_table(outputs), global.table_flag().is_some());
+        let is_needed = scan.needs_table(outputs);
+        let is_named = global.table_flag().is_some();
         let asks = scan.asks(outputs);
         let found = if is_needed || is_named || asks { global.optional_table()? } else { None };
         if let Some(table) = found.as_ref().filter(|_| is_named) {
@@ -118,7 +110,9 @@ impl ScanArgs {
 
     /// Gives `None` where a temporary table will do.
     fn choose(&self, mut found: Option<Arc<Table>>, global: &Global) -> Result<Option<Arc<Table>>> {
-        let (space, max_total, dir) = (self.space(), self.max_total, global.table_dir());
+        let space = self.space();
+        let max_total = self.max_total;
+        let dir = global.table_dir();
         if let Some(table) = found.take_if(|table| holds(table, space, max_total)) {
             if self.hot && table.is_compact() && !is_quick(space, max_total) {
                 note(format_args!(
@@ -148,7 +142,8 @@ impl ScanArgs {
 
     /// The positions in words, such as "cold positions of spicy nim, up to total 24".
     pub fn describe(&self, count: u64, max_total: u32) -> Result<String> {
-        let (heat, plural) = (if self.hot { "hot" } else { "cold" }, if count == 1 { "" } else { "s" });
+        let heat = if self.hot { "hot" } else { "cold" };
+        let plural = if count == 1 { "" } else { "s" };
         let mut text =
             format!("{count} {heat} position{plural} of {}, up to total {max_total}", self.space());
         if self.min_total > 0 {

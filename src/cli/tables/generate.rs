@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{dry_run, info, launcher};
 use crate::cli::advice::{quoted, table_flag};
-use crate::cli::args::{Global, OtherGames, SpaceArgs};
+use crate::cli::args::{Global, SpaceArgs};
 use crate::cli::output::{Format, TextOut};
 use crate::cli::progress::Phases;
 use crate::cli::signals::interrupt_on_signal;
@@ -52,8 +52,6 @@ pub struct Args {
     /// The player who cannot move wins
     #[arg(long)]
     misere: bool,
-    #[command(flatten)]
-    other_games: OtherGames,
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {
@@ -69,8 +67,8 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     /// Bounds that are left out are the table's own.
     fn space(&self, dir: &Path) -> Result<Space> {
-        self.other_games.refuse("tables hold spicy nim with any amount taken, in normal or misère play")?;
-        let (asked, own) = (self.bounds.space(self.misere), stored_space(dir)?.unwrap_or_default());
+        let asked = self.bounds.space(self.misere);
+        let own = stored_space(dir)?.unwrap_or_default();
         let merge = |asked: Bounds, own: Bounds| Bounds {
             rows: asked.rows.or(own.rows),
             longest: asked.longest.or(own.longest),
@@ -93,12 +91,14 @@ impl Args {
 }
 
 pub fn run(args: &Args, global: &Global) -> Result<Status> {
-    let (dir, started) = (global.table_dir(), Instant::now());
+    let dir = global.table_dir();
+    let started = Instant::now();
     if args.dry_run {
         return dry_run::run(&args.options(args.space(&dir)?), &dir, args.ranks.unwrap_or(1), global.format);
     }
     launcher::run(Duration::from_secs(args.rank_timeout), |team| {
-        let (seat, interrupt) = (team.seat, interrupt_on_signal());
+        let seat = team.seat;
+        let interrupt = interrupt_on_signal();
         launcher::check_binding(&team, args.threads, &interrupt)?;
         // The others keep off the directory until it is made: a file server's client would remember that it was not.
         let options = if seat.leads() {
@@ -162,7 +162,8 @@ fn summarise(table: &Table, started: Instant, global: &Global) -> Result<()> {
         started.elapsed().as_secs_f64()
     ))?;
     let misere = if table.space().misere { " --misere" } else { "" };
-    let (position, dir) = (quoted(example(table)), global.table_flag().map(table_flag).unwrap_or_default());
+    let position = quoted(example(table));
+    let dir = global.table_flag().map(table_flag).unwrap_or_default();
     out.line(format_args!("Next: spicy-nim lookup {position}{misere}{dir}"))?;
     out.flush()
 }

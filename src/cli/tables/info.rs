@@ -44,7 +44,8 @@ pub fn print(table: &Table, format: Format) -> Result<()> {
         ])?;
         return records.flush();
     }
-    let (positions, mut out) = (table.positions(), TextOut::new());
+    let positions = table.positions();
+    let mut out = TextOut::new();
     let bits = 8.0 * table.bytes() as f64 / positions as f64;
     let form = if table.is_compact() { "compact" } else { "full" };
     out.line(format_args!("table:      {} ({form}, format {})", table.dir().display(), table.format()))?;

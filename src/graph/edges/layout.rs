@@ -77,7 +77,8 @@ impl Sample {
     /// The index of the first row of two cells, if it is a header without the usual headings.
     fn other_header(&self, margin: usize, options: &Options) -> Option<usize> {
         let at = self.rows.iter().take(TITLE_ROWS + 1).position(|row| row.width() - row.margin() > 1)?;
-        let (first, below) = (&self.rows[at], &self.rows[at + 1..]);
+        let first = &self.rows[at];
+        let below = &self.rows[at + 1..];
         let is_word = |cell: &str| cell.contains(char::is_alphabetic) && !is_number(cell);
         let is_value = |cell: &str| {
             is_number(cell) || cell.is_empty() || options.missing.iter().any(|word| word == cell)

@@ -77,8 +77,8 @@ fn compare_searches(bland: &[u64], spicy: &[u64], wanted: impl Fn(&[u64], &[u64]
         if !wanted(&others, &spicy) {
             continue;
         }
-        let (row, position) =
-            (sweep.completion(&others, &spicy), Position::new(others.clone(), spicy.clone(), Heat::Cold));
+        let row = sweep.completion(&others, &spicy);
+        let position = Position::new(others.clone(), spicy.clone(), Heat::Cold);
         assert_eq!(
             provers::completion(&context, &position, u64::MAX).unwrap(),
             Some(row.into()),
@@ -117,11 +117,13 @@ fn periods_are_exact_long_after_they_start() {
 /// Every shortening of the bland rows that is near the gadget, cold and hot.
 fn compare_packings(small: &[u64], w: u64, rows: &[u64], theorem: Theorem) {
     let context = Context::default();
-    let (x, y) = (9 * w, 12 * w - 1);
+    let x = 9 * w;
+    let y = 12 * w - 1;
     let spicy = [&[y, x], rows].concat();
     let extent = OneSpice::extent(&[small, &[x + w - 1]].concat(), &spicy, y + w);
     let sweep = OneSpice::solve(&extent, &context.rules, &context.interrupt).unwrap();
-    let (mut null, small) = (0, shapes(&small.iter().rev().copied().collect_vec()));
+    let mut null = 0;
+    let small = shapes(&small.iter().rev().copied().collect_vec());
     for (small, rows, a, b, heat) in
         iproduct!(small, shapes(rows), x - 1..x + w, y - 1..y + w, [Heat::Cold, Heat::Hot])
     {

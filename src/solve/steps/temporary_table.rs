@@ -80,7 +80,8 @@ mod tests {
             |i: u64| Position::new(rows(22 + i % 5), rows(20), [Heat::Cold, Heat::Hot][i as usize % 2]);
         let positions = (0..20_000).map(position).collect_vec();
         for rules in [Rules::default(), Rules::default().misere()] {
-            let (batched, single) = (Oracle::new(rules.clone()), Oracle::new(rules));
+            let batched = Oracle::new(rules.clone());
+            let single = Oracle::new(rules);
             for (position, answer) in positions.iter().zip(batched.answers(&positions)).step_by(67) {
                 assert_eq!(answer.unwrap().outcome, single.outcome(position).unwrap(), "{position}");
             }

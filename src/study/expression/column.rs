@@ -168,7 +168,8 @@ impl Column {
 
 #[inline(always)]
 fn sum_and_union(lanes: &[i64]) -> (i64, i64) {
-    let (mut sum, mut union) = (0i64, 0);
+    let mut sum = 0i64;
+    let mut union = 0;
     for &lane in lanes {
         sum = sum.wrapping_add(lane);
         union |= lane;
@@ -182,7 +183,8 @@ fn select(tests: &[i64], then: &Column, otherwise: &Column) -> Vec<i64> {
     fn fill(tests: &[i64], then: impl Fn(usize) -> i64, otherwise: impl Fn(usize) -> i64) -> Vec<i64> {
         let mut out = tests.to_vec();
         for (lane, test) in out[..tests.len()].iter_mut().enumerate() {
-            let (then, otherwise) = (then(lane), otherwise(lane));
+            let then = then(lane);
+            let otherwise = otherwise(lane);
             let chosen = if *test != 0 { then } else { otherwise };
             *test = if failed(*test) { *test } else { chosen };
         }
@@ -200,7 +202,8 @@ fn select(tests: &[i64], then: &Column, otherwise: &Column) -> Vec<i64> {
             fill(tests, |lane| a[lane], |_| b)
         }
         (Column::Each(a), Column::Each(b)) => {
-            let (a, b) = (&a[..width], &b[..width]);
+            let a = &a[..width];
+            let b = &b[..width];
             fill(tests, |lane| a[lane], |lane| b[lane])
         }
     }
@@ -263,7 +266,8 @@ fn divide_down(a: i64, b: i64) -> (i64, i64) {
     if b == 0 {
         return (UNDEFINED, UNDEFINED);
     }
-    let (quotient, remainder) = (a.wrapping_div(b), a.wrapping_rem(b));
+    let quotient = a.wrapping_div(b);
+    let remainder = a.wrapping_rem(b);
     let rounded_up = remainder != 0 && (remainder ^ b) < 0;
     if rounded_up { (quotient - 1, remainder + b) } else { (in_range(quotient), remainder) }
 }
@@ -276,7 +280,8 @@ fn strict(left: &Column, right: &Column, operation: impl Fn(i64, i64) -> i64) ->
         right,
         #[inline(always)]
         |a, b| {
-            let (lower, result) = (a.min(b), operation(a, b));
+            let lower = a.min(b);
+            let result = operation(a, b);
             if failed(lower) { lower } else { result }
         },
     )

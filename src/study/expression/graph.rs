@@ -237,7 +237,9 @@ impl Expression {
 
 /// Descends from the root, and gives the nodes at which `operands` refuses to go on, each once.
 fn frontier(root: NodeId, operands: impl Fn(NodeId) -> Option<Vec<NodeId>>) -> Vec<NodeId> {
-    let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![root]);
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![root];
     while let Some(id) = pending.pop() {
         if seen.insert(id) {
             match operands(id) {

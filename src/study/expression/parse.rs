@@ -86,7 +86,8 @@ impl Subject<'_> {
     fn typed(self, text: &str, wanted: &[Type]) -> Result<Expression> {
         let (expression, _) = parse(text, self, |mistake| point_at(text, mistake.place, &mistake.message))?;
         if !wanted.contains(&expression.kind()) {
-            let (found, wanted) = (expression.kind().name(), wanted[0].name());
+            let found = expression.kind().name();
+            let wanted = wanted[0].name();
             return Err(Error::input(format!("`{text}` gives {found}, but {wanted} is needed here")));
         }
         Ok(expression)

@@ -162,7 +162,8 @@ impl Builder {
             _ => Type::Number,
         };
         let user = format!("`{symbol}` here");
-        let (a, b) = (self.expect(left, operands, &user)?, self.expect(right, operands, &user)?);
+        let a = self.expect(left, operands, &user)?;
+        let b = self.expect(right, operands, &user)?;
         let arithmetic = |operator| (operands, Operation::Binary(operator, a, b));
         let (kind, operation) = match symbol {
             "&&" | "and" => (operands, Operation::If(a, b, self.boolean(place, false)?.id)),
@@ -230,7 +231,8 @@ impl Builder {
             ("abs", &[Argument::Value(value)]) => {
                 self.expect(value, Type::Number, &user)?;
                 let zero = self.number(place, 0)?;
-                let (is_negative, negated) = (self.infix("<", value, zero)?, self.infix("-", zero, value)?);
+                let is_negative = self.infix("<", value, zero)?;
+                let negated = self.infix("-", zero, value)?;
                 self.choice(place, is_negative, negated, value)
             }
             ("min" | "max", &[Argument::Value(a), Argument::Value(b)]) => {

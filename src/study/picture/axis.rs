@@ -42,7 +42,8 @@ impl Axis {
 
     /// The characters of the longest label.
     pub fn digits(&self) -> u32 {
-        let (&first, &last) = (self.values.start(), self.values.end());
+        let &first = self.values.start();
+        let &last = self.values.end();
         let labels = (first..=last).take(8).chain([last]).map(self.spell);
         labels.map(|label| label.chars().count() as u32).max().unwrap_or(1)
     }

@@ -78,7 +78,8 @@ impl Marks<'_> {
 
     /// The axis of the numbers.
     fn measure(&self) -> Result<Axis> {
-        let (mut span, mut any_unknown) = (None, false);
+        let mut span = None;
+        let mut any_unknown = false;
         self.for_each(|_, number| match (number, span) {
             (None, _) => any_unknown = true,
             (Some(number), None) => span = Some((number, number)),
@@ -113,16 +114,18 @@ impl Figure for Marks<'_> {
         let axis = |Range { name, values }: &Range| {
             Axis::new(name, (*values.start()).into()..=(*values.end()).into())
         };
-        let (ranges, measure) = (self.family.ranges(), self.measure()?);
+        let ranges = self.family.ranges();
+        let measure = self.measure()?;
         if let [range] = ranges {
-            let (x, mut points) = (axis(range), Vec::new());
+            let x = axis(range);
+            let mut points = Vec::new();
             self.for_each(|values, number| {
                 points.extend(number.map(|y| (x.at(values[0].into()), measure.at(y))))
             })?;
             return plot(canvas, pen, &[x, measure], &points);
         }
-        let (axes, palette) =
-            ([axis(&ranges[0]), axis(&ranges[1])], Palette { axis: measure, is_whole: true });
+        let axes = [axis(&ranges[0]), axis(&ranges[1])];
+        let palette = Palette { axis: measure, is_whole: true };
         let mut cells = Raster::blank(axes.each_ref().map(Axis::count));
         self.for_each(|values, number| {
             let cell = [0, 1].map(|edge| (values[edge] - ranges[edge].values.start()) as usize);

@@ -66,7 +66,10 @@ impl Raster {
 
     /// An SVG element that stretches the cells over these coordinates.
     pub fn svg(&self, [across, down]: [Range<usize>; 2]) -> Result<String, Box<dyn std::error::Error>> {
-        let (x, y, width, height) = (across.start, down.start, across.len(), down.len());
+        let x = across.start;
+        let y = down.start;
+        let width = across.len();
+        let height = down.len();
         if self.cells.len() > MOST_SHAPES {
             let size = [self.width, self.height()].map(|cells| LONGEST.min(cells * SHARP.div_ceil(cells)));
             let mut enlarged = Self::blank(size);

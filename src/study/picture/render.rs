@@ -60,7 +60,8 @@ impl Pen {
         if text.is_empty() {
             return Ok(canvas.clone());
         }
-        let (width, font) = (canvas.dim_in_pixel().0, self.font(24).font);
+        let width = canvas.dim_in_pixel().0;
+        let font = self.font(24).font;
         let fit = 0.94 * f64::from(width) / f64::from(font.box_size(text)?.0.max(1));
         let style = TextStyle::from(font.resize((font.get_size() * fit.min(1.0)).floor().max(1.0)));
         let centre = (width as i32 / 2, self.length(26) as i32);
@@ -147,7 +148,8 @@ impl Picture {
     }
 
     fn draw(&self, figure: impl Figure, backend: impl Backend) -> Drawn<Pen> {
-        let (canvas, [own_width, own_height]) = (backend.into_drawing_area(), figure.size().map(f64::from));
+        let canvas = backend.into_drawing_area();
+        let [own_width, own_height] = figure.size().map(f64::from);
         let (width, height) = canvas.dim_in_pixel();
         let ratio = (f64::from(width) / own_width).min(f64::from(height) / own_height);
         // A large picture is the same one, finer. In a small one the letters shrink less, to stay legible.

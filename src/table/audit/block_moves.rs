@@ -38,7 +38,8 @@ impl MoveGroup {
 
     /// The mover's cores, and the other side's.
     fn sides(&self, shape: Shape) -> (usize, usize) {
-        let (bland, spicy) = (shape.bland as usize, shape.spicy as usize);
+        let bland = shape.bland as usize;
+        let spicy = shape.spicy as usize;
         if self.mover == Side::Bland { (bland, spicy) } else { (spicy, bland) }
     }
 

@@ -77,7 +77,8 @@ impl Table {
         let layout = Layout::new(self.space(), self.max_total())?;
         let layers = (0..=self.max_total()).rev().map(|total| Layer::new(&layout, total));
         let layers = layers.filter(|layer| layer.pairs > 0).take(TOP_LAYERS).collect_vec();
-        let (mut random, mut left) = (Rng::with_seed(self.max_total().into()), count);
+        let mut random = Rng::with_seed(self.max_total().into());
+        let mut left = count;
         while left > 0 {
             interrupt.check()?;
             let batch = left.min(OPTIONS_AT_ONCE / u64::from(self.max_total() + 1));
@@ -108,7 +109,8 @@ impl Table {
     }
 
     fn check_positions(&self, positions: &[Position]) -> Result<()> {
-        let (mut has_move, mut is_won) = (vec![false; positions.len()], vec![false; positions.len()]);
+        let mut has_move = vec![false; positions.len()];
+        let mut is_won = vec![false; positions.len()];
         // One null option decides, and in a large table each costs a frame. Hot ones cost many in a compact table.
         for options_of in [bland_options, spicy_options] {
             let open = positions.iter().enumerate().filter(|&(at, _)| !is_won[at]);

@@ -53,7 +53,8 @@ impl Index {
     /// The first column of a block that is not settled.
     #[inline]
     pub fn first_column(&self, block: BlockId) -> u64 {
-        let (weight, below) = (block.weight(), |total| self.spicy.count_before(total));
+        let weight = block.weight();
+        let below = |total| self.spicy.count_before(total);
         self.column_starts(block.bland)[weight as usize]
             + match block.singles {
                 _ if !self.folds => 0,
@@ -64,8 +65,8 @@ impl Index {
 
     /// The blocks that some columns of a bland total are of.
     pub fn segments(&self, bland: u32, columns: Range<u64>) -> Segments<'_> {
-        let (starts, weight) =
-            (self.column_starts(bland), self.layer_of_column(bland, columns.start) - bland);
+        let starts = self.column_starts(bland);
+        let weight = self.layer_of_column(bland, columns.start) - bland;
         Segments { index: self, bland, starts, weight, place: 0, column: starts[weight as usize], columns }
     }
 
@@ -111,7 +112,8 @@ impl Iterator for Segments<'_> {
             let block = BlockId { bland: self.bland, spicy: self.weight - singles.unsigned_abs(), singles };
             let first = self.column;
             (self.place, self.column) = (self.place + 1, first + self.index.spicy.count(block.spicy));
-            let (column, end) = (first.max(self.columns.start), self.column.min(self.columns.end));
+            let column = first.max(self.columns.start);
+            let end = self.column.min(self.columns.end);
             if column < end {
                 return Some(Segment { block, spicy: column - first, column, len: end - column });
             }
@@ -131,7 +133,8 @@ mod tests {
 
     #[test]
     fn columns_number_the_stored_blocks_by_weight_then_falling_singles() {
-        let (all, mut random) = (Space::default(), fastrand::Rng::with_seed(6));
+        let all = Space::default();
+        let mut random = fastrand::Rng::with_seed(6);
         let bounded = [all.longest_spicy(1), all.longest_spicy(2), all.spicy_rows(2).longest_spicy(3)];
         for space in bounded.into_iter().chain([all, all.misere(), all.bland_rows(3)]) {
             let index =

@@ -54,9 +54,11 @@ impl Masks {
         segments: impl IntoIterator<Item = Segment>,
         mut visit: impl FnMut(BitRow),
     ) {
-        let (all, mut sets) = (first_bits((strip.end - strip.start) as usize), None);
+        let all = first_bits((strip.end - strip.start) as usize);
+        let mut sets = None;
         for segment in segments {
-            let (block, mut ranks) = (segment.block, segment.ranks());
+            let block = segment.block;
+            let mut ranks = segment.ranks();
             if index.space.misere || block.spicy == 0 {
                 for _ in ranks {
                     visit(all);

@@ -56,7 +56,8 @@ impl Blocks {
             return self.stored.plane(block, heat);
         }
         let index = &self.index;
-        let (shortest, longest) = (index.bland.shortest, index.bland.longest.min(index.spicy.longest));
+        let shortest = index.bland.shortest;
+        let longest = index.bland.longest.min(index.spicy.longest);
         let less = |sticks: usize| BlockId {
             bland: block.bland - sticks as u32,
             spicy: block.spicy - sticks as u32,
@@ -95,7 +96,8 @@ impl Blocks {
 
 /// By row length, the runs of a block's spicy cores that have such a row.
 fn spicy_runs(blocks: &Blocks, block: BlockId) -> Vec<Vec<std::ops::Range<usize>>> {
-    let (cores, mut runs) = (&blocks.index.spicy, vec![Vec::new(); block.spicy as usize + 1]);
+    let cores = &blocks.index.spicy;
+    let mut runs = vec![Vec::new(); block.spicy as usize + 1];
     cores.walk(block.spicy, 0..cores.count(block.spicy), |length, run| runs[length].push(run));
     runs
 }
@@ -105,13 +107,14 @@ fn fill_cancelling(blocks: &Blocks, block: BlockId, below: &[Option<Arc<RoomyBit
     if below.iter().all(Option::is_none) {
         return;
     }
-    let (isa, runs, mut dealt) = (Isa::best(), spicy_runs(blocks, block), vec![0; below.len()]);
+    let isa = Isa::best();
+    let runs = spicy_runs(blocks, block);
+    let mut dealt = vec![0; below.len()];
     for strip in plane.shape.strips() {
-        let (sets, first) = (
-            blocks.masks.row_sets(&blocks.index, block.bland, strip.clone()),
-            plane.shape.row(strip.start, 0),
-        );
-        let (rows, stride) = (&mut plane.words[first.start as usize..], (first.end - first.start) as usize);
+        let sets = blocks.masks.row_sets(&blocks.index, block.bland, strip.clone());
+        let first = plane.shape.row(strip.start, 0);
+        let rows = &mut plane.words[first.start as usize..];
+        let stride = (first.end - first.start) as usize;
         for (length, (set, inner)) in sets.by_length.iter().zip(below).enumerate().skip(1) {
             let Some(inner) = inner.as_ref().filter(|_| *set != [0; 8]) else { continue };
             isa.run(
@@ -132,7 +135,8 @@ fn fill_cancelling(blocks: &Blocks, block: BlockId, below: &[Option<Arc<RoomyBit
 }
 
 fn roomy_bits_of(blocks: &Blocks, block: BlockId, plane: &Plane) -> RoomyBits {
-    let (index, isa) = (&blocks.index, Isa::best());
+    let index = &blocks.index;
+    let isa = Isa::best();
     let row_words = words_for(index.bland.lines(block.bland) as usize);
     let mut words = Vec::with_capacity(row_words * index.spicy.lines(block.spicy) as usize);
     let with_room = plane.shape.strips().filter(|_| index.bland.limits_rows());

@@ -128,7 +128,8 @@ impl Directory {
             .open(&path)
             .map_err(|cause| write_error(&path, cause))?;
         // Some NFS and Lustre mounts have no locks, and others lock one machine only.
-        let (locked, mut lock) = (file.try_lock(), Lock { file, holder: None });
+        let locked = file.try_lock();
+        let mut lock = Lock { file, holder: None };
         if matches!(locked, Err(TryLockError::WouldBlock)) {
             return Err(busy(dir));
         }
@@ -186,8 +187,8 @@ impl Directory {
         if let Some((_, file)) = self.open_files.lock().unwrap().iter().find(|(open, _)| open == name) {
             return Ok(Arc::clone(file));
         }
-        let (file, mut files) =
-            (Arc::new(File::open(self.absolute.join(name))?), self.open_files.lock().unwrap());
+        let file = Arc::new(File::open(self.absolute.join(name))?);
+        let mut files = self.open_files.lock().unwrap();
         files.truncate(OPEN_FILES - 1);
         files.push_front((name.to_owned(), Arc::clone(&file)));
         Ok(file)

@@ -85,7 +85,8 @@ pub(super) fn await_expiry(
     interrupt: &Interrupt,
     waiting: &dyn Fn(Duration),
 ) -> Result<()> {
-    let (began, seen) = (Instant::now(), read(dir, number)?);
+    let began = Instant::now();
+    let seen = read(dir, number)?;
     if own_lock.is_some() && seen.splitn(3, ' ').nth(2) == own_lock {
         return Ok(());
     }
@@ -104,9 +105,10 @@ impl Holder {
     /// Takes the lease after the `expired` ones, whose numbers rise. It exists already if another run was quicker.
     pub fn take(dir: &Path, expired: &[u64], own_lock: Option<&str>) -> io::Result<Self> {
         let number = expired.last().map_or(0, |last| last.wrapping_add(1));
-        let (path, token) = (path_of(dir, number), format!("{}-{:x}", std::process::id(), fastrand::u64(..)));
-        let (text, mut file) =
-            (format!("{:020} {token} {}", 0, own_lock.unwrap_or_default()), File::create_new(&path)?);
+        let path = path_of(dir, number);
+        let token = format!("{}-{:x}", std::process::id(), fastrand::u64(..));
+        let text = format!("{:020} {token} {}", 0, own_lock.unwrap_or_default());
+        let mut file = File::create_new(&path)?;
         file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path)))?;
         drop(file);
         let mut holder = Self { dir: dir.to_owned(), lease: Lease { number, token }, heart: None };

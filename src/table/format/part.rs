@@ -69,7 +69,8 @@ pub(in crate::table) fn space_numbers(space: Space) -> [i64; 5] {
 
 impl Footer {
     pub fn new<E: Pod>(space: Space, form: Form, entries: &[E]) -> Self {
-        let (space, compact) = (space_numbers(space), u64::from(form == Form::Compact));
+        let space = space_numbers(space);
+        let compact = u64::from(form == Form::Compact);
         let footer =
             Self { space, compact, entries: entries.len() as u32, format: FORMAT, magic: MAGIC, checksum: 0 };
         Self { checksum: footer.expected_checksum(cast_slice(entries)), ..footer }
@@ -159,8 +160,8 @@ impl Tail {
 }
 
 fn read_footer(source: &dyn Files, name: &str) -> Result<(u64, Footer)> {
-    let (bytes, mut footer) =
-        (source.size(name).map_err(|cause| source.error(name, cause))?, Footer::zeroed());
+    let bytes = source.size(name).map_err(|cause| source.error(name, cause))?;
+    let mut footer = Footer::zeroed();
     let at = bytes.saturating_sub(size_of::<Footer>() as u64);
     source.read_at(name, at, bytes_of_mut(&mut footer)).map_err(|cause| source.error(name, cause))?;
     if footer.magic != MAGIC {
@@ -205,7 +206,8 @@ impl Part {
 
     /// Fails if the file is missing or is not the one listed. This reads only its last bytes.
     pub(in crate::table) fn check_footer(&self, source: &dyn Files) -> Result<()> {
-        let (found, stored) = (source.size(&self.name), self.summary.bytes);
+        let found = source.size(&self.name);
+        let stored = self.summary.bytes;
         let found = found.map_err(|cause| source.error(&self.name, cause))?;
         if found != stored {
             return Err(

@@ -57,7 +57,8 @@ fn multisets(bounds: Bounds, max_total: u32) -> Vec<u128> {
 impl Table {
     /// How many positions the table covers, hot and cold counted apart. Saturates.
     pub(crate) fn positions(&self) -> u128 {
-        let (space, max_total) = (self.space(), self.max_total());
+        let space = self.space();
+        let max_total = self.max_total();
         let [bland, spicy] = [space.bland, space.spicy].map(|bounds| multisets(bounds, max_total));
         let with_total = |(total, &bland): (usize, &u128)| {
             bland.saturating_mul(2 * spicy[..spicy.len() - total].iter().sum::<u128>())

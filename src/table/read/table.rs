@@ -221,7 +221,8 @@ impl Table {
 
 fn successor(edition: &Edition) -> Option<Arc<Edition>> {
     let source = &edition.contents.parts.source;
-    let (old, new) = (&edition.manifest, Manifest::read(&**source).ok()??);
+    let old = &edition.manifest;
+    let new = Manifest::read(&**source).ok()??;
     let goes_on =
         new != *old && (new.space, new.form) == (old.space, old.form) && new.max_total >= old.max_total;
     goes_on.then(|| Edition::new(Arc::clone(source), new).ok().map(Arc::new))?

@@ -66,7 +66,8 @@ impl<'a> PartWriter<'a> {
     pub fn add(&self, record: Record) -> Result<()> {
         let (number, offset, full) = {
             let open = &mut *self.open.lock().unwrap();
-            let (number, offset) = (open.number, open.bytes);
+            let number = open.number;
+            let offset = open.bytes;
             open.entries.push(Entry { offset: offset as u32, ..record.entry });
             open.bytes += record.bytes.len() as u64;
             let is_full = open.entries.len() == MOST_RECORDS
@@ -79,7 +80,8 @@ impl<'a> PartWriter<'a> {
 
     fn seal(&self, mut part: OpenPart) -> Result<()> {
         part.entries.sort_unstable_by_key(Entry::key);
-        let (name, footer) = (Part::name_of(part.number), Footer::new(self.space, self.form, &part.entries));
+        let name = Part::name_of(part.number);
+        let footer = Footer::new(self.space, self.form, &part.entries);
         let tail = [cast_slice(&part.entries), bytes_of(&footer)].concat();
         self.destination.write_at(&name, part.bytes, &tail)?;
         let length = part.bytes + tail.len() as u64;
