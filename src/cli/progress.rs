@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 
 use crate::cli::status::note;
 
@@ -55,8 +55,12 @@ impl Progress {
         let rate = own as f64 / elapsed.as_secs_f64();
         let left = Duration::try_from_secs_f64(total.saturating_sub(done) as f64 / rate).unwrap_or_default();
         let percent = 100.0 * done as f64 / total as f64;
-        let line =
-            format!("{doing}: {percent:.1}%, {}{}/s, {} left", short(rate), self.unit, HumanDuration(left));
+        let line = format!(
+            "{doing}: {percent:.1}%, {}{}/s, {} left",
+            short(rate),
+            self.unit,
+            FormattedDuration(left)
+        );
         if self.bar.is_hidden() {
             // A run of days logs once a minute.
             state.next_log = elapsed + (elapsed / 10).clamp(LOG_INTERVAL, Duration::from_secs(60));

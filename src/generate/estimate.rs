@@ -13,6 +13,7 @@ use crate::rank::Layout;
 use crate::table::{Directory, Form};
 use crate::team::Team;
 
+/// A plan deals every step to every rank, so its time grows with them.
 const MOST_RANKS: usize = 4096;
 /// The pairs of the table that is made to see how well a space compresses: a fraction of a second.
 const TRIAL_PAIRS: u64 = 1 << 28;

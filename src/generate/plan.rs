@@ -9,6 +9,7 @@ use crate::interrupt::Interrupt;
 use crate::rank::{Layout, MAX_TOTAL, Space, too_large};
 use crate::remedy::Remedy;
 
+/// Keeps sums of pairs, of their bits and of their costs within 64 bits.
 const MAX_PAIRS: u64 = 1 << 56;
 /// No top layer is whole until a run ends. So one that takes minutes first commits a table this many times smaller.
 const LONG_PAIRS: u64 = 1 << 39;

@@ -5,14 +5,20 @@ use std::ops::Range;
 use crate::engine::lines::Cut;
 use crate::rank::Layout;
 
-/// A core costs as much as this many more columns, for finding its lines. From profiles of total 90.
-const CORE_COLUMNS: u64 = 150;
+// All three are fitted to the times of the steps of total 100.
+/// A core costs as much as this many more columns, for finding its lines.
+const CORE_COLUMNS: u64 = 350;
+/// A strip of many columns overflows the processor's caches. Each this many add the cost of a pair to every pair.
+const CACHED_COLUMNS: u64 = 1 << 17;
+/// With this many, every row comes from main memory.
+const UNCACHED_COLUMNS: u64 = 3 * CACHED_COLUMNS;
 
 /// That of one core of a weight and balance. One that is settled beside every column is skipped.
 pub(super) fn core_cost(layout: &Layout, weight: u32, balance: i32) -> u64 {
-    match layout.columns.count_unsettled(0..layout.columns_of(weight), balance) {
+    let columns = layout.columns_of(weight);
+    match layout.columns.count_unsettled(0..columns, balance) {
         0 => 0,
-        columns => columns + CORE_COLUMNS,
+        pairs => pairs + pairs * columns.min(UNCACHED_COLUMNS) / CACHED_COLUMNS + CORE_COLUMNS,
     }
 }
 
