@@ -17,9 +17,9 @@
 //! The default features build the program. Without them, `pictures` adds `Picture`, and `position-files` adds
 //! `read_positions`.
 
-// Much of what is private serves only the command line. The WebAssembly module, which exports only the explorer,
-// has neither threads nor files, so there the generator, and what calls it, are left out.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The WebAssembly module exports only the explorer, and has neither threads nor files. It leaves out the generator and
+// the scans, whose methods stay on the types that it shares with them. Every other build warns of dead code.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod bits;
 #[cfg(feature = "cli")]
@@ -44,6 +44,7 @@ mod remedy;
 mod solve;
 mod study;
 mod table;
+#[cfg(not(target_family = "wasm"))]
 mod team;
 
 pub use error::{Error, ErrorKind, Result};

@@ -1,4 +1,6 @@
 //! Instructions chosen at run time: one source, compiled once for each instruction set.
+//!
+//! Unlike `multiversion`, this also avoids `pext` where that is slow, and lets tests run every choice.
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]

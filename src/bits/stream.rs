@@ -1,4 +1,4 @@
-//! Streams of the bits that lie under masks.
+//! Streams of the bits that lie under masks, which `bitvec` cannot pack.
 
 use super::isa::Isa;
 

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use crate::cli::output::TextOut;
 use crate::error::Result;
 
-/// Prints rows with their cells aligned on the right. It goes through them twice, and keeps none.
+/// Prints rows with their cells aligned on the right. It goes through them twice and keeps none, where `tabwriter`
+/// would hold them all.
 pub fn print_aligned(rows: impl Iterator<Item = Vec<String>> + Clone) -> Result<()> {
     let mut widths = Vec::new();
     for row in rows.clone() {

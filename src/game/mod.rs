@@ -1,5 +1,6 @@
 //! Positions, their notation, the rules and the theorems.
 
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 mod board;
 pub(crate) mod closed_forms;
 #[cfg(any(feature = "position-files", target_family = "wasm"))]
@@ -16,6 +17,7 @@ mod position;
 mod rules;
 pub(crate) mod theorems;
 
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(crate) use board::Board;
 #[cfg(any(feature = "position-files", target_family = "wasm"))]
 pub use file::read_positions;
@@ -30,4 +32,5 @@ pub(crate) use moves::Row;
 pub(crate) use position::{Component, sticks};
 pub use position::{Heat, Outcome, Position};
 pub use rules::Rules;
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(crate) use rules::amounts;

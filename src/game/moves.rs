@@ -54,6 +54,7 @@ impl Move {
     }
 
     /// "take 3 from the spicy row of 6", with as much detail as `position`, where it is played, needs.
+    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn in_words(&self, position: &Position) -> String {
         let Row { component, spice, length } = self.row;
         let row = match spice {

@@ -1,4 +1,6 @@
 //! Reading a position as people type it.
+//!
+//! It does without `winnow`, since most of it is hints for mistakes, and it reads millions of lines.
 
 use std::str::FromStr;
 

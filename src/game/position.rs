@@ -32,6 +32,7 @@ impl Outcome {
     }
 
     /// The outcome of a position that has a move, if the outcomes after all its moves give it. `None` is unknown.
+    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn from_moves(results: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
         let mut outcome = Some(Self::Null);
         for result in results {
@@ -45,6 +46,7 @@ impl Outcome {
     }
 
     /// The letter of CSV and JSON output.
+    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn letter(self) -> &'static str {
         if self == Self::Null { "P" } else { "N" }
     }

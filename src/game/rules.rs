@@ -1,6 +1,7 @@
 //! What may be taken, and who wins at the end.
 
 use std::fmt;
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
@@ -81,6 +82,7 @@ impl fmt::Display for Rules {
 }
 
 /// One amount, or an inclusive range of them.
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(crate) fn amounts(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").or_else(|| text.split_once('-')).unwrap_or((text, text));
     match (first.trim().parse(), last.trim().parse()) {

@@ -1,4 +1,4 @@
-//! The checks of `verify`, and their order.
+//! The checks of a table.
 
 use std::fmt;
 use std::sync::Arc;
@@ -47,16 +47,6 @@ pub(crate) fn parse_digest(text: &str) -> Result<String> {
     is_digest
         .then(|| text.to_ascii_lowercase())
         .ok_or_else(|| Error::input("a digest is 32 hexadecimal digits"))
-}
-
-/// What `verify` is asked for, beyond the checksums.
-pub(crate) struct Checks {
-    /// As `parse_digest` gives it.
-    pub digest: Option<String>,
-    /// How many positions.
-    pub sample: Option<u64>,
-    /// Up to which total.
-    pub deep: Option<u32>,
 }
 
 /// Checks tables. Each check fails with [`ErrorKind::Damaged`] if the table does not pass.
@@ -173,19 +163,6 @@ impl Audit {
         }
     }
 
-    /// Makes some checks, the quickest first. Gives the files at fault, which leave the others unmade.
-    pub(crate) fn verify(&self, table: &Table, checks: &Checks) -> Result<Vec<Error>> {
-        checks.deep.map_or(Ok(()), |max_total| check_depth(table, max_total))?;
-        let faults = self.faults(table)?;
-        if faults.is_empty() {
-            let mut of_bits = checks.digest.iter().filter(|digest| !has_old_digest(table, digest));
-            of_bits.try_for_each(|digest| self.has_digest(table, digest))?;
-            checks.sample.map_or(Ok(()), |count| self.sample(table, count))?;
-            checks.deep.map_or(Ok(()), |max_total| self.deep(table, max_total))?;
-        }
-        Ok(faults)
-    }
-
     fn fingerprints_of_bits(&self, table: &Table, max_total: u32) -> Result<Vec<u64>> {
         let read = self.counting(Checking::Digest, table.pairs_to_read(max_total)?);
         table.fingerprints_of_bits(max_total, &self.interrupt, &read)
@@ -208,7 +185,7 @@ impl Audit {
 }
 
 /// Refuses at once what cannot be rederived.
-fn check_depth(table: &Table, max_total: u32) -> Result<()> {
+pub(super) fn check_depth(table: &Table, max_total: u32) -> Result<()> {
     table.check_reaches(max_total)?;
     if table.can_be_rederived() { table.check_room_to_rederive(max_total, machine_budget()) } else { Ok(()) }
 }

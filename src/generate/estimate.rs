@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::in_memory::table_in_memory;
 use super::options::GenerateOptions;
-use super::plan::{Plan, last_total_within};
+use super::plan::{Plan, Stage, last_total_within};
 use super::request::{Request, stored_kind};
 use super::survey::Stock;
-use crate::engine::Sharing;
+use crate::engine::{Sharing, cost_of};
 use crate::error::{Error, Result};
 use crate::rank::Layout;
 use crate::table::{Directory, Form};
@@ -26,7 +28,7 @@ const CHECKPOINTED_PAIRS: u64 = 1 << 38;
 pub struct Forecast {
     /// Of the finished table.
     pub table_bytes: u64,
-    /// On disk during the run, and gone after it.
+    /// The most disk that the run needs beyond that.
     pub temporary_bytes: u64,
     /// The room on the table's disk now, if the system tells.
     pub free_bytes: Option<u64>,
@@ -58,9 +60,10 @@ pub fn forecast(dir: impl AsRef<Path>, options: &GenerateOptions, ranks: usize) 
     let layout = Layout::new(request.space, request.max_total)?;
     let schedule = &plan.stages.last().expect("a new table lacks something").schedule;
     let Sharing { busiest_pairs, critical_pairs, traffic_bytes } = Sharing::of(&layout, schedule);
+    let table_bytes = table_bytes(&layout, request.form, options)?;
     Ok(Forecast {
-        table_bytes: table_bytes(&layout, request.form, options)?,
-        temporary_bytes: temporary_bytes(&plan, options),
+        table_bytes,
+        temporary_bytes: temporary_bytes(&plan, table_bytes, options)?,
         free_bytes: free_bytes(dir),
         memory_bytes: plan.stages.iter().map(|stage| stage.memory_bytes()).max().unwrap_or(0),
         pairs: layout.pairs(request.max_total),
@@ -76,15 +79,36 @@ pub(super) fn free_bytes(dir: &Path) -> Option<u64> {
     dir.ancestors().chain([Path::new(".")]).find_map(|dir| fs4::available_space(dir).ok())
 }
 
-/// The lines that do not fit in memory, or else two checkpoints: the last one stays until the next is safe.
-pub(super) fn temporary_bytes(plan: &Plan, options: &GenerateOptions) -> u64 {
-    let Some(stage) = plan.stages.last() else { return 0 };
-    let ranks = stage.schedule.ranks as u64;
-    let is_long = stage.pairs / (ranks * stage.schedule.threads as u64) > CHECKPOINTED_PAIRS;
+/// By pass, the lines that do not fit in memory, or else two checkpoints: the last one stays until the next is safe.
+/// Only a checkpoint gives room back.
+fn working_bytes(stage: &Stage, options: &GenerateOptions) -> impl Iterator<Item = u64> {
+    let schedule = &stage.schedule;
+    let ranks = schedule.ranks as u64;
+    let is_long = stage.pairs / (ranks * schedule.threads as u64) > CHECKPOINTED_PAIRS;
     let saves = is_long || options.checkpoint_every.is_some();
-    ranks
-        * (stage.excess_bytes()
-            + if saves { 2 * stage.schedule.saved_bytes } else { stage.schedule.away_bytes })
+    let lines =
+        schedule.saved_bytes.iter().map(move |saved| if saves { 2 * saved } else { schedule.away_bytes });
+    lines.map(move |lines| ranks * (stage.excess_bytes() + lines))
+}
+
+/// The most that the files which are no part of the table take.
+pub(super) fn most_working_bytes(plan: &Plan, options: &GenerateOptions) -> u64 {
+    plan.stages.last().and_then(|stage| working_bytes(stage, options).max()).unwrap_or(0)
+}
+
+/// The most disk that a run needs beyond its finished table, of which `unwritten` bytes are yet to come. The lines
+/// are most in mid-run, when they can use the room of the table's rest.
+pub(super) fn temporary_bytes(plan: &Plan, unwritten: u64, options: &GenerateOptions) -> Result<u64> {
+    let Some(stage) = plan.stages.last() else { return Ok(0) };
+    let layout = Layout::new(plan.space, stage.max_total)?;
+    let costs = stage.schedule.cuts.iter().map(|cut| cost_of(&layout, cut) as f64).collect_vec();
+    let end = costs[costs.len() - 1];
+    let rest = costs[1..].iter().map(|cost| (unwritten as f64 * (end - cost) / (end - costs[0])) as u64);
+    Ok(working_bytes(stage, options)
+        .zip(rest)
+        .map(|(working, rest)| working.saturating_sub(rest))
+        .max()
+        .unwrap_or(0))
 }
 
 /// About the size of a whole table. Spaces compress very differently, so this measures two small ones.

@@ -21,12 +21,19 @@ mod stage_run;
 mod survey;
 #[cfg(test)]
 mod team_tests;
+#[cfg(feature = "cli")]
+mod verify;
 
 pub use audit::{Audit, Checking};
-pub(crate) use audit::{Checks, has_old_digest, parse_digest};
+#[cfg(feature = "cli")]
+pub(crate) use audit::{has_old_digest, parse_digest};
 pub use estimate::{Forecast, forecast};
 pub(crate) use in_memory::{fits_in_memory, table_in_memory};
 pub use options::{Event, GenerateOptions};
+#[cfg(feature = "cli")]
 pub(crate) use request::stored_space;
+#[cfg(feature = "cli")]
 pub(crate) use run::fill;
 pub use run::generate;
+#[cfg(feature = "cli")]
+pub(crate) use verify::Checks;

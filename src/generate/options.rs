@@ -135,6 +135,7 @@ impl GenerateOptions {
     }
 
     /// The leader's total, space and form count for all.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn team(self, team: Team) -> Self {
         Self { team, ..self }
     }

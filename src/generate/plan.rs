@@ -110,6 +110,7 @@ impl Stage {
 pub(super) struct Plan {
     /// None if the table lacks nothing.
     pub stages: Vec<Stage>,
+    pub space: Space,
     pub max_total: u32,
 }
 
@@ -123,7 +124,9 @@ impl Plan {
             }
             _ => Some(max_total),
         };
-        let Some(last) = last else { return Ok(Self { stages: Vec::new(), max_total }) };
+        let Some(last) = last else {
+            return Ok(Self { stages: Vec::new(), space: request.space, max_total });
+        };
         let stage = |max_total: u32| {
             let checkpoint = stock.resumption.as_ref().map(|resumption| &resumption.checkpoint);
             let solved =
@@ -134,6 +137,7 @@ impl Plan {
         let is_new = |&total: &u32| stock.promise.as_ref().is_none_or(|promise| total > promise.max_total());
         let is_long = main.pairs > LONG_PAIRS && !main.resumes;
         let pilot = is_long.then(|| last_total_within(&layout, main.pairs / PILOT_SHARE)).filter(is_new);
-        Ok(Self { stages: pilot.map(stage).into_iter().chain([Ok(main)]).collect::<Result<_>>()?, max_total })
+        let stages = pilot.map(stage).into_iter().chain([Ok(main)]).collect::<Result<_>>()?;
+        Ok(Self { stages, space: request.space, max_total })
     }
 }

@@ -49,6 +49,7 @@ pub(super) fn stored_kind(directory: &Directory) -> Result<Option<PartKind>> {
 }
 
 /// The space of the table in `dir`, if there is one.
+#[cfg(feature = "cli")]
 pub(crate) fn stored_space(dir: &Path) -> Result<Option<Space>> {
     Ok(stored_kind(&Directory::new(dir))?.map(|kind| kind.space))
 }

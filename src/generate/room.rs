@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::estimate::{free_bytes, table_bytes, temporary_bytes};
+use super::estimate::{free_bytes, most_working_bytes, table_bytes, temporary_bytes};
 use super::options::GenerateOptions;
 use super::plan::{Plan, Stage, layout_within_limits};
 use super::request::Request;
@@ -28,18 +28,22 @@ pub(super) fn check_room(
     }
     let (layout, pairs) =
         layout_within_limits(request.space, plan.map_or(request.max_total, |plan| plan.max_total))?;
-    let temporary = plan.map_or(0, |plan| temporary_bytes(plan, options));
+    let working = plan.map_or(0, |plan| most_working_bytes(plan, options));
+    let stored = stock.parts.iter().map(|part| part.bytes).sum::<u64>();
     // Estimating a table takes a moment, so it is done only where room is short.
     let needed_beyond = |room: u64| -> Result<Option<u64>> {
-        if pairs / 4 + MOST_OVERHEAD + temporary <= room {
+        if pairs / 4 + MOST_OVERHEAD + working <= room {
             return Ok(None);
         }
-        Ok(Some(table_bytes(&layout, request.form, options)? + temporary).filter(|&needed| needed > room))
+        let table = table_bytes(&layout, request.form, options)?;
+        let temporary =
+            plan.map_or(Ok(0), |plan| temporary_bytes(plan, table.saturating_sub(stored), options))?;
+        Ok(Some(table + temporary).filter(|&needed| needed > room))
     };
 
     let length = |name: &String| std::fs::metadata(dir.join(name)).map_or(0, |file| file.len());
     let lines: u64 = Directory::new(dir).lines_names()?.iter().map(length).sum();
-    let used = lines + stock.parts.iter().map(|part| part.bytes).sum::<u64>();
+    let used = lines + stored;
     if let Some(free) = free_bytes(dir)
         && let Some(needed) = needed_beyond(used.saturating_add(free))?
     {
@@ -60,8 +64,8 @@ pub(super) fn check_room(
         );
         Err(Error::input(problem).advise("name a directory on a disk, or allow more memory").at(dir))
     };
-    if temporary > 0 && held + temporary > budget {
-        return refusal(held + temporary, budget);
+    if working > 0 && held + working > budget {
+        return refusal(held + working, budget);
     }
     // The table is no working data, but the machine must hold it too.
     let allowed = budget.max(shared_budget());

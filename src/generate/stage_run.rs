@@ -42,7 +42,8 @@ pub(super) fn compute_stage(
         PartWriter::new(directory, request.space, request.form, stock.next_number).for_seat(team.seat);
     let recorder = Recorder::new(&layout, &schedule.cuts[0], &stock.coverage, &writer, options);
     let mut sinks = recorder.sinks(schedule.threads);
-    let mut clock = Clock::start(options.checkpoint_every, recorder.share_done(), schedule.saved_bytes);
+    let saved_bytes = schedule.saved_bytes.iter().copied().max().unwrap_or(0);
+    let mut clock = Clock::start(options.checkpoint_every, recorder.share_done(), saved_bytes);
 
     let mut compute = || {
         while !engine.is_done() {

@@ -1,5 +1,7 @@
 //! The vertices and edges of a DOT file, by Graphviz's grammar. Attributes and ports say how to draw it, and
 //! are passed over, but those that would draw another graph raise a doubt.
+//!
+//! `dot-parser` and `graphviz-rust` build a tree of the whole file. This limits nesting, and is tested against Graphviz.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -62,6 +64,7 @@ pub(super) fn is_dot(text: &str) -> bool {
 }
 
 /// Whether the text opens a `digraph`, up to its brace.
+#[cfg(feature = "cli")]
 pub(crate) fn opens_digraph(text: &str) -> bool {
     let mut tokens = Tokens::new(text);
     tokens.eat(Token::Strict);

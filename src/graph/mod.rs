@@ -11,6 +11,7 @@ mod kernel;
 mod named;
 mod options;
 
+#[cfg(feature = "cli")]
 pub(crate) use dot_reader::opens_digraph;
 pub use file::GraphReader;
 pub use kernel::{Kernel, Vertex};

@@ -4,10 +4,14 @@ use itertools::Itertools;
 
 use crate::error::Result;
 use crate::game::theorems::{self, Theorem};
-use crate::game::{Move, Outcome, Position, nim, sticks};
-use crate::solve::answer::{Answer, Source};
+use crate::game::{Move, Position, nim, sticks};
 use crate::solve::oracle::Oracle;
 use crate::solve::steps;
+#[cfg(any(feature = "cli", target_family = "wasm"))]
+use crate::{
+    game::Outcome,
+    solve::answer::{Answer, Source},
+};
 
 impl Oracle {
     /// Why the position has its outcome, in words, where a theorem says.
@@ -21,12 +25,14 @@ impl Oracle {
     }
 
     /// The name of the theorem that decides a position, if one does without a long search.
+    #[cfg(feature = "cli")]
     pub(crate) fn theorem_name(&self, position: &Position) -> Option<&'static str> {
         let cancels = || theorems::reduce(position, self.rules()).total() < position.total();
         steps::quick_theorem(&self.context, position)?.name().or_else(|| cancels().then_some("cancellation"))
     }
 
     /// The theorem, or else where the answer came from.
+    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn why(&self, position: &Position, answer: Answer) -> String {
         let found = match answer.outcome {
             Outcome::Null => "every move leads to a non-null position",

@@ -28,9 +28,11 @@ mod steps;
 pub(crate) mod temporary_table;
 
 pub use answer::{Answer, Source};
+#[cfg(feature = "cli")]
 pub(crate) use moves::JudgedMove;
 pub use moves::Reply;
 pub use oracle::Oracle;
 pub(crate) use prove::{ProvedAutomaton, ProvedPeriod};
 pub(crate) use solvers::effort::Effort;
+#[cfg(feature = "cli")]
 pub(crate) use steps::PARALLEL_BATCH;

@@ -10,11 +10,11 @@ use crate::solve::solvers::solutions::MEMORY;
 use crate::table::Table;
 
 // These were fitted to the times of `generate`, in the engine's unit: the time of one pair in a wide strip.
-const PAIRS_A_STEP: u64 = 2;
+const PAIRS_A_STEP: u64 = 3;
 /// A column takes as long with one core as with this many. With one bland row, a strip has only one.
-const NARROWEST_STRIP: u64 = 64;
+const NARROWEST_STRIP: u64 = 96;
 /// However few bits a block of the sided layout has. It is mostly for reading it back.
-const BLOCK: u64 = 10_000;
+const BLOCK: u64 = 15_000;
 
 /// The steps, each about a nanosecond, that it takes to make a table and read it. `None` if that is over `most_steps`.
 pub(crate) fn steps_to_make(space: Space, max_total: u32, most_steps: u64) -> Option<u64> {

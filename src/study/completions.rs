@@ -67,6 +67,7 @@ impl Completed<'_> {
     }
 
     /// An expression's value for each member, unless it needs a row that is unknown.
+    #[cfg(feature = "pictures")]
     pub fn evaluate(&self, expression: &Expression) -> Result<Vec<Option<i64>>> {
         let inputs = self.inputs();
         let values =

@@ -215,6 +215,7 @@ impl Positions {
     }
 
     /// Whether the next position will have to wait for more scanning.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_drained(&self) -> bool {
         matches!(&self.origin, Origin::Listing(listing) if listing.ready.is_empty())
     }

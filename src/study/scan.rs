@@ -133,6 +133,7 @@ impl Scan {
         Self { table: Some(table.into()), ..self }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn consulting(self, table: impl Into<Arc<Table>>) -> Self {
         Self { consulted: Some(table.into()), ..self }
     }

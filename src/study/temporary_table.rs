@@ -89,3 +89,17 @@ pub(super) fn provide(scan: &mut Scan, positions: u64) -> Result<()> {
     scan.table = Some(Arc::new(table_in_memory(&options)?));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_temporary_table_reaches_as_far_as_the_manual_says() {
+        let is_in_reach = |space, max_total| steps_to_make(space, max_total, QUICK).is_some();
+        let few_rows = Space::default().bland_rows(2).spicy_rows(3);
+        assert!(is_in_reach(Space::default(), 85) && !is_in_reach(Space::default(), 90));
+        assert!(is_in_reach(few_rows, 550) && !is_in_reach(few_rows, 700));
+        assert!(!is_in_reach(Space::default().bland_rows(1), 400), "its cost is past 64 bits");
+    }
+}

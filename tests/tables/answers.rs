@@ -195,6 +195,21 @@ fn a_table_answers_what_cancels_into_it_and_nothing_else() {
     assert_eq!(outcome("(2,10;6,4)"), None);
 }
 
+/// From total 123 on, there are more than 2³² cores.
+#[test]
+fn a_dry_run_plans_totals_130_and_140_alone_and_on_ranks() {
+    let plan = |max_total, ranks| {
+        let options = GenerateOptions::new(max_total).compact().threads(1).memory(64 << 30);
+        spicy_nim::forecast(scratch(), &options, ranks).unwrap()
+    };
+    let [shared, alone] = [plan(130, 16), plan(140, 1)];
+    let shares = (16 * shared.busiest_pairs) as f64 / shared.pairs as f64;
+    assert!((1.0..1.25).contains(&shares), "{shares}");
+    assert_eq!(alone.busiest_pairs, alone.pairs);
+    assert!((3..5).contains(&(alone.pairs / shared.pairs)), "ten more sticks are about four times the work");
+    assert!(shared.memory_bytes.max(alone.memory_bytes) <= 64 << 30);
+}
+
 #[test]
 fn a_dry_run_foretells_the_size_and_writes_nothing() {
     let dir = scratch();

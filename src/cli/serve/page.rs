@@ -1,4 +1,6 @@
 //! The files of the page, embedded so that an installed program needs nothing beside it.
+//!
+//! They are listed, since on stable Rust `include_dir` does not notice a changed file.
 
 macro_rules! embedded {
     ($($name:literal,)*) => {

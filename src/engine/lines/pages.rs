@@ -27,6 +27,7 @@ pub(in crate::engine) struct Pages<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct SheetPages<'a> {
     pool: &'a Pool<'a>,
+    /// At each of the sheet's places: the number of the page in the pool, or 0.
     entries: &'a [AtomicU32],
     band: &'a Band,
 }

@@ -13,12 +13,16 @@ const CACHED_COLUMNS: u64 = 1 << 17;
 /// With this many, every row comes from main memory.
 const UNCACHED_COLUMNS: u64 = 3 * CACHED_COLUMNS;
 
-/// That of one core of a weight and balance. One that is settled beside every column is skipped.
+/// That of one core of a weight and balance. One that is settled beside every column is skipped. Saturates.
 pub(super) fn core_cost(layout: &Layout, weight: u32, balance: i32) -> u64 {
     let columns = layout.columns_of(weight);
     match layout.columns.count_unsettled(0..columns, balance) {
         0 => 0,
-        pairs => pairs + pairs * columns.min(UNCACHED_COLUMNS) / CACHED_COLUMNS + CORE_COLUMNS,
+        pairs => {
+            let misses =
+                u128::from(pairs) * u128::from(columns.min(UNCACHED_COLUMNS)) / u128::from(CACHED_COLUMNS);
+            u64::try_from(u128::from(pairs) + misses + u128::from(CORE_COLUMNS)).unwrap_or(u64::MAX)
+        }
     }
 }
 

@@ -26,14 +26,15 @@ const LISTS_SHARE: u64 = 8;
 /// Large enough for a disk's full speed.
 const MOST_CHUNK_BYTES: u64 = 1 << 20;
 const LEAST_CHUNK_BYTES: u64 = 16 << 10;
-/// What squeezing leaves of carried lines, as measured at totals 80 to 120.
-const SQUEEZED: f64 = 0.3;
 
 /// What a run has to work with. All but `ranks` is for each rank.
 #[derive(Clone, Copy)]
 pub(crate) struct Resources {
+    /// The processes of the job: 1 without MPI.
     pub ranks: usize,
+    /// Those that compute.
     pub threads: usize,
+    /// The engine's part of the budget.
     pub memory_bytes: u64,
 }
 
@@ -54,18 +55,26 @@ pub(crate) struct Schedule {
     pub heap_bytes: u64,
     /// About the most memory that is needed at once. Past the budget, maps must be of a file.
     pub memory_bytes: u64,
-    /// About the most that the lines come to on disk: all of them, and those that are put away.
-    pub saved_bytes: u64,
+    /// By pass, about the most that a checkpoint takes on disk.
+    pub saved_bytes: Vec<u64>,
+    /// About the most that the lines that are put away take there.
     pub away_bytes: u64,
 }
 
 /// A way to cut the work into passes.
 struct Passes {
     cuts: Vec<Cut>,
-    /// The most lines that a step works in, that are carried over a cut, and that there are at once.
+    /// The most lines that a step works in, and that are carried over a cut.
     working: u64,
     carried: u64,
-    peak: u64,
+    /// By pass, the most that there are at once.
+    at_once: Vec<u64>,
+}
+
+impl Passes {
+    fn peak(&self) -> u64 {
+        self.at_once.iter().copied().max().unwrap_or(0)
+    }
 }
 
 struct Planner<'a> {
@@ -96,10 +105,10 @@ impl Schedule {
         let planner = Planner { layout, footprint: Footprint::new(layout, &bands, ranks), solved, interrupt };
         let passes = planner.best_passes(room)?;
         let keep_bytes =
-            if passes.peak <= room { room } else { room.saturating_sub(with_margin(passes.working)) };
+            if passes.peak() <= room { room } else { room.saturating_sub(with_margin(passes.working)) };
         // Lines are kept only between steps that work in few, so the largest step finds just those beside it.
         let crowded = passes.working.max(keep_bytes + fresh(passes.working));
-        let expected_bytes = passes.peak.min(crowded);
+        let expected_bytes = passes.peak().min(crowded);
         Ok(Self {
             cuts: passes.cuts,
             ranks,
@@ -110,10 +119,15 @@ impl Schedule {
             room: Room { expected_bytes, keep_bytes, chunk_bytes: chunk_bytes as usize },
             heap_bytes,
             memory_bytes: set_aside + expected_bytes,
-            saved_bytes: (passes.peak as f64 * SQUEEZED) as u64,
-            away_bytes: (passes.carried.saturating_sub(keep_bytes) as f64 * SQUEEZED) as u64,
+            saved_bytes: passes.at_once.into_iter().map(squeezed).collect(),
+            away_bytes: squeezed(passes.carried.saturating_sub(keep_bytes)),
         })
     }
+}
+
+/// What squeezing leaves of lines, as measured at totals 80 to 120.
+fn squeezed(bytes: u64) -> u64 {
+    bytes / 10 * 3
 }
 
 /// The size of the working lines is an estimate.
@@ -148,7 +162,7 @@ impl Planner<'_> {
         let roomy = (one_pass / PASS_SHARE).max(SMALL_BYTES);
         for limit in [roomy, roomy / 2, roomy / 4] {
             let passes = self.passes(limit.min(room), LEAST_STEPS[0])?;
-            if with_margin(passes.peak) <= room {
+            if with_margin(passes.peak()) <= room {
                 return Ok(passes);
             }
         }
@@ -173,7 +187,7 @@ impl Planner<'_> {
         Ok(Passes {
             working: working.iter().copied().max().unwrap_or(0),
             carried: carried.iter().copied().max().unwrap_or(0),
-            peak: working.iter().zip(carried.windows(2)).map(at_once).max().unwrap_or(0),
+            at_once: working.iter().zip(carried.windows(2)).map(at_once).collect(),
             cuts,
         })
     }

@@ -20,8 +20,11 @@ use crate::team::Team;
 /// What an engine is to work with.
 #[derive(Clone, Copy)]
 pub(crate) struct Means<'a> {
+    /// Gives memory, and keeps the lines that are put away.
     pub backing: &'a dyn Backing,
+    /// The instructions that the inner loops use.
     pub isa: Isa,
+    /// The ranks of the job, of which this is one.
     pub team: &'a Team,
     pub interrupt: &'a Interrupt,
 }

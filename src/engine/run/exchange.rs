@@ -74,9 +74,13 @@ struct Head {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Order {
+    /// A place in `FLOWS`.
     flow: u64,
+    /// The number of the band whose lines it is about.
     band: u64,
+    /// The start and the end of the strip.
     cores: [u64; 2],
+    /// Fills the block.
     unused: [u64; 4],
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::solve::prove::shifts::{Label, Shifts};
 
+/// The longest spicy row that the rule is proved for.
 const LONGEST: usize = 8;
 /// By length: more rows than this act as this many do.
 const CAPS: Counts = [0, 4, 2, 2, 2, 2, 3, 3, 2];

@@ -24,10 +24,15 @@ const LONGEST: usize = 200;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Certificate<Views> {
+    /// Its name and version.
     format: String,
+    /// The fixed bland rows.
     rows: Vec<u64>,
+    /// All that moves can leave of those.
     parts: Vec<Vec<u64>>,
+    /// The automaton, which starts in the first.
     states: Vec<StateEntry>,
+    /// The cases of the induction.
     views: Views,
 }
 

@@ -61,6 +61,7 @@ impl KeptProofs {
     }
 
     /// The same, but only by an automaton.
+    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub fn automaton_rule<'a>(
         &'a mut self,
         bland: &[u64],

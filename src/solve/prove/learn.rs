@@ -14,6 +14,7 @@ use crate::solve::solvers::memory;
 const FIRST_LONGEST: u8 = 20;
 const FIRST_MODULUS: u8 = 4;
 const MORE_ROWS: u8 = 8;
+/// The search gives up at a guess with longer rows, as `docs/provers.md` states.
 const LONGEST: u8 = 100;
 /// The most wrong labels that are mended before all are compared again.
 const LESSONS: usize = 5000;

@@ -1,4 +1,4 @@
-//! The solver for one spice with any amount taken, in normal or misère play.
+//! The **sweep**: the solver for one spice with any amount taken, in normal or misère play.
 //!
 //! It is fast because the longest bland row is no part of the state. For the other bland rows A and the spicy
 //! rows S, at most one length F(A,S) of that row is null when cold, and a **cell** stores it. The lengths are
@@ -24,6 +24,7 @@ use crate::solve::solvers::solutions::{Cost, Extent, MEMORY, Solution};
 
 /// Enough for every position of total 60; `benches/oracle.rs` has the hardest.
 const MOST_STEPS: u64 = 8_000_000_000;
+/// A cell takes 4 bytes.
 const MOST_CELLS: u64 = MEMORY / 4;
 /// A cell holds a length in 32 bits.
 const LONGEST_ROW: u64 = 1 << 31;
@@ -44,7 +45,7 @@ impl OneSpice {
     /// The extent for these rows, as a position lists them, and one more bland row of up to `longest`.
     pub fn extent(bland: &[u64], spicy: &[u64], longest: u64) -> Extent {
         let groups = vec![bland.iter().rev().copied().collect(), spicy.to_vec(), vec![longest]];
-        Extent { layout: Vec::new(), groups }
+        Extent { spices: Vec::new(), groups }
     }
 
     pub fn extent_of(position: &Position) -> Extent {

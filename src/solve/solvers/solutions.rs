@@ -21,7 +21,7 @@ const MOST_KEPT: usize = 32;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Extent {
     /// The number of spices in each component.
-    pub layout: Vec<usize>,
+    pub spices: Vec<usize>,
     /// Each longest first.
     pub groups: Vec<Vec<u64>>,
 }
@@ -31,7 +31,7 @@ impl Extent {
         let longer = |(own, other): (&Vec<u64>, &Vec<u64>)| {
             own.len() >= other.len() && own.iter().zip(other).all(|(own, other)| own >= other)
         };
-        self.layout == other.layout && self.groups.iter().zip(&other.groups).all(longer)
+        self.spices == other.spices && self.groups.iter().zip(&other.groups).all(longer)
     }
 
     /// The least extent that covers both.
@@ -40,7 +40,7 @@ impl Extent {
             own.resize(own.len().max(other.len()), 0);
             own.iter_mut().zip(other).for_each(|(own, &other)| *own = other.max(*own));
         }
-        (self.layout == other.layout).then_some(self)
+        (self.spices == other.spices).then_some(self)
     }
 
     fn sticks(&self) -> u128 {
@@ -67,8 +67,11 @@ pub trait Solution: Any + Send + Sized {
 }
 
 struct Kept {
+    /// The positions that it answers.
     extent: Extent,
+    /// What it takes of the solvers' memory.
     bytes: u64,
+    /// Its type tells which solver made it.
     solution: Box<dyn Any + Send>,
 }
 

@@ -40,7 +40,7 @@ impl Numbering {
         let mut radixes = Vec::new();
         let mut bounds = extent.groups.iter();
         let mut states = 1u64;
-        for (component, &spices) in extent.layout.iter().enumerate() {
+        for (component, &spices) in extent.spices.iter().enumerate() {
             let mut heats = 1;
             for (index, bound) in bounds.by_ref().take(spices + 1).enumerate() {
                 let heat = if index == 0 || bound.is_empty() { 0 } else { heats };
@@ -56,7 +56,7 @@ impl Numbering {
             radixes.push(heats as u64);
         }
         radixes.extend(groups.iter().map(|group| group.shapes.count()));
-        Ok(Self { groups, components: extent.layout.len(), radixes })
+        Ok(Self { groups, components: extent.spices.len(), radixes })
     }
 
     fn strides(&self) -> Vec<usize> {
@@ -142,7 +142,7 @@ pub fn extent_of(position: &Position) -> Extent {
     let components = position.components().iter();
     let groups = components.clone().flat_map(Component::groups);
     Extent {
-        layout: components.map(|component| component.spices().len()).collect(),
+        spices: components.map(|component| component.spices().len()).collect(),
         groups: groups.map(|(spice, rows)| longest_first(spice, rows)).collect(),
     }
 }
@@ -153,7 +153,7 @@ fn moves_each(extent: &Extent, rules: &Rules) -> u64 {
         None => row.div_ceil(2),
         Some(takes) => takes.partition_point(|&taken| taken <= row) as u64,
     };
-    let digits = extent.layout.len() + extent.groups.len();
+    let digits = extent.spices.len() + extent.groups.len();
     extent.groups.iter().flatten().map(moves_in).fold(digits as u64, u64::saturating_add)
 }
 

@@ -30,6 +30,7 @@ use crate::game::{Heat, Position};
 use crate::solve::answer::{Answer, Source};
 use crate::solve::context::Context;
 use formulas::by_rule;
+#[cfg(feature = "cli")]
 pub(crate) use general_theorems::PARALLEL_BATCH;
 pub(super) use one_move_ahead::proved_win;
 pub(super) use row_values::with_row_values;
@@ -79,8 +80,8 @@ pub(super) fn answers(context: &Context, positions: &[Position]) -> Vec<Result<A
             _ => other_games.push(index, position.clone()),
         }
     }
-    one_spice.settle(ONE_SPICE, &mut answers, |step, open| step.outcomes(context, open));
-    other_games.settle(OTHER_GAMES, &mut answers, |step, open| step.outcomes(context, open));
+    one_spice.ask_in_turn(ONE_SPICE, &mut answers, |step, open| step.outcomes(context, open));
+    other_games.ask_in_turn(OTHER_GAMES, &mut answers, |step, open| step.outcomes(context, open));
     answers.into_iter().map(|answer| answer.expect("the last step of each list answers all")).collect()
 }
 
@@ -97,6 +98,7 @@ pub(super) fn theorem(context: &Context, position: &Position) -> Option<Theorem>
 
 /// The same for a position that is answered already. A theorem is a better reason than that a solver says so, but is
 /// not worth a search of seconds.
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(super) fn quick_theorem(context: &Context, position: &Position) -> Option<Theorem> {
     let by_search = || {
         let reduced = Some(theorems::reduce(position, &context.rules))
@@ -119,9 +121,9 @@ pub(super) fn completions(context: &Context, family: &[Position]) -> Vec<Result<
         }
         rows.push(refusal.map(Err));
     }
-    one_spice.settle(ONE_SPICE, &mut rows, |step, open| step.completions(context, open));
+    one_spice.ask_in_turn(ONE_SPICE, &mut rows, |step, open| step.completions(context, open));
     for mut open in [one_spice, several_spices] {
-        open.settle(&[&EACH_LENGTH], &mut rows, |step, open| step.completions(context, open));
+        open.ask_in_turn(&[&EACH_LENGTH], &mut rows, |step, open| step.completions(context, open));
     }
     rows.into_iter().map(|row| row.expect("the last step answers all")).collect()
 }

@@ -50,6 +50,7 @@ impl Step for Packings {
 }
 
 /// Whatever the sweep would take, and with the least of steps.
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(super) fn by_small_packing(context: &Context, position: &Position) -> Option<Decided> {
     Search::new(context).outcome(position, LEAST_STEPS).ok()?
 }

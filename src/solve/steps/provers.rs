@@ -1,15 +1,12 @@
 //! The search for an automaton or a period, which gives the completion of all bland rows but the longest.
+//! Before it comes Last row, which wins by removing one of two spicy rows.
 
 use crate::error::Result;
-use crate::game::{Position, closed_forms, sticks};
+use crate::game::{Position, closed_forms};
 use crate::solve::context::{Context, lock};
 use crate::solve::solvers::one_spice::OneSpice;
 use crate::solve::steps::step::{Attempts, Decided, Step, fit};
 use crate::solve::steps::sweep::{completion_extent, search_each};
-
-/// Beside so many sticks an automaton is proved in a fraction of a second, and within so many steps.
-const SMALL_AUTOMATON: u128 = 3;
-const SMALL_AUTOMATON_STEPS: u64 = 2_000_000_000;
 
 pub(super) struct Provers;
 
@@ -46,9 +43,14 @@ pub(super) fn completion(context: &Context, others: &Position, steps: u64) -> Re
 }
 
 /// Whatever the sweep would take.
+#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub(super) fn by_small_automaton(context: &Context, position: &Position) -> Option<Decided> {
+    /// Beside so many sticks an automaton is proved in a fraction of a second, and within so many steps.
+    const SMALL_AUTOMATON: u128 = 3;
+    const SMALL_AUTOMATON_STEPS: u64 = 2_000_000_000;
+
     let (_, others) = position.bland().split_last()?;
-    if !context.rules.is_standard() || sticks(others) > SMALL_AUTOMATON {
+    if !context.rules.is_standard() || crate::game::sticks(others) > SMALL_AUTOMATON {
         return None;
     }
     let mut proofs = lock(&context.proofs);

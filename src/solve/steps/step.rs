@@ -48,7 +48,7 @@ impl Open {
     }
 
     /// Asks each step in turn, and keeps the positions that all leave open.
-    pub fn settle<T>(
+    pub fn ask_in_turn<T>(
         &mut self,
         steps: &[&dyn Step],
         answers: &mut [Option<Result<T>>],

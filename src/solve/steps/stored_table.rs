@@ -40,7 +40,7 @@ pub(super) fn read(
     positions: &[impl Borrow<Position> + Sync],
     source: Source,
 ) -> Attempts<Answer> {
-    let outcomes = table.outcomes_on_all_cores(positions).into_iter().map(Result::transpose);
+    let outcomes = table.outcomes_in_parallel(positions).into_iter().map(Result::transpose);
     outcomes.map(|outcome| Some(outcome?.map(|outcome| source.says(outcome)))).collect()
 }
 

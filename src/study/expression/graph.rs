@@ -225,6 +225,7 @@ impl Expression {
     }
 
     /// Whether it is `total`, or the sum that defines it.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_total(&self) -> bool {
         let Operation::Binary(Operator::Add, a, b) = self.nodes[self.root].operation else { return false };
         a != b && [a, b].iter().all(|&id| matches!(self.nodes[id].operation, Operation::Total(_)))

@@ -237,6 +237,7 @@ impl Destination for Directory {
         self.new_files.sync()
     }
 
+    /// The new file has a fixed name: with `tempfile`, a kill would leave files with random ones.
     fn replace(&self, name: &str, bytes: &[u8]) -> Result<()> {
         self.lease().check(&self.path)?;
         let next = self.path.join(NEXT);

@@ -21,6 +21,7 @@ pub(crate) fn sync(file: &File) -> io::Result<()> {
     }
 }
 
+/// Parts are read rather than mapped, because a map of a truncated file ends in SIGBUS.
 #[cfg(unix)]
 pub(crate) fn read_exact_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)

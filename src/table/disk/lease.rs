@@ -16,6 +16,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::interrupt::Interrupt;
 use crate::machine::{boot_id, host_name};
 
+/// How often the holder rewrites its lease: many times within the silence, so that one slow write loses nothing.
 const BEAT: Duration = Duration::from_secs(1);
 /// How long a lease must stay unchanged to be taken over.
 const SILENCE: Duration = Duration::from_secs(15);

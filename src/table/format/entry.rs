@@ -87,7 +87,7 @@ impl Entry {
     }
 
     pub fn frame_list(&self, source: &dyn Files, part: &Part, form: Form, stored: u64) -> Result<FrameList> {
-        let frames = form.planes() * self.cells(stored).div_ceil(self.frame_cells.into()) as usize;
+        let frames = form.streams() * self.cells(stored).div_ceil(self.frame_cells.into()) as usize;
         let record = u64::from(self.offset)..u64::from(self.offset) + u64::from(self.bytes);
         FrameList::read(source, part, record, frames, self.frames_checksum)
     }

@@ -36,14 +36,15 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    pub(in crate::table) fn planes(self) -> usize {
+    /// A record has a stream of frames for its cold bits, and in a full table one for its warm bits.
+    pub(in crate::table) fn streams(self) -> usize {
         if self == Self::Full { 2 } else { 1 }
     }
 
     /// From format 2 on: the frames of a record whose XOR is the bits of its nth stretch of cells.
     pub(in crate::table) fn frames_of(self, nth: usize, heat: Heat) -> Range<usize> {
         assert!(heat == Heat::Cold || self == Self::Full, "a compact table has no hot bits");
-        nth * self.planes()..nth * self.planes() + 1 + usize::from(heat == Heat::Hot)
+        nth * self.streams()..nth * self.streams() + 1 + usize::from(heat == Heat::Hot)
     }
 }
 

@@ -43,7 +43,7 @@ fn entry_of(parts: &Parts, block: BlockId) -> Result<(&Part, Entry)> {
 
 fn frame_list(parts: &Parts, index: &Index, part: &Part, entry: &Entry) -> Result<FrameList> {
     let form = parts.kind.form;
-    let frames = form.planes() * Shape::of(index, entry.block).words().div_ceil(frame_words(form)) as usize;
+    let frames = form.streams() * Shape::of(index, entry.block).words().div_ceil(frame_words(form)) as usize;
     FrameList::read(
         &*parts.source,
         part,

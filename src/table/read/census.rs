@@ -56,6 +56,7 @@ fn multisets(bounds: Bounds, max_total: u32) -> Vec<u128> {
 
 impl Table {
     /// How many positions the table covers, hot and cold counted apart. Saturates.
+    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn positions(&self) -> u128 {
         let space = self.space();
         let max_total = self.max_total();

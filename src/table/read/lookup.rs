@@ -59,10 +59,10 @@ impl Table {
     /// As [`outcome`](Self::outcome) for each position, on all cores, decoding each frame about once.
     /// A damaged part fails only the positions that need it.
     pub fn outcomes(&self, positions: &[Position]) -> Vec<Result<Option<Outcome>>> {
-        self.outcomes_on_all_cores(positions)
+        self.outcomes_in_parallel(positions)
     }
 
-    pub(crate) fn outcomes_on_all_cores<P: Borrow<Position> + Sync>(&self, positions: &[P]) -> Vec<Answer> {
+    pub(crate) fn outcomes_in_parallel<P: Borrow<Position> + Sync>(&self, positions: &[P]) -> Vec<Answer> {
         if positions.len() == 1 {
             return self.outcomes_on_this_thread(positions);
         }
@@ -74,7 +74,7 @@ impl Table {
             let mut probes: Vec<_> = shares.flat_map_iter(presume).collect();
             probes.par_sort_unstable_by_key(Probe::order);
             let share = SHARE.min(probes.len() / 64 + 1);
-            settle(
+            apply_hits(
                 &mut answers,
                 probes.par_chunks(share).flat_map_iter(|probes| edition.hits(probes)).collect(),
             );
@@ -88,7 +88,7 @@ impl Table {
             let mut answers = vec![Ok(None); positions.len()];
             let mut probes = self.presume(edition, positions, 0, &mut answers);
             probes.sort_unstable_by_key(Probe::order);
-            settle(&mut answers, edition.hits(&probes));
+            apply_hits(&mut answers, edition.hits(&probes));
             answers
         })
     }
@@ -225,7 +225,7 @@ impl Edition {
 }
 
 /// Turns presumed outcomes into true ones.
-fn settle(answers: &mut [Answer], hits: Vec<Hit>) {
+fn apply_hits(answers: &mut [Answer], hits: Vec<Hit>) {
     for (probe, failure) in hits {
         let answer = &mut answers[probe.position as usize];
         if answer.is_ok() {

@@ -131,6 +131,7 @@ impl Table {
         self.opened.manifest.format
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn part_count(&self) -> usize {
         self.opened.manifest.parts.len()
     }

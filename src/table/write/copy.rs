@@ -23,7 +23,7 @@ impl Table {
             let list = contents.frame_list(part, entry, interrupt)?;
             let mut bytes = Vec::new();
             let mut frames = Vec::new();
-            for cold in (0..list.len()).step_by(contents.parts.kind.form.planes()) {
+            for cold in (0..list.len()).step_by(contents.parts.kind.form.streams()) {
                 list.visit(source, part, cold..cold + 1, |frame| {
                     bytes.extend_from_slice(frame);
                     frames.push(FrameInfo::of(frame));

@@ -41,7 +41,7 @@ struct Stream {
 pub(crate) struct RecordEncoder<'a> {
     layout: &'a Layout,
     isa: Isa,
-    /// One for each plane of the form.
+    /// The cold bits, and in a full table the warm ones.
     streams: Vec<Stream>,
     /// Room for the warm bits of some cells.
     warm: Box<Tile>,
@@ -63,7 +63,7 @@ impl<'a> RecordEncoder<'a> {
         Self {
             layout,
             isa,
-            streams: (0..form.planes()).map(stream).collect(),
+            streams: (0..form.streams()).map(stream).collect(),
             warm: Tile::boxed(),
             entry: Entry::zeroed(),
             cells: 0,

@@ -137,7 +137,7 @@ mod tests {
         }
     }
 
-    /// The largest record is a task of 8192 cells in both planes: 1 MiB, and an eighth more for its maps.
+    /// The largest record is a task of 8192 cells in both streams: 1 MiB, and an eighth more for its maps.
     #[test]
     fn parts_grow_with_the_table_but_stay_below_24_mib() {
         let mut random = fastrand::Rng::with_seed(3);

@@ -153,7 +153,7 @@ impl<'a> ReducedRecurrence<'a> {
         strip.sink.put(Cells { run, words: N, cold, hot, kept: None, keys: self.columns.keys(run) })
     }
 
-    /// Line (1). A slot with no move points at a row of zeros, so nothing here branches.
+    /// Equation (1). A slot with no move points at a row of zeros, so nothing here branches.
     #[inline(always)]
     fn walk_columns<const N: usize>(
         &self,

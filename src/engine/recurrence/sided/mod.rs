@@ -119,7 +119,7 @@ impl<'a> SidedRecurrence<'a> {
         Ok(())
     }
 
-    /// Line (2): turns the bland wins in the tile into cold bits, finds the hot ones, and hands both on.
+    /// Equation (2): turns the bland wins in the tile into cold bits, finds the hot ones, and hands both on.
     fn solve_run<const N: usize>(
         &self,
         strip: &mut Strip,
