@@ -11,8 +11,8 @@ use crate::solve::temporary_table::steps_to_make;
 use crate::table::Table;
 
 // Costs are in steps, each about a nanosecond.
-/// Seconds: about total 85, or 600 with few rows.
-const QUICK: u64 = 12_500_000_000;
+/// Half a minute at most: about total 90, or 600 with few rows.
+const QUICK: u64 = 26_000_000_000;
 /// Less than this does not show.
 const MOMENT: u64 = 50_000_000;
 /// Of the solver's moves, as it counts them, and of the pairs in the blocks that are restored.
@@ -97,9 +97,15 @@ mod tests {
     #[test]
     fn a_temporary_table_reaches_as_far_as_the_manual_says() {
         let is_in_reach = |space, max_total| steps_to_make(space, max_total, QUICK).is_some();
-        let few_rows = Space::default().bland_rows(2).spicy_rows(3);
-        assert!(is_in_reach(Space::default(), 85) && !is_in_reach(Space::default(), 90));
-        assert!(is_in_reach(few_rows, 550) && !is_in_reach(few_rows, 700));
-        assert!(!is_in_reach(Space::default().bland_rows(1), 400), "its cost is past 64 bits");
+        let all = Space::default();
+        for (space, reach) in [
+            (all, 89),
+            (all.bland_rows(2).spicy_rows(3), 593),
+            (all.bland_rows(3), 114),
+            (all.spicy_rows(2), 83),
+        ] {
+            assert!(is_in_reach(space, reach) && !is_in_reach(space, reach + reach / 10), "{space}");
+        }
+        assert!(!is_in_reach(all.bland_rows(1), 400), "its cost is past 64 bits");
     }
 }

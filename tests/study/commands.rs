@@ -195,7 +195,7 @@ fn a_default_directory_that_holds_no_table_is_passed_over() {
 #[test]
 fn what_cannot_be_done_is_refused_with_its_cause() {
     for (command, status, cause) in [
-        ("check null --max-total 90", 3, "spicy-nim generate --max-total 90`"),
+        ("check null --max-total 100", 3, "spicy-nim generate --max-total 100`"),
         ("list --max-total 90 --misere", 3, "generate --max-total 90 --misere`"),
         ("list --max-total 200 --bland-rows 1", 3, "too large for a temporary one"),
         ("list --max-total 400 --longest-bland 6 --longest-spicy 6", 3, "too large for a temporary one"),
