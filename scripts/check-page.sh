@@ -2,7 +2,7 @@
 # Checks the explorer's page: its types, its lints, and its tests in browsers, both served and as a static site.
 # On Debian, as root, it installs Chromium, Firefox, nginx and clang if they are missing.
 #
-# Usage: scripts/check-page.sh [OPTION of node --test]...
+# Usage: scripts/check-page.sh [OPTION of node --test]...      ($SPICY_NIM names a program that is built already)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -23,9 +23,10 @@ fi
 npm ci --prefix web --no-audit --no-fund
 npm run --prefix web --silent lint
 
-# Building a test gives the program that `cargo test` has built already; `cargo build` would choose other features.
-cargo test --locked --quiet --no-run --test explore
-SPICY_NIM=$(realpath "${CARGO_TARGET_DIR:-target}/debug/spicy-nim")
+if [[ -z ${SPICY_NIM-} ]]; then
+    cargo build --locked --quiet
+    SPICY_NIM=$(realpath "${CARGO_TARGET_DIR:-target}/debug/spicy-nim")
+fi
 FIXTURES=$(mktemp -d)
 trap 'rm -rf "$FIXTURES"' EXIT
 export SPICY_NIM FIXTURES
