@@ -27,7 +27,7 @@ impl Interrupt {
         Ok(())
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(all(unix, feature = "cli"))]
     pub(crate) fn flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.0)
     }
