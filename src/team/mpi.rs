@@ -41,6 +41,8 @@ impl MpiJob {
     }
 
     pub fn abort(&self, status: i32) -> ! {
+        // MPICH's launcher drops what a rank has printed if it hears of the abort first.
+        std::thread::sleep(Duration::from_millis(500));
         self.0.world().abort(status)
     }
 }
